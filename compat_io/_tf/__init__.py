@@ -1,0 +1,9 @@
+"""The only package that knows which TensorFlow release is installed.
+
+``release`` holds the version and the table of capabilities, ``names`` one spelling for what moved,
+``backports`` what old releases lack, and ``internals`` every use of TensorFlow's private API.
+"""
+
+from compat_io._tf.release import VERSION, has, require, tf, v1
+
+__all__ = ["VERSION", "has", "require", "tf", "v1"]

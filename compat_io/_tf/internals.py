@@ -1,0 +1,85 @@
+"""Every use that the core makes of TensorFlow's private API."""
+
+from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
+
+from compat_io._tf.release import has, require, v1
+
+# isort: split
+from tensorflow.core.protobuf import config_pb2
+from tensorflow.python.eager import context
+from tensorflow.python.framework import ops, tensor_util
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+is_tensor: Callable[[Any], bool] = tensor_util.is_tensor
+constant_value: Callable[[Any], Any] = tensor_util.constant_value
+executing_eagerly: Callable[[], bool] = context.executing_eagerly if has("eager") else lambda: False
+
+
+def is_eager_tensor(value: Any) -> bool:
+    return isinstance(value, ops.EagerTensor)
+
+
+def eager_scope() -> ContextManager[None]:
+    """Eager execution for a block, whatever the process runs under."""
+    require("eager")
+    return cast("ContextManager[None]", context.eager_mode())
+
+
+def process_is_eager() -> bool:
+    return has("eager") and bool(context.default_execution_mode == context.EAGER_MODE)
+
+
+def process_has_started() -> bool:
+    """Whether tensors exist that a change of the process's mode would strand."""
+    if process_is_eager():
+        return context.context()._context_handle is not None or not executing_eagerly()
+    graph = ops._default_graph_stack._global_default_graph
+    return bool(ops._default_graph_stack.stack or (graph is not None and graph.version))
+
+
+def switch_process(eager: bool) -> None:
+    if eager:
+        require("eager")
+        # TensorFlow refuses once a default graph exists, even an empty one.
+        v1.reset_default_graph()
+        v1.enable_eager_execution()
+    elif has("compat_v1"):
+        v1.disable_eager_execution()
+    else:
+        require("compat_v1")
+
+
+def building_function() -> bool:
+    """Whether the caller is being traced, by ``tf.function`` or a dataset transformation."""
+    return not executing_eagerly() and bool(v1.get_default_graph().building_function)
+
+
+def graph_of_dataset(dataset: Any) -> Optional[Any]:
+    """The graph that a dataset must run in, or None for an eager one."""
+    if not has("dataset_graphs"):
+        return None if executing_eagerly() else v1.get_default_graph()
+    variant = dataset._variant_tensor
+    return None if is_eager_tensor(variant) else variant.graph
+
+
+def session_is_closed(session: Any) -> bool:
+    return bool(getattr(session, "_closed", False))
+
+
+def fetcher(session: Any, tensors: Sequence[Any]) -> Callable[[], List[Any]]:
+    """``lambda: session.run(tensors)``, without working out the fetches again on each call."""
+    if not hasattr(session, "_make_callable_from_options"):  # 1.4, or a MonitoredSession
+        return lambda: session.run(tensors)
+    options = config_pb2.CallableOptions(fetch=[tensor.name for tensor in tensors])
+    return cast("Callable[[], List[Any]]", session._make_callable_from_options(options))
+
+
+def no_autograph(fn: F) -> F:
+    """Keeps AutoGraph out of ``fn``, which builds its own control flow. Adds no wrapper."""
+    for mark in ("autograph_info__", "__ag_compiled"):
+        setattr(fn, mark, True)
+    return fn
+
+
+

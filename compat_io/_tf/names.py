@@ -1,0 +1,53 @@
+"""One spelling for what TensorFlow has moved or renamed."""
+
+import importlib
+import os
+from typing import Any, Tuple
+
+from compat_io._tf.release import has, tf, v1
+
+#: For ``isinstance``. The ragged ones are empty on releases that have no ragged tensors.
+DATASET: Any = tf.compat.v2.data.Dataset if has("dataset_graphs") else tf.data.Dataset
+RAGGED: Any = tf.RaggedTensor if has("ragged") else ()
+RAGGED_VALUE: Any = v1.ragged.RaggedTensorValue if has("ragged") else ()
+
+CORES = (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+
+
+def _contrib(name: str) -> Any:
+    """Imported late: tf.contrib takes seconds to load."""
+    return importlib.import_module("tensorflow.contrib." + name)
+
+
+def structure(dataset: Any) -> Tuple[Any, Any, Any]:
+    """TF1's ``output_types``, ``output_shapes`` and ``output_classes`` (None where all are tensors)."""
+    if has("dataset_graphs"):
+        data = v1.data
+        return data.get_output_types(dataset), data.get_output_shapes(dataset), data.get_output_classes(dataset)
+    return dataset.output_types, dataset.output_shapes, getattr(dataset, "output_classes", None)
+
+
+def initializable_iterator(dataset: Any) -> Any:
+    if has("dataset_graphs"):
+        return v1.data.make_initializable_iterator(dataset)
+    return dataset.make_initializable_iterator()
+
+
+def iterator_from_handle(handle: Any, types: Any, shapes: Any, classes: Any) -> Any:
+    return v1.data.Iterator.from_string_handle(handle, types, shapes, *(() if classes is None else (classes,)))
+
+
+def stateless_uniform(shape: Any, seed: Any, dtype: Any) -> Any:
+    draw = tf.random.stateless_uniform if has("compat_v1") else _contrib("stateless").stateless_random_uniform
+    return draw(shape, seed, dtype=dtype)
+
+
+def ignore_errors(dataset: Any) -> Any:
+    if hasattr(dataset, "ignore_errors") and has("tf2"):
+        return dataset.ignore_errors()
+    home = tf.data.experimental if has("string_ops") else _contrib("data")
+    return dataset.apply(home.ignore_errors())
+
+
+#: A stateful op that calls Python with NumPy arrays. ``py_func`` itself warns from 1.13 on.
+py_func: Any = tf.numpy_function if has("dataset_graphs") else v1.py_func

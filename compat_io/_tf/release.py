@@ -1,0 +1,57 @@
+"""Which TensorFlow is installed, and what it can do."""
+
+import re
+from typing import Any, Dict, NamedTuple, Tuple
+
+from compat_io.errors import UnsupportedError
+
+try:
+    import tensorflow as tf
+except ModuleNotFoundError as error:
+    if error.name != "tensorflow":
+        raise
+    raise ModuleNotFoundError(
+        "compat_io needs TensorFlow (1.4 to 2.22) and found none: pip install tensorflow", name="tensorflow"
+    ) from None
+
+VERSION: str = tf.__version__
+_RELEASE = tuple(int(part) for part in re.findall(r"\d+", VERSION)[:2])
+
+#: The TF1 API: ``tf.compat.v1``, or TensorFlow itself where that does not exist yet.
+v1: Any = tf.compat.v1 if _RELEASE >= (1, 13) else tf
+
+
+class Capability(NamedTuple):
+    #: The oldest release on which it is known to work. Untested releases get the cautious path.
+    since: Tuple[int, int]
+    what: str
+
+
+CAPABILITIES: Dict[str, Capability] = {
+    # What users can ask for: `require` refuses these on older releases.
+    "eager": Capability((1, 12), "eager mode"),
+    "sparse_datasets": Capability((1, 12), "a SparseTensor in a dataset"),
+    "ragged": Capability((1, 14), "RaggedTensor"),
+    "tf2_resize": Capability((1, 14), "this like='tf2' resize method"),
+    # What compat_io works around.
+    "tf2": Capability((2, 0), "TensorFlow 2"),
+    "compat_v1": Capability((1, 13), "tf.compat.v1"),
+    "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
+    "parallel_interleave": Capability((1, 12), "a parallel Dataset.interleave"),
+    "dataset_graphs": Capability((1, 14), "datasets that are built into a graph when they are made"),
+    "autotune": Capability((1, 14), "tf.data autotuning"),
+    "compressed_bytes": Capability((1, 14), "reading a compressed file as plain bytes"),
+    "gzip_members": Capability((2, 8), "gzip files of several members"),
+    "cardinality": Capability((2, 8), "declaring a dataset's length"),
+    "smooth_440": Capability((2, 0), "smoothed chroma in 4:4:0 JPEG"),
+}
+
+
+def has(capability: str) -> bool:
+    return CAPABILITIES[capability].since <= _RELEASE
+
+
+def require(capability: str) -> None:
+    if not has(capability):
+        (major, minor), what = CAPABILITIES[capability]
+        raise UnsupportedError(f"{what} needs TensorFlow {major}.{minor} or later; found {VERSION}")

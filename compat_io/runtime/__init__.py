@@ -1,0 +1,1 @@
+"""The mode, and the two ways to run: ``graph`` and ``eager``."""

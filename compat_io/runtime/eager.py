@@ -1,0 +1,44 @@
+"""Running in eager mode: tensors hold their values and datasets are iterable. No Session is involved."""
+
+from typing import Any, Callable, Iterator, Mapping, Optional
+
+import numpy as np
+
+from compat_io._tf import internals, tf
+from compat_io.runtime import values
+
+
+def refuse_feeds(call: str, feed_dict: Optional[Mapping[Any, Any]]) -> None:
+    if feed_dict:
+        raise ValueError(
+            f"{call}: feed_dict has nothing to feed in eager mode. Pass the arrays themselves, "
+            "or use compat_io.from_arrays or compat_io.function, which work in both modes."
+        )
+
+
+def to_numpy(value: Any) -> Any:
+    parts = values.components(value)
+    return values.rebuild_numpy(value, [part if isinstance(part, np.ndarray) else part.numpy() for part in parts])
+
+
+def _eagerly(fn: Callable[[], Any]) -> Any:
+    """An eager dataset stays readable inside a ``graph_mode`` block."""
+    if internals.executing_eagerly():
+        return fn()
+    with internals.eager_scope():
+        return fn()
+
+
+def reader(dataset: Any) -> Callable[[], Any]:
+    """A function that gives the next element as tensors, and OutOfRangeError at the end."""
+    get_next = _eagerly(lambda: iter(dataset)).get_next
+    return lambda: _eagerly(get_next)
+
+
+def iterate(dataset: Any) -> Iterator[Any]:
+    read = reader(dataset)
+    try:
+        while True:
+            yield to_numpy(read())
+    except tf.errors.OutOfRangeError:
+        return

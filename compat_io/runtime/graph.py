@@ -1,0 +1,252 @@
+"""Running in graph mode: sessions, placeholders, tables and initializable iterators."""
+
+import contextlib
+import weakref
+from typing import Any, Callable, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set
+
+import numpy as np
+
+from compat_io._tf import internals, names, tf, v1
+from compat_io.runtime import values
+
+Feeds = Optional[Mapping[Any, Any]]
+
+# A collection whose key is no string stays out of exported graphs.
+_SUPPLIES = ("compat_io", "supplies")
+_ready_tables: "weakref.WeakKeyDictionary[Any, Set[str]]" = weakref.WeakKeyDictionary()
+
+
+class Supply(NamedTuple):
+    """A placeholder that compat_io feeds unasked, and the session that its value belongs to, if any."""
+
+    placeholder: Any
+    value: Callable[[], Any]
+    session: Any = None
+
+
+def supply(entry: Supply) -> None:
+    entry.placeholder.graph.add_to_collection(_SUPPLIES, entry)
+
+
+def withdraw(placeholder: Any) -> None:
+    entries = placeholder.graph.get_collection_ref(_SUPPLIES)
+    entries[:] = [entry for entry in entries if entry.placeholder is not placeholder]
+
+
+def ancestors(fetches: Iterable[Any], fed: Iterable[Any] = ()) -> Set[Any]:
+    """The operations that running ``fetches`` runs."""
+    given = {tensor.name for tensor in fed}
+    todo = [getattr(fetch, "op", fetch) for fetch in fetches]
+    seen = set()
+    while todo:
+        op = todo.pop()
+        if op not in seen:
+            seen.add(op)
+            todo += [tensor.op for tensor in op.inputs if tensor.name not in given]
+            todo += op.control_inputs
+    return seen
+
+
+def _checked(graph: Any, feed_dict: Feeds) -> Dict[Any, Any]:
+    """Feeds keyed by plain tensors, with their shapes checked."""
+    feeds: Dict[Any, Any] = {}
+    for key, value in (feed_dict or {}).items():
+        if isinstance(key, tuple):
+            feeds.update(_checked(graph, dict(zip(key, value))))
+        elif isinstance(key, tf.SparseTensor):
+            feeds.update(zip(values.components(key), value))
+        elif isinstance(key, names.RAGGED):
+            feeds.update(zip(values.components(key), values.components(value)))
+        else:
+            tensor = graph.as_graph_element(key, allow_operation=False)
+            if not tensor.shape.is_compatible_with(np.shape(value)):
+                raise ValueError(f"feed_dict: {tensor.name} has shape {tensor.shape}, but was fed {np.shape(value)}")
+            feeds[tensor] = value
+    return feeds
+
+
+class Plan:
+    """What must be fed and initialised before ``fetches`` can run."""
+
+    def __init__(self, graph: Any, fetches: List[Any], feed_dict: Feeds = None) -> None:
+        self.graph = graph
+        self.feeds = _checked(graph, feed_dict)
+        self.session: Any = None
+        self._fetches = fetches
+        self._tables: List[Any] = []
+        supplies, tables = graph.get_collection(_SUPPLIES), graph.get_collection(v1.GraphKeys.TABLE_INITIALIZERS)
+        if not supplies and not tables:
+            return
+        needed = ancestors(fetches, self.feeds)
+        for initializer in tables:
+            before = ancestors([initializer], self.feeds)
+            if any("Table" in op.type for op in before & needed):
+                self._tables.append(initializer)
+                needed |= {op for op in before if op.type == "Placeholder"}
+        for entry in supplies:
+            if entry.placeholder.op in needed or entry.placeholder in self.feeds:
+                self.feeds.setdefault(entry.placeholder, entry.value())
+                self.session = entry.session or self.session
+
+    def unfed(self) -> List[str]:
+        """The names of the placeholders that nothing feeds."""
+        given = {tensor.name for tensor in self.feeds}
+        ops = ancestors(self._fetches, self.feeds)
+        return sorted(op.name for op in ops if op.type == "Placeholder" and op.outputs[0].name not in given)
+
+    def start_tables(self, session: Any) -> None:
+        """Initialises, once a session, the tables that the fetches read. Others may not be ready for it."""
+        for initializer in self._tables:
+            ready = _ready_tables.setdefault(session, set())
+            if initializer.name not in ready:
+                try:
+                    session.run(initializer, self.feeds)
+                except tf.errors.FailedPreconditionError as error:
+                    if "already initialized" not in error.message:
+                        raise
+                ready.add(initializer.name)
+
+    def run(self, session: Any) -> List[Any]:
+        self.start_tables(session)
+        return list(session.run(self._fetches, self.feeds))
+
+
+def existing_session(graph: Any, session: Any = None) -> Any:
+    """The given session, else the default one if it runs ``graph``, else None."""
+    if session is not None:
+        return session
+    default = v1.get_default_session()
+    return default if default is not None and default.graph is graph else None
+
+
+@contextlib.contextmanager
+def _session(graph: Any, session: Any) -> Iterator[Any]:
+    # Not `with Session()`: that would make it the default in the caller of a generator.
+    if session is not None:
+        yield session
+    else:
+        with contextlib.closing(v1.Session(graph=graph)) as own:
+            yield own
+
+
+def evaluate(tensors: List[Any], feed_dict: Feeds, session: Any) -> List[Any]:
+    plan = Plan(tensors[0].graph, tensors, feed_dict)
+    with _session(plan.graph, existing_session(plan.graph, session or plan.session)) as running:
+        return plan.run(running)
+
+
+class Cursor:
+    """An initializable iterator over one dataset, and the ops to drive it."""
+
+    def __init__(self, dataset: Any, graph: Any) -> None:
+        self.graph = graph
+        self._release: Any = None
+        with graph.as_default(), graph.control_dependencies(None):
+            self.iterator = names.initializable_iterator(dataset)
+            self._element = self.iterator.get_next()
+
+    def plan(self, feed_dict: Feeds) -> Plan:
+        return Plan(self.graph, [self.iterator.initializer], feed_dict)
+
+    def reader(self, session: Any) -> Callable[[], Any]:
+        """A function that gives the next element as NumPy, and OutOfRangeError at the end."""
+        element = self._element
+        fetch = internals.fetcher(session, values.components(element))
+        return lambda: values.rebuild_numpy(element, fetch())
+
+    def release(self, dataset: Any, plan: Plan, session: Any) -> None:
+        """Stops the threads and frees the buffers of an unfinished pass in a session that lives on."""
+        if internals.session_is_closed(session) or self.graph.finalized:
+            return
+        if self._release is None:
+            with self.graph.as_default():
+                self._release = self.iterator.make_initializer(dataset.take(0))
+        session.run(self._release, plan.feeds)
+
+
+def _idle_cursors(dataset: Any, graph: Any) -> List[Cursor]:
+    """Cursors that earlier passes have left, so that a new pass adds nothing to the graph."""
+    pools = graph.get_collection_ref(("compat_io", "cursors"))
+    if not pools:
+        pools.append(weakref.WeakKeyDictionary())
+    idle: List[Cursor] = pools[0].setdefault(dataset, [])
+    return idle
+
+
+def require_fed(plan: Plan, call: str) -> None:
+    missing = plan.unfed()
+    if missing:
+        raise ValueError(f"{call}: the dataset reads the placeholders {', '.join(missing)}; pass them in feed_dict")
+
+
+def iterate(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+    idle = _idle_cursors(dataset, graph)
+    if not idle:
+        idle.append(Cursor(dataset, graph))
+    require_fed(idle[-1].plan(feed_dict), "iterate")
+    return _one_pass(dataset, graph, feed_dict, existing_session(graph, session))
+
+
+def _one_pass(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+    idle = _idle_cursors(dataset, graph)
+    cursor = idle.pop() if idle else Cursor(dataset, graph)
+    try:
+        with _session(graph, session) as running:
+            plan = cursor.plan(feed_dict)
+            plan.run(running)
+            read = cursor.reader(running)
+            try:
+                while True:
+                    yield read()
+            except tf.errors.OutOfRangeError:
+                return
+            except GeneratorExit:
+                if session is not None:
+                    cursor.release(dataset, plan, session)
+                raise
+            finally:
+                del read
+    finally:
+        idle.append(cursor)
+
+
+class _Trace(NamedTuple):
+    placeholders: List[Any]
+    result: Any
+
+
+class Function:
+    """Runs ``fn`` through placeholders, built once for each structure, dtype and rank of its arguments."""
+
+    def __init__(self, fn: Callable[..., Any]) -> None:
+        self._fn = fn
+        self._own: Any = None
+        self._close: Callable[[], Any] = lambda: None
+
+    def _trace(self, graph: Any, arguments: Any) -> _Trace:
+        traces = graph.get_collection_ref(("compat_io", "traces"))
+        if not traces:
+            traces.append(weakref.WeakKeyDictionary())
+        known: Dict[str, _Trace] = traces[0].setdefault(self, {})
+        arrays = values.components(arguments)
+        kinds = values.map_leaves(lambda leaf: type(leaf).__name__, arguments)
+        signature = repr((kinds, [(array.dtype.str, array.ndim) for array in arrays]))
+        if signature not in known:
+            placeholders = [v1.placeholder(values.dtype_of(array), [None] * array.ndim) for array in arrays]
+            args, kwargs = values.rebuild_tensors(arguments, placeholders)
+            known[signature] = _Trace(placeholders, self._fn(*args, **kwargs))
+        return known[signature]
+
+    def _session(self, graph: Any) -> Any:
+        if self._own is None or self._own.graph is not graph:
+            self._close()
+            self._own = v1.Session(graph=graph)
+            self._close = weakref.finalize(self, self._own.close)
+        return self._own
+
+    def feed(self, arguments: Any) -> Any:
+        """The arguments of ``evaluate`` for one call with ``(args, kwargs)``."""
+        graph = v1.get_default_graph()
+        placeholders, result = self._trace(graph, arguments)
+        feeds = dict(zip(placeholders, values.components(arguments)))
+        return result, feeds, existing_session(graph) or self._session(graph)

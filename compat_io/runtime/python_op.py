@@ -1,0 +1,31 @@
+"""Calling Python from a graph, with the same arguments and results on every release."""
+
+from typing import Any, Callable, List, Sequence
+
+import numpy as np
+
+from compat_io._tf import internals, names
+from compat_io.runtime import eager, values
+
+
+def call(fn: Callable[[Any], Sequence[Any]], value: Any, dtypes: Sequence[Any], shapes: Sequence[Any]) -> List[Any]:
+    """Runs ``fn`` on the NumPy form of the nest ``value``; it returns one array for each of ``dtypes``."""
+    if internals.executing_eagerly():
+        return [values.as_tensor(result) for result in _arrays(fn(eager.to_numpy(value)))]
+
+    def run(*arrays: Any) -> List[Any]:
+        # The arrays share memory with tensors that other ops may still read, so `fn` gets copies.
+        return _arrays(fn(values.rebuild_numpy(value, map(_copy, arrays))))
+
+    results: List[Any] = names.py_func(run, values.components(value), list(dtypes))
+    for result, shape in zip(results, shapes):
+        result.set_shape(shape)
+    return results
+
+
+def _arrays(results: Sequence[Any]) -> List[Any]:
+    return [values.as_array(result, narrow=False) for result in results]
+
+
+def _copy(array: Any) -> Any:
+    return array.copy() if isinstance(array, np.ndarray) else array

@@ -1,0 +1,134 @@
+"""Nests of dense, sparse and ragged values, taken apart into plain tensors and put together again."""
+
+import os
+from typing import Any, Callable, Iterable, List, Mapping
+
+import numpy as np
+
+from compat_io._tf import internals, names, tf, v1
+
+_SPARSE = (tf.SparseTensor, v1.SparseTensorValue)
+_RAGGED = (names.RAGGED, names.RAGGED_VALUE)
+
+
+def map_leaves(fn: Callable[[Any], Any], value: Any, sequences: Any = (tuple, list)) -> Any:
+    """Applies ``fn`` through dicts and ``sequences``. To tf.data a list is a tensor: pass ``tuple``."""
+    if isinstance(value, sequences) and not isinstance(value, v1.SparseTensorValue):
+        items = [map_leaves(fn, item, sequences) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
+    if isinstance(value, Mapping):
+        # Leaves are visited in key order, so that equal dicts line up however they were filled.
+        mapped = {key: map_leaves(fn, value[key], sequences) for key in sorted(value, key=repr)}
+        result = value.copy() if isinstance(value, dict) else dict(value)
+        result.update(mapped)
+        return result
+    return fn(value)
+
+
+def leaves(value: Any, sequences: Any = (tuple, list)) -> List[Any]:
+    found: List[Any] = []
+    map_leaves(found.append, value, sequences)
+    return found
+
+
+def _parts(leaf: Any) -> List[Any]:
+    if isinstance(leaf, _SPARSE):
+        return [leaf.indices, leaf.values, leaf.dense_shape]
+    if isinstance(leaf, _RAGGED):
+        return [leaf.flat_values, *leaf.nested_row_splits]
+    return [leaf] if isinstance(leaf, (tf.Tensor, np.ndarray, tf.Operation)) or internals.is_tensor(leaf) else []
+
+
+def components(value: Any) -> List[Any]:
+    """The dense tensors or arrays that ``value`` is made of. Plain Python leaves have none."""
+    return [part for leaf in leaves(value) for part in _parts(leaf)]
+
+
+def _rebuild(value: Any, parts: Iterable[Any], dense: Any, sparse: Any, ragged: Any) -> Any:
+    take = iter(parts).__next__
+
+    def build(leaf: Any) -> Any:
+        if isinstance(leaf, _SPARSE):
+            return sparse(take(), take(), take())
+        if isinstance(leaf, _RAGGED):
+            rows = take()
+            for splits in reversed([take() for _ in range(leaf.ragged_rank)]):
+                rows = ragged(rows, splits)
+            return rows
+        return dense(take()) if _parts(leaf) else leaf
+
+    return map_leaves(build, value)
+
+
+def _unbox(array: Any) -> Any:
+    return array[()] if isinstance(array, np.ndarray) and array.ndim == 0 else array
+
+
+def _ragged_tensor(rows: Any, splits: Any) -> Any:
+    return tf.RaggedTensor.from_row_splits(rows, splits, validate=False)
+
+
+def rebuild_numpy(value: Any, arrays: Iterable[Any]) -> Any:
+    """``value`` with ``arrays`` for its components. Scalars come out as NumPy scalars or bytes."""
+    return _rebuild(value, arrays, _unbox, v1.SparseTensorValue, names.RAGGED_VALUE)
+
+
+def rebuild_tensors(value: Any, tensors: Iterable[Any]) -> Any:
+    """``value`` with ``tensors`` for its components."""
+    return _rebuild(value, tensors, lambda tensor: tensor, tf.SparseTensor, _ragged_tensor)
+
+
+def as_bytes(text: Any) -> bytes:
+    """A str, bytes or path as the bytes that TensorFlow gets."""
+    text = os.fspath(text)
+    return text if isinstance(text, bytes) else text.encode("utf-8", "surrogateescape")
+
+
+def as_array(value: Any, narrow: bool = True) -> Any:
+    """``value`` as an array that any release converts alike. Text becomes an object array of bytes.
+
+    With ``narrow``, Python numbers get the dtypes that TensorFlow gives them: float32 and int32.
+    """
+    first = value
+    while isinstance(first, (list, tuple)) and first:
+        first = first[0]
+    array = np.asarray(value, dtype=object if isinstance(first, (str, bytes, os.PathLike)) else None)
+    if array.dtype.kind in "OSU":
+        try:
+            return np.array([as_bytes(item) for item in array.flat], dtype=object).reshape(array.shape)
+        except TypeError:
+            uneven = any(isinstance(item, (list, tuple, np.ndarray)) for item in array.flat)
+            if uneven:
+                raise ValueError("cannot make one array of rows that differ in length") from None
+            kinds = ", ".join(sorted({type(item).__name__ for item in array.flat}))
+            raise TypeError(f"a tensor holds only numbers or only strings, got {kinds}") from None
+    if narrow and type(first) in (int, float, list, tuple, range):
+        if array.dtype.kind == "f":
+            return array.astype(np.float32)
+        if array.dtype.kind == "i" and np.array_equal(array, array.astype(np.int32)):
+            return array.astype(np.int32)
+    return array
+
+
+def dtype_of(array: Any) -> Any:
+    return tf.string if array.dtype.kind == "O" else tf.as_dtype(array.dtype)
+
+
+def as_tensor(value: Any) -> Any:
+    """``tf.convert_to_tensor``, with the same dtypes and errors in each mode and release."""
+    if isinstance(value, tf.Tensor):
+        return value
+    if isinstance(value, (_SPARSE, _RAGGED)):
+        raise TypeError(f"expected a dense tensor, got a {type(value).__name__}")
+    if internals.is_tensor(value):
+        return tf.convert_to_tensor(value)
+    if isinstance(value, (list, tuple)) and any(map(internals.is_tensor, value)):
+        return tf.stack(value)
+    array = as_array(value)
+    return tf.constant(array, dtype_of(array))
+
+
+def static_shape(tensor: Any) -> Any:
+    """A list of ints and Nones, or None where the rank is unknown."""
+    shape = tensor.shape
+    return None if shape.ndims is None else shape.as_list()

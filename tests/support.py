@@ -1,0 +1,67 @@
+"""What tests in every folder share."""
+
+import os
+import pathlib
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+SAMPLES = pathlib.Path(os.environ.get("COMPAT_IO_SAMPLES", ROOT.parent / "shared" / "samples"))
+
+# Worked out here, not asked of compat_io, so that a wrong row among its capabilities fails a test.
+RELEASE = tuple(int(part) for part in tf.__version__.split(".")[:2])
+RELEASE_NAME = "{}.{}".format(*RELEASE)
+v1 = tf.compat.v1 if RELEASE >= (1, 13) else tf
+
+
+def samples(folder):
+    if not (SAMPLES / folder).is_dir():
+        pytest.skip(f"no {folder} under {SAMPLES}; set COMPAT_IO_SAMPLES")
+    return sorted(path for path in (SAMPLES / folder).iterdir() if path.suffix != ".txt")
+
+
+def python(*args, env=None, cwd=None, check=True, timeout=300):
+    """Runs this interpreter, with no COMPAT_IO_MODE unless ``env`` gives one."""
+    environment = {key: value for key, value in os.environ.items() if key != "COMPAT_IO_MODE"}
+    done = subprocess.run(
+        [sys.executable, *map(str, args)],
+        env={**environment, **(env or {})},
+        cwd=cwd,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        timeout=timeout,
+    )
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def plain(build):
+    """What plain TensorFlow gives for ``build()``, in a graph of its own."""
+    with tf.Graph().as_default(), v1.Session() as session:
+        return session.run(build())
+
+
+def assert_same(actual, expected):
+    """Equal in nesting, dtype, shape and every value. NaN equals NaN."""
+    if isinstance(expected, dict):
+        assert sorted(actual) == sorted(expected)
+        for key in expected:
+            assert_same(actual[key], expected[key])
+    elif isinstance(expected, (tuple, list)):
+        assert isinstance(actual, (tuple, list)) and len(actual) == len(expected)
+        for one, other in zip(actual, expected):
+            assert_same(one, other)
+    elif hasattr(expected, "to_list"):
+        assert actual.to_list() == expected.to_list()
+    elif isinstance(expected, bytes):
+        assert isinstance(actual, bytes) and actual == expected
+    else:
+        assert isinstance(actual, (np.ndarray, np.generic)), type(actual)
+        assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+        np.testing.assert_array_equal(actual, expected)
