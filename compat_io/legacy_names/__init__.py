@@ -1,0 +1,105 @@
+"""The one table of legacy names, behind ``compat_io.v1``, ``compat-io scan`` and the tables in the docs.
+
+It imports neither TensorFlow nor NumPy.
+"""
+
+import re
+from typing import Dict, List, Optional, Tuple
+
+from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Row
+from compat_io.legacy_names.table import PRIVATE_HOMES, ROWS, SPELLINGS
+
+__all__ = [
+    "DRIFTS",
+    "GRAPH_ONLY",
+    "NOT_COVERED",
+    "ROWS",
+    "STATUSES",
+    "WORKS",
+    "Entry",
+    "Row",
+    "lookup",
+    "lookup_method",
+]
+
+_ROOT = re.compile(r"(tf|tensorflow|compat_io\.v1)(\.|$)")
+_SPELLINGS = [(re.compile(long + r"(?=\.|$)"), short) for long, short in SPELLINGS]
+
+
+def expand(names: str) -> List[str]:
+    """The single names in a row's ``names``."""
+    found = []
+    for word in names.split():
+        head, _, rest = word.partition("{")
+        choices, _, tail = rest.partition("}")
+        found += [head + choice + tail for choice in choices.split(",")]
+    return found
+
+
+INDEX: Dict[str, Row] = {name: row for row in ROWS for name in expand(row.names)}
+
+
+def shorten(path: str) -> str:
+    """The spelling that the table uses for a name under ``tf.``."""
+    for long, short in _SPELLINGS:
+        match = long.match(path)
+        if match:
+            path = (short + path[match.end() :]).lstrip(".")
+    return path
+
+
+def public_name(path: str) -> Optional[str]:
+    """The listed public name that a name in tensorflow.python stands for, if there is one."""
+    parts = path.split(".")
+    for cut in range(len(parts) - 1, 1, -1):
+        home = PRIVATE_HOMES.get(".".join(parts[:cut]))
+        if home is not None and home + parts[cut] in INDEX:
+            return home + ".".join(parts[cut:])
+    return None
+
+
+def covering(path: str) -> Tuple[Optional[Row], str]:
+    """The most specific row over ``path``, and the name under which the row lists it."""
+    parts = path.split(".")
+    for end in range(len(parts), 0, -1):
+        prefix = ".".join(parts[:end])
+        for listed in (prefix, prefix + ".*"):
+            if listed in INDEX:
+                return INDEX[listed], listed
+    return None, ""
+
+
+def children(path: str) -> List[str]:
+    """The names directly under ``path`` that the table mentions."""
+    prefix = path + "." if path else ""
+    return sorted({name[len(prefix) :].partition(".")[0] for name in INDEX if name.startswith(prefix)} - {"", "*"})
+
+
+def lookup(name: str) -> Entry:
+    """What the table says of a dotted name that starts with ``tf``, ``tensorflow`` or ``compat_io.v1``.
+
+    A name with no row works. So does a module such as ``tf.contrib.training``, of which a part is covered.
+    """
+    root = _ROOT.match(name)
+    if root is None:
+        raise ValueError(f"{name!r} is not a name under tensorflow")
+    path = shorten(name[root.end() :])
+    path = public_name(path) or path
+    row, listed = covering(path)
+    shown = ("tf." + path).rstrip(".")
+    if row is None or (row.status == NOT_COVERED and _partly_covered(path)):
+        return Entry(shown, WORKS, "", "")
+    if row.status == WORKS and not listed.endswith("*") and listed != path:  # an attribute of a listed class
+        method = lookup_method(path.rpartition(".")[2]) if "data." in listed else None
+        return Entry(shown, *(method[1:] if method else (WORKS, "", row.use)))
+    return Entry(shown, row.status, row.why, row.use)
+
+
+def _partly_covered(path: str) -> bool:
+    return any(name.startswith(path + ".") and row.status != NOT_COVERED for name, row in INDEX.items())
+
+
+def lookup_method(name: str) -> Optional[Entry]:
+    """What the table says of a method or attribute of datasets and iterators; None if it has no row."""
+    row = INDEX.get("." + name)
+    return None if row is None else Entry("Dataset." + name, row.status, row.why, row.use)

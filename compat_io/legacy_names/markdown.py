@@ -1,0 +1,31 @@
+"""The table as Markdown, for the docs."""
+
+from typing import Iterable, Sequence
+
+from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS, Row
+from compat_io.legacy_names.table import ROWS
+
+_IN_A_PLAIN_PORT = {WORKS: "", GRAPH_ONLY: "Fails with eager on: it {}.", DRIFTS: "Silent: {}."}
+
+
+def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    return "".join("| " + " | ".join(cells) + " |\n" for cells in [header, ["---"] * len(header), *lines])
+
+
+def _names(row: Row) -> str:
+    words = ("dataset" + word if word.startswith(".") else "tf." + word for word in row.names.split())
+    return ", ".join("`{}`".format(word.replace(",", ", ")) for word in words)
+
+
+def names_table() -> str:
+    """Every row, for docs/drop-in.md."""
+    return _table(("Name", "Status", "Note", "Successor"), ((_names(r), r.status, r.why, r.use) for r in ROWS))
+
+
+def migration_table() -> str:
+    """Old to new, for MIGRATION.md: the rows that name a compat_io call to move to."""
+    rows = [row for row in ROWS if row.status != NOT_COVERED and (row.status != WORKS or "compat_io" in row.use)]
+    return _table(
+        ("TensorFlow 1", "With compat_io", "In a plain port"),
+        ((_names(row), row.use, _IN_A_PLAIN_PORT[row.status].format(row.why)) for row in rows),
+    )
