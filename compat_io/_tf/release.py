@@ -33,6 +33,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "sparse_datasets": Capability((1, 12), "a SparseTensor in a dataset"),
     "ragged": Capability((1, 14), "RaggedTensor"),
     "tf2_resize": Capability((1, 14), "this like='tf2' resize method"),
+    "none_in_datasets": Capability((2, 8), "None among a dataset's elements"),
     # What compat_io works around.
     "tf2": Capability((2, 0), "TensorFlow 2"),
     "compat_v1": Capability((1, 13), "tf.compat.v1"),
@@ -42,6 +43,10 @@ CAPABILITIES: Dict[str, Capability] = {
     "autotune": Capability((1, 14), "tf.data autotuning"),
     "compressed_bytes": Capability((1, 14), "reading a compressed file as plain bytes"),
     "gzip_members": Capability((2, 8), "gzip files of several members"),
+    "generator_datasets": Capability((1, 12), "a dataset that is told when a pass is abandoned"),
+    "finalized_datasets": Capability((2, 8), "dataset options that are applied by the runtime"),
+    "anonymous_state": Capability((2, 8), "tables and variables that live as long as their handles"),
+    "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     "cardinality": Capability((2, 8), "declaring a dataset's length"),
     "smooth_440": Capability((2, 0), "smoothed chroma in 4:4:0 JPEG"),
 }
