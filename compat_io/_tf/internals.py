@@ -82,4 +82,11 @@ def no_autograph(fn: F) -> F:
     return fn
 
 
-
+def copy_static_shape(source: Any, target: Any) -> None:
+    """Gives a sparse or ragged tensor what its twin knows of its shape and the components alone do not tell."""
+    if hasattr(source, "_dense_shape_default"):
+        target._dense_shape_default = source._dense_shape_default
+    if hasattr(source, "_row_partition") and source.uniform_row_length is not None:
+        target._row_partition = source._row_partition
+    if hasattr(source, "row_splits"):
+        copy_static_shape(source.values, target.values)

@@ -51,3 +51,30 @@ def ignore_errors(dataset: Any) -> Any:
 
 #: A stateful op that calls Python with NumPy arrays. ``py_func`` itself warns from 1.13 on.
 py_func: Any = tf.numpy_function if has("dataset_graphs") else v1.py_func
+
+
+def parallel_calls() -> int:
+    return tf.data.experimental.AUTOTUNE if has("autotune") else CORES
+
+
+def interleave(dataset: Any, fn: Any, width: int) -> Any:
+    """``flat_map`` for an ``fn`` whose datasets have one element each, with ``width`` of them at work at once."""
+    if has("parallel_interleave"):
+        return dataset.interleave(fn, cycle_length=width, block_length=1, num_parallel_calls=width)
+    return dataset.flat_map(fn)
+
+
+def numbered(dataset: Any) -> Any:
+    """Pairs of a count from zero and an element."""
+    if has("tf2"):
+        return dataset.enumerate()
+    return tf.data.Dataset.zip((tf.data.Dataset.range(tf.int64.max), dataset))
+
+
+def with_length(dataset: Any, length: int) -> Any:
+    """Lets ``len(dataset)`` and Keras know the length, on releases where they ask."""
+    return dataset.apply(tf.data.experimental.assert_cardinality(length)) if has("cardinality") else dataset
+
+
+#: Exists, IsDirectory, ListDirectory, GFile and Stat over every file system that TensorFlow knows.
+gfile: Any = v1.gfile

@@ -1,5 +1,6 @@
 """Nests of dense, sparse and ragged values, taken apart into plain tensors and put together again."""
 
+import functools
 import os
 from typing import Any, Callable, Iterable, List, Mapping
 
@@ -78,6 +79,18 @@ def rebuild_tensors(value: Any, tensors: Iterable[Any]) -> Any:
     return _rebuild(value, tensors, lambda tensor: tensor, tf.SparseTensor, _ragged_tensor)
 
 
+def identity(value: Any) -> Any:
+    """``value`` through new ops, which take on the control dependencies in force."""
+    parts = components(value)
+    copies = rebuild_tensors(value, [tf.identity(part) if internals.is_tensor(part) else part for part in parts])
+    return map_leaves(functools.partial(_keep_shape, iter(leaves(value)).__next__), copies)
+
+
+def _keep_shape(original: Callable[[], Any], copy: Any) -> Any:
+    internals.copy_static_shape(original(), copy)
+    return copy
+
+
 def as_bytes(text: Any) -> bytes:
     """A str, bytes or path as the bytes that TensorFlow gets."""
     text = os.fspath(text)
@@ -132,3 +145,13 @@ def static_shape(tensor: Any) -> Any:
     """A list of ints and Nones, or None where the rank is unknown."""
     shape = tensor.shape
     return None if shape.ndims is None else shape.as_list()
+
+
+@functools.lru_cache(maxsize=256)
+def _eager_constant(value: Any, dtype: Any) -> Any:
+    return tf.constant(value, dtype)
+
+
+def constant(value: Any, dtype: Any) -> Any:
+    """A small constant. Eager mode reuses it, since making one costs as much as running an op."""
+    return _eager_constant(value, dtype) if internals.executing_eagerly() else tf.constant(value, dtype)

@@ -1,0 +1,180 @@
+"""Kernels under one name for every release, and stand-ins where an old release has none.
+
+The generated ops are called directly: the public wrappers cost more than a small kernel does, and
+several log deprecation warnings. Only 1.4's stand-ins for string ops call Python.
+"""
+
+import functools
+import re
+from typing import Any, Callable, Tuple
+
+import numpy as np
+
+from compat_io._tf.release import has, require, tf, v1
+
+# isort: split
+from tensorflow.python.ops import gen_array_ops, gen_image_ops, gen_io_ops, gen_math_ops, gen_parsing_ops
+from tensorflow.python.ops import gen_sparse_ops as sparse_ops
+from tensorflow.python.ops import gen_string_ops as string_ops
+
+
+def _kernel(module: Any, name: str) -> Callable[..., Any]:
+    """1.4 hides some generated ops behind an underscore."""
+    return getattr(module, name, None) or getattr(module, "_" + name)
+
+
+read_file = _kernel(gen_io_ops, "read_file")
+decode_raw = _kernel(gen_parsing_ops, "decode_raw")
+to_number = _kernel(gen_parsing_ops, "string_to_number")
+join = _kernel(string_ops, "string_join")
+reduce_join = _kernel(string_ops, "reduce_join")
+split_on_any = _kernel(string_ops, "string_split")
+sparse_to_dense = _kernel(sparse_ops, "sparse_to_dense")
+reshape = _kernel(gen_array_ops, "reshape")
+expand_dims = _kernel(gen_array_ops, "expand_dims")
+squeeze = _kernel(gen_array_ops, "squeeze")
+select = _kernel(gen_math_ops, "select")
+true_positions = _kernel(gen_array_ops, "where")
+cumprod = _kernel(gen_math_ops, "cumprod")
+segment_sum = _kernel(gen_math_ops, "unsorted_segment_sum")
+rint = _kernel(gen_math_ops, "rint")
+
+
+# Strings
+
+
+def _each(fn: Callable[[bytes], Any], text: Any, dtype: Any) -> Any:
+    def run(array: Any) -> Any:
+        array = np.asarray(array, dtype=object)
+        return np.array([fn(item) for item in array.flat], dtype.as_numpy_dtype).reshape(array.shape)
+
+    result = v1.py_func(run, [text], dtype)
+    result.set_shape(text.shape)
+    return result
+
+
+def matches(text: Any, pattern: str) -> Any:
+    """Whether all of each string matches. ``pattern`` must mean the same to RE2 and to ``re`` on UTF-8 bytes."""
+    if has("string_ops"):
+        return string_ops.static_regex_full_match(text, pattern)
+    return _each(lambda item: re.fullmatch(pattern.encode(), item) is not None, text, tf.bool)
+
+
+def remove(text: Any, pattern: str, every: bool = True) -> Any:
+    """Each string without the matches of ``pattern``, which is as for ``matches``."""
+    if has("string_ops"):
+        return string_ops.static_regex_replace(text, pattern, "", every)
+    return _each(lambda item: re.sub(pattern.encode(), b"", item, count=int(not every)), text, tf.string)
+
+
+def length(text: Any) -> Any:
+    """The number of bytes in a scalar string."""
+    return string_ops.string_length(text) if has("string_ops") else tf.size(decode_raw(text, tf.uint8))
+
+
+def substring(text: Any, start: Any, count: Any) -> Any:
+    """At most ``count`` bytes of a scalar string. ``start`` may be its length, but no more."""
+    if has("string_ops"):
+        return string_ops.substr(text, start, count)
+    # 1.4 refuses to start at the end, even of an empty string.
+    return string_ops.substr(join([text, " "]), start, tf.minimum(count, length(text) - start))
+
+
+def split_on_sequence(text: Any, sep: Any, maxsplit: int) -> Tuple[Any, Any, Any]:
+    """The StringSplitV2 kernel: the indices, values and shape of a sparse matrix."""
+    if has("string_ops"):
+        return tuple(string_ops.string_split_v2(text, sep, maxsplit))
+
+    def tokens(line: bytes, separator: bytes) -> Any:
+        found = line.split(separator or None, maxsplit if maxsplit > 0 else -1)
+        # After its last split at white space, the kernel adds the rest even when nothing is left.
+        return [*found, b""] if not separator and 0 < maxsplit == len(found) else found
+
+    def run(lines: Any, separator: bytes) -> Any:
+        rows = [tokens(line, separator) for line in lines]
+        indices = [(i, j) for i, row in enumerate(rows) for j in range(len(row))]
+        return (
+            np.array(indices, np.int64).reshape(-1, 2),
+            np.array([token for row in rows for token in row], object),
+            np.array([len(rows), max(map(len, rows), default=0)], np.int64),
+        )
+
+    indices, values, shape = v1.py_func(run, [text, sep], [tf.int64, tf.string, tf.int64])
+    return reshape(indices, [-1, 2]), reshape(values, [-1]), reshape(shape, [2])
+
+
+def print_to_stderr(text: Any) -> Any:
+    """An op, or a tensor, that prints a scalar string when it runs."""
+    return tf.print(text) if has("string_ops") else v1.Print(0, [text])
+
+
+# Resizing
+
+_RESIZE = {
+    "bilinear": gen_image_ops.resize_bilinear,
+    "nearest": gen_image_ops.resize_nearest_neighbor,
+    "bicubic": gen_image_ops.resize_bicubic,
+    "area": gen_image_ops.resize_area,
+}
+
+
+def _with_uint16(kernel: Callable[..., Any]) -> Callable[..., Any]:
+    def resize(images: Any, *args: Any) -> Any:
+        if images.dtype != tf.uint16:
+            return kernel(images, *args)
+        result = kernel(tf.cast(images, tf.int32), *args)
+        return tf.cast(result, tf.uint16) if result.dtype == tf.int32 else result
+
+    return resize
+
+
+def _centres(old: Any, new: Any) -> Any:
+    """Where the centre of each new pixel lies among the old ones, in the kernel's float32 arithmetic."""
+    return (tf.cast(tf.range(new), tf.float32) + 0.5) * _ratio(old, new)
+
+
+def _ratio(a: Any, b: Any) -> Any:
+    # Divided in float64, because the graph optimiser turns a float32 division into an inexact product.
+    return tf.cast(tf.cast(a, tf.float64) / tf.cast(b, tf.float64), tf.float32)
+
+
+def _half_pixel(method: str, images: Any, size: Any) -> Any:
+    shape = tf.shape(images)
+    if method == "bilinear":
+        images = tf.cast(images, tf.float32)
+    for axis in (2, 1):  # across, then down, as the kernel rounds
+        centres, last = _centres(shape[axis], size[axis - 1]), shape[axis] - 1
+
+        def pick(positions: Any, source: Any = images, axis: int = axis, last: Any = last) -> Any:
+            return tf.gather(source, tf.clip_by_value(tf.cast(positions, tf.int32), 0, last), axis=axis)
+
+        if method == "nearest":
+            images = pick(tf.floor(centres))
+        else:
+            at = centres - 0.5
+            before, after = pick(tf.floor(at)), pick(v1.ceil(at))
+            images = before + (after - before) * reshape(at - tf.floor(at), [-1] + [1] * (3 - axis))
+    return images
+
+
+def resize_kernel(method: str, align_corners: bool, half_pixel: bool) -> Callable[[Any, Any], Any]:
+    """A function of a batch and a size, for bilinear, nearest, bicubic or area."""
+    kernel = _RESIZE[method] if has("uint16_resize") else _with_uint16(_RESIZE[method])
+    if not half_pixel or method == "area":
+        return lambda images, size: kernel(images, size, align_corners)
+    if method == "bicubic":
+        require("tf2_resize")
+    if has("tf2_resize"):
+        return lambda images, size: kernel(images, size, False, True)
+    return _with_uint16(functools.partial(_half_pixel, method))
+
+
+def filter_kernel(name: str, antialias: bool) -> Callable[[Any, Any], Any]:
+    """A function of a batch and a size, for TF2's windowed filters."""
+    require("tf2_resize")
+
+    def resize(images: Any, size: Any) -> Any:
+        scale = _ratio(size, tf.shape(images)[1:3])
+        return gen_image_ops.scale_and_translate(images, size, scale, [0.0, 0.0], name, antialias)
+
+    return resize

@@ -1,0 +1,134 @@
+"""Batches of images from a list of files.
+
+A graph cannot catch an error, and a decoder's error does not name its file. So each batch of paths is
+decoded by a small dataset of its own that drops whatever raises, and whichever positions are missing
+afterwards name the bad files.
+"""
+
+import logging
+from typing import Any, Optional, Tuple
+
+from compat_io._tf import backports, internals, names, tf
+from compat_io.data.arrays import as_columns, count_rows
+from compat_io.data.order import Order
+from compat_io.images.load import Loader
+from compat_io.runtime import arguments, elements, flow, python_op, values
+
+_LOG = logging.getLogger("compat_io")
+_DAMAGED = "it is damaged, or of a kind that TensorFlow's decoder refuses"
+_UNREADABLE = "it is missing, unreadable or damaged"
+
+
+def _load_all(loader: Loader, paths: Any, rest: Any) -> Any:
+    """A dataset of one element: (the positions that did not raise, their problems, their pixels), paths, rest."""
+    files = tf.data.Dataset.from_tensor_slices((tf.range(tf.size(paths)), paths))
+    loaded = elements.map_whole(files, lambda file: (file[0], *loader.attempt(file[1])), names.CORES)
+    dtype = loader.options.dtype
+    nothing = (tf.zeros([0], tf.int32), tf.constant([], tf.string), tf.cast(tf.zeros([0, *loader.shape]), dtype))
+    batch = names.ignore_errors(loaded).batch(tf.size(paths, out_type=tf.int64))
+    single = tf.data.Dataset.from_tensors
+    return tf.data.Dataset.zip((batch.concatenate(single(nothing)).take(1), single(paths), single(rest)))
+
+
+def _problems(positions: Any, problems: Any, paths: Any, default: str) -> Any:
+    """What is wrong with each of ``paths``."""
+    everywhere = tf.range(tf.size(paths))
+    return tf.dynamic_stitch([everywhere, positions], [tf.fill(tf.shape(paths), default), problems])
+
+
+def _all_fine(problems: Any, paths: Any) -> Any:
+    return tf.equal(tf.size(problems), tf.size(paths)) & tf.reduce_all(tf.equal(problems, ""))
+
+
+def _raise_for_bad(element: Any) -> Tuple[Any, Any]:
+    (positions, problems, pixels), paths, labels = element
+
+    def explain() -> Any:
+        each = _problems(positions, problems, paths, _DAMAGED)
+        first = backports.true_positions(tf.not_equal(each, ""))[0, 0]
+        path = tf.gather(paths, first)
+        # Read again, so that a file that is missing raises the file system's own error.
+        nothing = backports.substring(backports.read_file(path), 0, 0)
+        return flow.text("image_dataset: cannot load ", path, ": ", tf.gather(each, first), nothing)
+
+    return flow.checked(_all_fine(problems, paths), explain, pixels), labels
+
+
+def _log(lines: Any) -> Tuple[bool]:
+    for line in lines:
+        _LOG.warning("%s", line.decode("utf-8", "backslashreplace"))
+    return (True,)
+
+
+def _skip_bad(element: Any, native_only: bool) -> Any:
+    """A dataset of the good pairs of an image and its labels."""
+    (positions, problems, pixels), paths, labels = element
+
+    def report() -> Any:
+        each = _problems(positions, problems, paths, _UNREADABLE)
+        lines = flow.keep(backports.join(["image_dataset: skipped ", paths, ": ", each]), tf.not_equal(each, ""))
+        if not native_only:
+            return python_op.call(_log, lines, [tf.bool], [[]])[0]
+        with tf.control_dependencies([backports.print_to_stderr(backports.reduce_join(lines, 0, separator="\n"))]):
+            return tf.constant(True)
+
+    with tf.control_dependencies([flow.when(_all_fine(problems, paths), lambda: tf.constant(True), report)]):
+        good = tf.equal(problems, "")
+    pairs = (pixels, values.map_leaves(lambda column: tf.gather(column, positions), labels))
+    kept = elements.filter_whole(tf.data.Dataset.from_tensor_slices((good, pairs)), lambda row: row[0])
+    return elements.map_whole(kept, lambda row: row[1])
+
+
+@internals.no_autograph
+def image_dataset(
+    paths: Any,
+    labels: Any = None,
+    *,
+    size: Any,
+    batch_size: int = 32,
+    shuffle_seed: Optional[int] = None,
+    epochs: Optional[int] = 1,
+    on_error: str = "raise",
+    shard: Optional[Tuple[int, int]] = None,
+    fast_decode: bool = False,
+    **options: Any,
+) -> Any:
+    """Batches of ``load_image``, whose ``options`` it takes, or pairs of those and ``labels``.
+
+    Decoding is parallel, and the order is kept. Batches run on across epochs, so only the last may be
+    short. ``on_error="skip"`` logs a bad file and drops it with its label. ``shard=(index, count)`` keeps every
+    ``count``-th file of each epoch's order.
+    """
+    call = "image_dataset"
+    batch_size = arguments.whole_number(call, "batch_size", batch_size, 1)
+    arguments.one_of(call, "on_error", on_error, ("raise", "skip"))
+    order = Order(call, shuffle_seed, epochs, shard)
+    options.pop("preserve_dtype", None)
+    loader = Loader(call, size, fast_decode=fast_decode, **options)
+    if None in loader.shape:
+        raise ValueError(f"{call}: size must be a fixed (height, width), so that the images can be batched")
+    listed = arguments.strings(call, "paths", paths, [1])
+    # Without labels a column of zeros stands in, so that there is one pipeline.
+    columns = tf.zeros_like(listed, tf.int32) if labels is None else as_columns(call, labels)
+    count = count_rows(f"{call}: paths and labels", (listed, columns))
+    if count == 0 or (count is not None and epochs is None and not order.epoch_length(count)):
+        raise ValueError(f"{call}: there are no paths" + (" in this shard" if count else ""))
+    table = (listed, values.map_leaves(values.as_tensor, columns))
+
+    def rows(positions: Any) -> Any:
+        return values.map_leaves(lambda column: tf.gather(column, positions), table)
+
+    positions = order.visit(tf.size(listed) if count is None else count, tf.data.Dataset.from_tensor_slices)
+    files = elements.map_whole(positions.batch(batch_size), rows)
+    # Two batches at least, so that no core idles while the last image of one is decoded.
+    width = max(2, -(-names.CORES // batch_size))
+    loaded = names.interleave(files, elements.whole(files, lambda batch: _load_all(loader, *batch)), width)
+    native_only = loader.options.native_only
+    if on_error == "skip":
+        batches = elements.flat_map_whole(loaded, lambda batch: _skip_bad(batch, native_only)).batch(batch_size)
+    else:
+        batches = elements.map_whole(loaded, _raise_for_bad)
+        # A tf.data service worker sees only a part of a native_only dataset, and must not count it.
+        if count is not None and order.epochs is not None and not native_only:
+            batches = names.with_length(batches, -(-order.epoch_length(count) * order.epochs // batch_size))
+    return (batches if labels is not None else elements.map_whole(batches, lambda pair: pair[0])).prefetch(2)

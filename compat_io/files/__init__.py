@@ -1,0 +1,1 @@
+"""Reading files, always through TensorFlow's own file system layer."""

@@ -1,0 +1,122 @@
+"""Datasets that stream lines and records out of files."""
+
+from typing import Any, Optional, Tuple
+
+from compat_io._tf import backports, has, internals, names, require, tf
+from compat_io.files import compressed
+from compat_io.runtime import arguments, elements, flow
+
+#: How much of the start of a text file is looked at for its encoding and line ends.
+HEAD = 16384
+BOM = b"\xef\xbb\xbf"
+
+
+def _paths(call: str, paths: Any) -> Any:
+    if isinstance(paths, names.DATASET):
+        return elements.map_whole(paths, lambda path: arguments.scalar_string(call, "paths", path))
+    tensor = arguments.strings(call, "paths", paths, [0, 1])
+    return tf.data.Dataset.from_tensor_slices(tf.reshape(tensor, [-1]))
+
+
+def _compression(call: str, compression: Optional[str]) -> str:
+    name = compression.upper() if isinstance(compression, str) else compression
+    return arguments.one_of(call, "compression", name or None, [None, "GZIP", "ZLIB"]) or ""
+
+
+def _with_head(paths: Any, size: int, compression: str = "") -> Any:
+    """Pairs of a path and its file's first bytes, read natively. A missing file is a NotFoundError here."""
+    options = {"compression_type": compression} if compression else {}
+
+    def read(path: Any) -> Any:
+        head = tf.data.FixedLengthRecordDataset(path, 1, buffer_size=size, **options).take(size).batch(size)
+        head = elements.map_whole(head, lambda single_bytes: backports.reduce_join(single_bytes, 0))
+        single = tf.data.Dataset.from_tensors
+        return tf.data.Dataset.zip((single(path), head.concatenate(single("")).take(1)))
+
+    return elements.flat_map_whole(paths, read)
+
+
+def _refusing(call: str, path: Any, problem: Any) -> Any:
+    return flow.checked(tf.equal(problem, ""), lambda: flow.text(f"{call}: cannot read ", path, ": ", problem), path)
+
+
+def _inspected(call: str, paths: Any, compression: str, size: int) -> Any:
+    """As ``_with_head``, after a check of each whole compressed file."""
+
+    def inspect(pair: Tuple[Any, Any]) -> Tuple[Any, Any]:
+        problem, head = compressed.inspect(pair[0], compression, size)
+        return _refusing(call, pair[0], problem), head
+
+    return elements.map_whole(_with_head(paths, 1), inspect)
+
+
+def _text_problem(head: Any) -> Any:
+    """Why TextLineDataset would misread a file that starts so, or an empty string."""
+    data = tf.cast(backports.decode_raw(flow.text(head, "  "), tf.uint8), tf.int32)
+    start = data[0] * 256 + data[1]
+
+    def count(found: Any) -> Any:
+        return tf.reduce_sum(tf.cast(found, tf.int32))
+
+    # A CR that no LF follows. One at the very end may have its LF beyond the head; CR CR LF is one line end.
+    lone_crs = count(tf.equal(data[:-3], 13) & tf.not_equal(data[1:-2], 10) & tf.not_equal(data[1:-2], 13))
+    wide = tf.equal(start, 0xFFFE) | tf.equal(start, 0xFEFF) | (count(tf.equal(data, 0)) * 4 > tf.size(data))
+    return flow.choose(
+        [
+            (tf.equal(start, 0x1F8B), "it is compressed; pass compression='GZIP'"),
+            (wide, "it is UTF-16 or UTF-32 text, or no text at all; save it as UTF-8"),
+            (
+                (lone_crs > 0) & (lone_crs >= count(tf.equal(data, 10))),
+                "its lines end in CR alone (classic Mac line ends); save it with LF or CRLF line ends",
+            ),
+        ]
+    )
+
+
+def _without_bom(line: Any) -> Any:
+    marked = tf.equal(backports.substring(line, 0, len(BOM)), BOM)
+    return backports.substring(line, len(BOM) * tf.cast(marked, tf.int32), backports.length(line))
+
+
+@internals.no_autograph
+def text_lines(
+    paths: Any,
+    *,
+    skip: int = 0,
+    skip_blank: bool = False,
+    compression: Optional[str] = None,
+    native_only: bool = False,
+) -> Any:
+    """A dataset of the lines of UTF-8 files, without BOM or line ends.
+
+    ``skip`` drops that many lines, blank or not, from the start of each file. ``skip_blank`` drops lines
+    of nothing but spaces and tabs. A compressed file is checked from end to end in Python before its
+    first line is given; ``native_only`` leaves that out.
+    """
+    skip = arguments.whole_number("text_lines", "skip", skip, 0)
+    kind = _compression("text_lines", compression)
+    files = _paths("text_lines", paths)
+    if kind and native_only:
+        require("gzip_members")
+    heads = _inspected("text_lines", files, kind, HEAD) if kind and not native_only else _with_head(files, HEAD, kind)
+
+    def read(pair: Tuple[Any, Any]) -> Any:
+        path, head = pair
+        lines = tf.data.TextLineDataset(_refusing("text_lines", path, _text_problem(head)), kind)
+        if skip:
+            return lines.skip(skip)
+        first = lines.take(tf.cast(tf.not_equal(head, BOM), tf.int64))  # a BOM alone is an empty file
+        return elements.map_whole(first, _without_bom).concatenate(lines.skip(1))
+
+    lines = elements.flat_map_whole(heads, read)
+    return elements.filter_whole(lines, lambda line: ~backports.matches(line, "[ \t]*")) if skip_blank else lines
+
+
+@internals.no_autograph
+def records(paths: Any, *, compression: Optional[str] = None) -> Any:
+    """A dataset of the payloads of TFRecord files."""
+    kind = _compression("records", compression)
+    files = _paths("records", paths)
+    if kind and not has("gzip_members"):
+        files = elements.map_whole(_inspected("records", files, kind, 0), lambda pair: pair[0])
+    return elements.flat_map_whole(files, lambda path: tf.data.TFRecordDataset(path, kind))

@@ -1,0 +1,149 @@
+"""Bytes to pixels: picks the decoder by the first bytes, and says what is wrong with what none can read."""
+
+from typing import Any, Callable
+
+from compat_io._tf import backports, internals, tf
+from compat_io.images import binary, dtypes, jpeg, pillow, png
+from compat_io.images.options import MAX_PIXELS, Decoded, Options, refused
+from compat_io.runtime import arguments, flow
+
+#: Takes uint8 or uint16 pixels to the dtype that was asked for, perhaps by way of a resize.
+Finish = Callable[[Any], Any]
+
+_PILLOW_TAGS = (b"BM", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
+
+
+def _what_else(contents: Any, native_only: bool) -> Any:
+    """Why a file that no decoder takes is not an image."""
+    head = binary.Bytes(backports.substring(contents, 0, 64))
+
+    def starts(*tags: bytes) -> Any:
+        return tf.reduce_any([head.holds(0, tag) for tag in tags])
+
+    letters = head.number(binary.int64(list(range(64))), 1)
+    visible = flow.keep(letters, (letters > 32) & (letters < 127))  # past a BOM and white space
+    known = "its header is damaged or cut short, or Pillow cannot read this kind of BMP, GIF, TIFF or WebP"
+    if native_only:
+        known = "it is a BMP, GIF, TIFF or WebP, and native_only=True reads only JPEG and PNG"
+    return flow.choose(
+        [
+            (tf.equal(head.size, 0), "it is empty (0 bytes)"),
+            (starts(*_PILLOW_TAGS), known),
+            (head.holds(4, b"ftyp"), "it is a HEIC/HEIF, AVIF or video file; convert it to JPEG or PNG"),
+            (starts(b"version"), "it is text, perhaps a Git LFS pointer, not an image"),
+            (tf.reduce_any(tf.equal(visible[:1], ord("<"))), "it is an HTML or XML page, not an image"),
+        ],
+        "it is not an image in a known format (JPEG, PNG, BMP, GIF, TIFF, WebP)",
+    )
+
+
+def _by_format(contents: Any, as_jpeg: flow.Branch, as_png: flow.Branch, other: flow.Branch) -> Decoded:
+    cases = [
+        (lambda: binary.starts_with(contents, jpeg.MAGIC), as_jpeg),
+        (lambda: binary.starts_with(contents, png.MAGIC), as_png),
+    ]
+    return tuple(flow.first_of(cases, other))
+
+
+def to_dtype(pixels: Any, source: Any, dtype: Any) -> Any:
+    """``pixels`` in the range of the integer dtype ``source``, though perhaps resized to floats, as ``dtype``."""
+    if dtype == tf.float32:
+        return tf.cast(pixels, dtype) * (1.0 / source.max)
+    if source != dtype:  # 8 bits to 16, with white staying white
+        pixels = tf.cast(pixels, tf.float32) * 257.0
+    return dtypes.round_to(pixels, dtype) if pixels.dtype != dtype else pixels
+
+
+def try_image(contents: Any, options: Options, finish: Finish) -> Decoded:
+    """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data."""
+
+    def finished(decoded: Decoded) -> Decoded:
+        return decoded[0], finish(_with_channels(decoded[1], options.channels))
+
+    def as_png() -> Decoded:
+        file = png.Png(contents, options)
+        deep = options.deep and file.depth > 8
+        return flow.when(deep, lambda: finished(file.decode(tf.uint16)), lambda: finished(file.decode(tf.uint8)))
+
+    def other() -> Decoded:
+        unknown = _what_else(contents, options.native_only)
+        if options.native_only:
+            return finished(refused(unknown, options.channels))
+        problem, samples = pillow.decode(contents, options, unknown)
+
+        def wide() -> Decoded:
+            both = tf.cast(samples, tf.int32)
+            return finished((problem, tf.cast(both[..., 0] * 256 + both[..., -1], tf.uint16)))
+
+        deep = options.deep and tf.shape(samples)[3] > 1
+        return flow.when(deep, wide, lambda: finished((problem, tf.reshape(samples, tf.shape(samples)[:3]))))
+
+    return _by_format(contents, lambda: finished(jpeg.decode(contents, options)), as_png, other)
+
+
+def try_mask(contents: Any, options: Options) -> Decoded:
+    def as_jpeg() -> Decoded:
+        problem, pixels = jpeg.decode(contents, options._replace(dct="accurate"))
+        return problem, tf.cast(pixels, tf.int32)
+
+    def other() -> Decoded:
+        unknown = _what_else(contents, options.native_only)
+        if options.native_only:
+            return refused(unknown, 1, tf.int32)
+        return pillow.stored_values(contents, options, unknown)
+
+    problem, stored = _by_format(contents, as_jpeg, lambda: png.Png(contents, options).stored_values(), other)
+    ids = stored[..., :1]
+    colour = "it is a colour (RGB) image, not a mask of class ids; save the ids as a palette or gray PNG"
+    problem = flow.choose([(tf.reduce_any(tf.not_equal(stored, ids)), colour)], problem)
+    return problem, _with_channels(ids, 1)
+
+
+def _with_channels(pixels: Any, channels: int) -> Any:
+    pixels.set_shape([None, None, channels])
+    return pixels
+
+
+def insist(subject: Callable[[], Any], attempt: Callable[[], Decoded], shape: Any) -> Any:
+    """The pixels of ``attempt()``, or an InvalidArgumentError that starts with ``subject()``."""
+    try:
+        problem, pixels = attempt()
+    except tf.errors.InvalidArgumentError as error:  # only eager mode can catch the kernel's own error
+        problem, pixels = tf.constant(f"it is damaged: {error.message}"), None
+    pixels = flow.checked(tf.equal(problem, ""), lambda: flow.text(subject(), ": ", problem), pixels)
+    pixels.set_shape(shape)
+    return pixels
+
+
+@internals.no_autograph
+def decode_image(
+    contents: Any,
+    channels: int = 3,
+    dtype: Any = tf.uint8,
+    *,
+    dct: str = "fast",
+    upright: bool = False,
+    native_only: bool = False,
+    max_pixels: int = MAX_PIXELS,
+) -> Any:
+    """The image in ``contents``, or an animation's first frame, with shape (H, W, ``channels``).
+
+    ``dtype`` is uint8, uint16, or float32 in [0, 1]. ``dct="fast"`` is TensorFlow's JPEG default and
+    ``"accurate"`` is Pillow's. ``upright`` applies the EXIF orientation. ``native_only`` builds no Python
+    op, and so reads only JPEG and PNG. A header that claims over ``max_pixels`` is refused.
+    """
+    options = Options(channels, dtype, dct, upright, native_only, max_pixels).checked("decode_image")
+    data = arguments.scalar_string("decode_image", "contents", contents)
+    return insist(
+        lambda: "decode_image: cannot decode the bytes",
+        lambda: try_image(data, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype)),
+        [None, None, channels],
+    )
+
+
+@internals.no_autograph
+def decode_mask(contents: Any, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Any:
+    """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
+    options = Options(native_only=native_only, max_pixels=max_pixels).checked("decode_mask")
+    data = arguments.scalar_string("decode_mask", "contents", contents)
+    return insist(lambda: "decode_mask: cannot decode the bytes", lambda: try_mask(data, options), [None, None, 1])

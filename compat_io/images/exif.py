@@ -1,0 +1,38 @@
+"""EXIF orientation, read and applied with TensorFlow ops."""
+
+from typing import Any
+
+from compat_io._tf import backports, tf
+from compat_io.images.binary import Bytes
+from compat_io.runtime import flow
+
+ORIENTATION_TAG = 0x0112
+_LONG = 4
+
+
+def orientation(data: Bytes, start: Any) -> Any:
+    """1 to 8, from the TIFF header at ``start``; 1 where that is the end of the file or says nothing valid."""
+    little = data.holds(start, b"II")
+    directory = start + data.number(start + 4, 4, little)
+    entries = directory + 2 + 12 * tf.range(data.number(directory, 2, little))
+    stored = backports.select(
+        tf.equal(data.number(entries + 2, 2, little), _LONG),
+        data.number(entries + 8, 4, little),
+        data.number(entries + 8, 2, little),
+    )
+    valid = tf.equal(data.number(entries, 2, little), ORIENTATION_TAG) & (stored <= 8)
+    return tf.cast(tf.reduce_max(tf.concat([stored * tf.cast(valid, tf.int64), [1]], 0)), tf.int32)
+
+
+def is_sideways(turn: Any) -> Any:
+    return turn > 4
+
+
+def upright(pixels: Any, turn: Any) -> Any:
+    def turned() -> Any:
+        image = flow.when(is_sideways(turn), lambda: tf.transpose(pixels, [1, 0, 2]), lambda: pixels)
+        # The direction of the rows and of the columns, for orientations 1 to 4 and again for 5 to 8.
+        steps = tf.gather(tf.constant([[1, 1], [1, -1], [-1, -1], [-1, 1]]), (turn - 1) % 4)
+        return image[:: steps[0], :: steps[1]]
+
+    return flow.when(turn > 1, turned, lambda: pixels)

@@ -1,0 +1,112 @@
+"""Read, decode and resize in one step, with errors that name the file."""
+
+from typing import Any
+
+from compat_io._tf import backports, internals, tf
+from compat_io.images import decode, resize
+from compat_io.images.options import MAX_PIXELS, Decoded, Options
+from compat_io.runtime import arguments, flow
+
+
+class Loader:
+    """``load_image``'s options, checked once, and the work that they stand for."""
+
+    def __init__(
+        self,
+        call: str,
+        size: Any,
+        *,
+        method: Any = "bilinear",
+        like: str = "tf1",
+        align_corners: bool = False,
+        antialias: bool = False,
+        fast_decode: bool = False,
+        **decoding: Any,
+    ) -> None:
+        unknown = sorted(set(decoding) - (set(Options._fields) - {"at_least"}))
+        if unknown:
+            raise TypeError(f"{call}: unknown option {unknown[0]!r}")
+        self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
+        self._size = None if size is None else resize.Size(call, size)
+        if fast_decode and size is None:
+            raise ValueError(f"{call}: fast_decode needs a size to decode down to")
+        self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
+        self.shape = [*(self._size.static if self._size else (None, None)), self.options.channels]
+
+    def resized(self, pixels: Any) -> Any:
+        return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
+
+    def attempt(self, path: Any) -> Decoded:
+        # Resizing the integers first is much less work than converting a large photo first.
+        problem, pixels = decode.try_image(
+            backports.read_file(path),
+            self.options,
+            lambda stored: decode.to_dtype(self.resized(stored), stored.dtype, self.options.dtype),
+        )
+        pixels.set_shape(self.shape)
+        return problem, pixels
+
+
+@internals.no_autograph
+def load_image(
+    path: Any,
+    size: Any = None,
+    *,
+    channels: int = 3,
+    dtype: Any = tf.uint8,
+    method: Any = "bilinear",
+    like: str = "tf1",
+    align_corners: bool = False,
+    antialias: bool = False,
+    dct: str = "fast",
+    upright: bool = False,
+    native_only: bool = False,
+    max_pixels: int = MAX_PIXELS,
+    fast_decode: bool = False,
+    preserve_dtype: bool = True,
+) -> Any:
+    """The image in a file, as ``dtype``, resized if ``size`` is given. Takes the options of both steps.
+
+    Integers are rounded after the resize, so ``preserve_dtype`` makes no difference; float32 is the resized
+    integers times 1/255, or 1/65535. ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its
+    size where that still covers ``size``, which changes the pixels.
+    """
+    loader = Loader(
+        "load_image",
+        size,
+        method=method,
+        like=like,
+        align_corners=align_corners,
+        antialias=antialias,
+        fast_decode=fast_decode,
+        channels=channels,
+        dtype=dtype,
+        dct=dct,
+        upright=upright,
+        native_only=native_only,
+        max_pixels=max_pixels,
+    )
+    name = arguments.scalar_string("load_image", "path", path)
+    return decode.insist(lambda: flow.text("load_image: cannot load ", name), lambda: loader.attempt(name), loader.shape)
+
+
+@internals.no_autograph
+def load_mask(
+    path: Any,
+    size: Any = None,
+    *,
+    like: str = "tf1",
+    align_corners: bool = False,
+    native_only: bool = False,
+    max_pixels: int = MAX_PIXELS,
+) -> Any:
+    """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given."""
+    options = {"native_only": native_only, "max_pixels": max_pixels}
+    loader = Loader("load_mask", size, method="nearest", like=like, align_corners=align_corners, **options)
+    name = arguments.scalar_string("load_mask", "path", path)
+    ids = decode.insist(
+        lambda: flow.text("load_mask: cannot load ", name),
+        lambda: decode.try_mask(backports.read_file(name), loader.options),
+        [None, None, 1],
+    )
+    return loader.resized(ids)

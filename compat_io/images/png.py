@@ -1,0 +1,122 @@
+"""PNG, on TensorFlow's kernel: what is checked before it runs, and what is put right after."""
+
+import struct
+import zlib
+from typing import Any, Callable
+
+from compat_io._tf import backports, internals, tf
+from compat_io.images import binary, exif
+from compat_io.images.options import Decoded, Options, fine, refused
+from compat_io.runtime import flow
+
+MAGIC = b"\x89PNG\r\n\x1a\n"
+_HEADER_END = 33
+_PALETTE, _COLOUR = 3, 2
+
+
+def _chunk(tag: bytes, body: bytes) -> bytes:
+    return struct.pack(">I", len(body)) + tag + body + struct.pack(">I", zlib.crc32(tag + body))
+
+
+_END = _chunk(b"IEND", b"")[-8:]
+_IDENTITY_PALETTE = _chunk(b"PLTE", bytes(index for index in range(256) for _ in "rgb"))
+
+
+class Png:
+    """A file that starts as a PNG does."""
+
+    def __init__(self, contents: Any, options: Options) -> None:
+        self._contents, self._options = contents, options
+        header = binary.Bytes(backports.substring(contents, 0, _HEADER_END))
+        self._width, self._height = tf.unstack(header.number([16, 20], 4), 2)
+        self.depth, self._kind = tf.unstack(tf.cast(header.number([24, 25], 1), tf.int32), 2)
+        self._has_header = header.holds(12, b"IHDR")
+
+    def _is_whole(self) -> Any:
+        def search() -> Any:  # for an end chunk with a trailer after it
+            data = binary.Bytes(self._contents)
+            starts = data.offsets_of(_END[0])
+            return tf.reduce_any(data.holds(starts, _END[:4]) & data.holds(starts + 4, _END[4:]))
+
+        return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
+
+    def _if_sound(self, read: Callable[[], Any], channels: int, dtype: Any) -> Decoded:
+        too_large, whole = self._options.too_large(self._height, self._width), self._is_whole()
+
+        def refuse() -> Decoded:
+            faults = [
+                (self._has_header & too_large, flow.text(*self._options.size_complaint(self._height, self._width))),
+                (~whole, "the PNG is cut short (truncated): it has no end chunk"),
+            ]
+            return refused(flow.choose(faults, "the PNG's header is damaged"), channels, dtype)
+
+        return flow.when(self._has_header & whole & ~too_large, lambda: fine(read()), refuse)
+
+    @staticmethod
+    def _find(data: binary.Bytes, tag: bytes) -> Any:
+        """The offset of the first chunk ``tag`` that is not after the pixels, or else the file's size."""
+
+        @internals.no_autograph
+        def searching(at: Any, count: Any) -> Any:
+            stop = data.holds(at + 4, tag) | data.holds(at + 4, b"IDAT")
+            return ~stop & (at < data.size) & (count < binary.MAX_SEGMENTS)
+
+        @internals.no_autograph
+        def step(at: Any, count: Any) -> Any:
+            return tf.reshape(at + 12 + data.number(at, 4), []), count + 1
+
+        at, _ = tf.while_loop(searching, step, [binary.int64(_HEADER_END), 0])
+        return backports.select(data.holds(at + 4, tag), at, data.size)
+
+    def _with_true_alpha(self, pixels: Any) -> Any:
+        """Where a 1, 2 or 4-bit file has no alpha, the kernel makes up 1, 3 or 15."""
+
+        def mend() -> Any:
+            data = binary.Bytes(self._contents)
+            floor = tf.cast(self._find(data, b"tRNS") >= data.size, tf.int32) * [0, 0, 0, 255]
+            return tf.cast(tf.maximum(tf.cast(pixels, tf.int32), floor), tf.uint8)
+
+        return flow.when(self.depth < 8, mend, lambda: pixels)
+
+    def decode(self, dtype: Any) -> Decoded:
+        """Pixels as uint8 or, for a 16-bit file, as uint16."""
+        channels = self._options.channels
+
+        def read() -> Any:
+            pixels = tf.image.decode_png(self._contents, channels, dtype)
+            if channels == 4 and dtype == tf.uint8:
+                pixels = self._with_true_alpha(pixels)
+            if self._options.upright:
+                data = binary.Bytes(self._contents)
+                pixels = exif.upright(pixels, exif.orientation(data, self._find(data, b"eXIf") + 8))
+            return pixels
+
+        return self._if_sound(read, channels, dtype)
+
+    def stored_values(self) -> Decoded:
+        """int32 palette indices or gray values in one channel, or a colour file's three channels."""
+
+        def read(contents: Any, channels: int, dtype: Any = tf.uint8) -> Any:
+            return tf.cast(tf.image.decode_png(contents, channels, dtype), tf.int32)
+
+        def indices() -> Any:
+            # The kernel only gives colours, so it gets a palette in which each colour is its own index.
+            start = tf.cast(self._find(binary.Bytes(self._contents), b"IDAT"), tf.int32)
+            header = backports.substring(self._contents, 0, _HEADER_END)
+            rest = backports.substring(self._contents, start, backports.length(self._contents))
+            return read(backports.join([header, _IDENTITY_PALETTE, rest]), 3)[..., :1]
+
+        def samples(channels: int) -> Callable[[], Any]:
+            # The kernel stretches 1, 2 and 4 bits over 0 to 255.
+            stretch = 255 // (2 ** tf.clip_by_value(self.depth, 1, 8) - 1)
+            return lambda: flow.when(
+                self.depth > 8,
+                lambda: read(self._contents, channels, tf.uint16),
+                lambda: read(self._contents, channels) // stretch,
+            )
+
+        cases = [
+            (lambda: tf.equal(self._kind, _PALETTE), indices),
+            (lambda: tf.equal(self._kind % 4, _COLOUR), samples(3)),
+        ]
+        return self._if_sound(lambda: flow.first_of(cases, samples(1)), 1, tf.int32)

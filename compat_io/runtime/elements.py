@@ -1,0 +1,54 @@
+"""Mapping over a dataset's whole elements, whatever their nesting."""
+
+from typing import Any, Callable, Optional
+
+from compat_io._tf import internals, names
+from compat_io.runtime import values
+
+
+def whole(dataset: Any, fn: Callable[[Any], Any]) -> Callable[..., Any]:
+    """``fn`` as tf.data wants it: tf.data spreads a tuple over the arguments, ``fn`` takes it as one."""
+    layout = names.structure(dataset)[0]
+
+    @internals.no_autograph
+    def call(*args: Any) -> Any:
+        found = iter(values.leaves(args))
+        return fn(values.map_leaves(lambda _: next(found), layout))
+
+    return call
+
+
+def map_whole(dataset: Any, fn: Callable[[Any], Any], parallel: Optional[int] = None) -> Any:
+    return dataset.map(whole(dataset, fn), num_parallel_calls=parallel)
+
+
+def flat_map_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
+    return dataset.flat_map(whole(dataset, fn))
+
+
+def filter_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
+    return dataset.filter(whole(dataset, fn))
+
+
+def _change(call: str, element: Any, key: Any, fn: Callable[[Any], Any]) -> Any:
+    if isinstance(element, tuple):
+        items = (_change(call, element[0], key, fn), *element[1:])
+        return type(element)(*items) if hasattr(element, "_fields") else items
+    if isinstance(element, dict):
+        if key not in element:
+            raise ValueError(f"{call}: the elements are dicts, so key= must be one of {sorted(element)}; got {key!r}")
+        changed = element.copy()
+        changed[key] = fn(element[key])
+        return changed
+    if key is not None:
+        raise ValueError(f"{call}: key={key!r} was given, but there is no dict to look it up in")
+    return fn(element)
+
+
+def on_images(call: str, images: Any, key: Any, fn: Callable[[Any], Any]) -> Any:
+    """``fn`` of a tensor; or a dataset with ``fn`` applied to the element, a tuple's first item or a dict's ``key``."""
+    if isinstance(images, names.DATASET):
+        return map_whole(images, lambda element: _change(call, element, key, fn))
+    if isinstance(images, dict) or key is not None:
+        return _change(call, images, key, lambda value: fn(values.as_tensor(value)))
+    return fn(values.as_tensor(images))

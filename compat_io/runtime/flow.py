@@ -1,0 +1,61 @@
+"""Branches and data checks that read the same, and fail the same way, in each mode."""
+
+from typing import Any, Callable, Sequence, Tuple
+
+from compat_io._tf import backports, has, internals, tf
+from compat_io.runtime import values
+
+Branch = Callable[[], Any]
+
+
+def when(condition: Any, then: Branch, otherwise: Branch) -> Any:
+    """``tf.cond``. A Python bool builds only its own branch."""
+    if isinstance(condition, bool) or internals.executing_eagerly():
+        return then() if condition else otherwise()
+    return tf.cond(condition, then, otherwise)
+
+
+def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Any:
+    """The branch of the first condition that holds. Later conditions are not computed."""
+    if not cases:
+        return default()
+    condition, then = cases[0]
+    return when(condition(), then, lambda: first_of(cases[1:], default))
+
+
+def text(*parts: Any) -> Any:
+    """One scalar string of Python strings, string tensors and integer tensors."""
+    tensors = [values.as_tensor(part) for part in parts]
+    return backports.join([t if t.dtype == tf.string else tf.as_string(t) for t in tensors])
+
+
+def choose(cases: Sequence[Tuple[Any, Any]], default: Any = "") -> Any:
+    """The text of the first scalar condition that holds."""
+    result = values.as_tensor(default)
+    for condition, phrase in reversed(cases):
+        result = backports.select(condition, values.as_tensor(phrase), result)
+    return result
+
+
+def keep(vector: Any, wanted: Any) -> Any:
+    """``tf.boolean_mask`` of a vector, in fewer ops and without 1.15's deprecation warning."""
+    return tf.gather(vector, backports.reshape(backports.true_positions(wanted), [-1]))
+
+
+def _fail(message: Any) -> Any:
+    if internals.executing_eagerly():
+        raise tf.errors.InvalidArgumentError(None, None, message.numpy().decode("utf-8", "backslashreplace"))
+    zero = tf.constant(0.0)
+    if has("string_ops"):
+        # Assert writes other alphabets as octal escapes. This kernel's error quotes its input as it is.
+        unicode = backports.matches(message, "(?s).*[^[:ascii:]].*")
+        zero = backports.to_number(choose([(unicode, text("\n", message))], "0"))
+    with tf.control_dependencies([tf.Assert(zero > 0.0, [message])]):
+        return tf.constant(False)
+
+
+def checked(ok: Any, message: Branch, value: Any) -> Any:
+    """``value``, a tensor, once ``ok`` has held; else InvalidArgumentError with the text of ``message()``."""
+    passed = when(ok, lambda: tf.constant(True), lambda: _fail(message()))
+    with tf.control_dependencies([passed]):
+        return tf.identity(value)

@@ -1,0 +1,1 @@
+"""Splitting strings into tokens and columns."""

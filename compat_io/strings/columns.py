@@ -1,0 +1,124 @@
+"""Splitting lines into a fixed number of typed columns.
+
+Numbers are checked against a pattern before TensorFlow parses them, because its parser differs by
+release (on blanks, "+1", "Infinity" and long numbers) and never says which line it failed on.
+"""
+
+import numbers
+from typing import Any, List, Sequence, Tuple
+
+from compat_io._tf import backports, internals, tf
+from compat_io.runtime import arguments, flow
+from compat_io.strings.split import separator, source_strings
+
+_DTYPES = (tf.string, tf.float32, tf.float64, tf.int8, tf.int16, tf.int32, tf.int64, tf.uint8, tf.uint16)
+_SPACE = "[ \t\r\n]*"
+_DECIMAL = r"[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|(?i:nan|inf|infinity))"
+_LONGEST = 31  # the longest number that every release parses
+
+_QUOTES = ('.*".*', " Quotes are not interpreted: for quoted fields use tf.io.decode_csv.")
+_UTF16 = (r".*\x00.*", " It holds NUL bytes, as UTF-16 text does: save the file as UTF-8.")
+
+
+def _at_most(limit: int) -> str:
+    """A pattern for the digits of 0 to ``limit``."""
+    digits = str(limit)
+    options = [digits, f"[0-9]{{1,{len(digits) - 1}}}"]
+    for at, digit in enumerate(digits):
+        if digit != "0":
+            options.append(f"{digits[:at]}[0-{int(digit) - 1}][0-9]{{{len(digits) - at - 1}}}")
+    return f"0*({'|'.join(options)})"
+
+
+def _hint(text: Any, hints: Sequence[Tuple[str, str]]) -> Any:
+    return flow.choose([(backports.matches(text, "(?s)" + pattern), hint) for pattern, hint in hints])
+
+
+def _first(found: Any) -> Any:
+    return backports.true_positions(found)[0, 0]
+
+
+def _fields(lines: Any, sep: bytes, count: int) -> Any:
+    """A matrix with a row for each line."""
+    indices, fields, shape = backports.split_on_sequence(lines, sep, -1)
+
+    def explain() -> Any:
+        rows = indices[:, 0]
+        found = backports.segment_sum(tf.ones_like(rows), rows, tf.size(lines))
+        row = _first(tf.not_equal(found, count))
+        line = tf.gather(lines, row)
+        hints = [(_SPACE, " The line is blank: text_lines(skip_blank=True) drops such lines."), _UTF16, _QUOTES]
+        hints += [
+            (f".*{other}.*", f" It holds {name}: is that the separator?")
+            for other, name in ((";", "a semicolon"), ("\t", "a tab"))
+            if other.encode() != sep
+        ]
+        if sep == b",":
+            hints.append((f"([^,]*,){{{min(count, 1000)}}}.*", " A decimal comma, or one in a name, adds a field."))
+        hints.append((".*", " If it is a title or a header, text_lines(skip=...) drops it."))
+        start = f"split_columns: expected {count} fields but found "
+        return flow.text(start, tf.gather(found, row), " in the line `", line, "`.", _hint(line, hints))
+
+    ok = (shape[1] <= count) & tf.equal(tf.size(fields), tf.size(lines) * count)
+    return tf.reshape(flow.checked(ok, explain, fields), [-1, count])
+
+
+def _numbers(lines: Any, fields: Any, position: int, dtype: Any) -> Any:
+    if dtype.is_floating:
+        pattern = _DECIMAL
+    else:
+        pattern = rf"\+?{_at_most(int(dtype.max))}|-" + (_at_most(-int(dtype.min)) if dtype.min else "0+")
+    bare = backports.remove(fields, "[ \t\r\n+]|(?i:inity)")
+    valid = backports.matches(fields, f"{_SPACE}({pattern}){_SPACE}")
+    if dtype.is_floating:
+        valid &= backports.matches(bare, f".{{0,{_LONGEST}}}")
+
+    def explain() -> Any:
+        row = _first(~valid)
+        field, line = tf.gather(fields, row), tf.gather(lines, row)
+        numeric = f"is longer than {_LONGEST} characters" if dtype.is_floating else "is not whole, or is out of range"
+        hints = [
+            (_SPACE, " The field is empty: fill it in, or read the column as tf.string."),
+            _UTF16,
+            _QUOTES,
+            (f"{_SPACE}[+-]?[0-9.]*,[0-9,.]+{_SPACE}", " It has a decimal comma or a thousands separator."),
+            (f"{_SPACE}({_DECIMAL}){_SPACE}", f" The number {numeric}."),
+            (".*", " If the line is a title or a header, text_lines(skip=...) drops it."),
+        ]
+        what = f"` (field {position + 1}) as {dtype.name} in the line `"
+        return flow.text("split_columns: cannot read `", field, what, line, "`.", _hint(field, hints))
+
+    bare = flow.checked(tf.reduce_all(valid), explain, bare)
+    return tf.cast(backports.to_number(bare, dtype if dtype.is_floating else tf.int64), dtype)
+
+
+def _column_dtypes(columns: Any) -> List[Any]:
+    if isinstance(columns, numbers.Integral):
+        return [tf.string] * arguments.whole_number("split_columns", "columns", columns, 1)
+    if not isinstance(columns, (list, tuple)):
+        raise TypeError(f"split_columns: columns must be a count or a list of dtypes, got {columns!r}")
+    if not columns:
+        raise ValueError("split_columns: columns is empty")
+    return [arguments.dtype("split_columns", column, _DTYPES) for column in columns]
+
+
+@internals.no_autograph
+def split_columns(source: Any, sep: Any, columns: Any) -> Tuple[Any, ...]:
+    """One tensor a column, each shaped like ``source``.
+
+    ``columns`` is a count, for string columns, or a list of dtypes. ``sep`` is one sequence, and quotes
+    mean nothing. String fields are kept as they are; a BOM before a line and a CR after it are dropped.
+    """
+    source = source_strings("split_columns", source)
+    sequence = separator("split_columns", sep)
+    if not sequence:
+        raise ValueError("split_columns: sep is empty")
+    dtypes = _column_dtypes(columns)
+    lines = backports.remove(tf.reshape(source, [-1]), "^\ufeff|\r$")
+    results = []
+    for position, fields in enumerate(tf.unstack(_fields(lines, sequence, len(dtypes)), len(dtypes), axis=1)):
+        dtype = dtypes[position]
+        column = tf.reshape(fields if dtype == tf.string else _numbers(lines, fields, position, dtype), tf.shape(source))
+        column.set_shape(source.shape)
+        results.append(column)
+    return tuple(results)

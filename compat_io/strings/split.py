@@ -1,0 +1,102 @@
+"""Splitting strings into tokens."""
+
+from typing import Any, Optional, Tuple
+
+from compat_io._tf import backports, internals, require, tf
+from compat_io.runtime import arguments, values
+
+
+def source_strings(call: str, source: Any) -> Any:
+    hint = " A column that was read with numeric record_defaults is already a number: give it the default ''."
+    return arguments.strings(call, "source", source, hint=hint)
+
+
+def separator(call: str, sep: Any) -> bytes:
+    if not isinstance(sep, (str, bytes)):
+        raise TypeError(f"{call}: sep must be a str or bytes, got {type(sep).__name__}")
+    return values.as_bytes(sep)
+
+
+def _row_splits(rows: Any, count: Any) -> Any:
+    """Where each of ``count`` rows starts among tokens whose row numbers are ``rows``, and where the last ends."""
+    return tf.cumsum(backports.segment_sum(tf.ones_like(rows), rows + 1, tf.cast(count + 1, tf.int32)))
+
+
+def _without_empty(indices: Any, tokens: Any, shape: Any) -> Tuple[Any, Any, Any]:
+    kept = backports.true_positions(tf.not_equal(tokens, ""))[:, 0]
+    rows = tf.gather(indices[:, 0], kept)
+    columns = tf.range(tf.size(rows, out_type=tf.int64)) - tf.gather(_row_splits(rows, shape[0]), rows)
+    width = tf.reduce_max(tf.pad(columns + 1, [[0, 1]]))
+    return tf.stack([rows, columns], 1), tf.gather(tokens, kept), tf.stack([shape[0], width])
+
+
+def _tokens(flat: Any, sep: Any, like: str, skip_empty: Optional[bool], maxsplit: int) -> Tuple[Any, Any, Any]:
+    if like == "tf2":
+        found = backports.split_on_sequence(flat, b"" if sep is None else separator("split", sep), maxsplit)
+        return _without_empty(*found) if skip_empty else found
+    delimiters = b" " if sep is None else separator("split", sep)
+    if max(delimiters, default=0) > 127:
+        raise ValueError(
+            f"split: like='tf1' takes sep as a set of bytes, so the non-ASCII {sep!r} would cut characters "
+            "apart; pass like='tf2' to split on it as one sequence"
+        )
+    if maxsplit != -1:
+        raise ValueError("split: TF1's string_split has no maxsplit; pass like='tf2'")
+    return backports.split_on_any(flat, delimiters, skip_empty is None or bool(skip_empty))
+
+
+def _unflatten(source: Any, indices: Any, shape: Any) -> Tuple[Any, Any]:
+    """The indices and shape of tokens of the flattened ``source``, in terms of its real shape."""
+    dims = tf.shape(source, out_type=tf.int64)
+    sizes = tf.concat([tf.maximum(dims, 1), [1]], 0)  # never empty, for a scalar's sake
+    place = indices[:, :1] // backports.cumprod(sizes, 0, exclusive=True, reverse=True) % sizes
+    return tf.concat([place[:, :-1], indices[:, 1:]], 1), tf.concat([dims, shape[1:]], 0)
+
+
+def _ragged(source: Any, indices: Any, tokens: Any, shape: Any) -> Any:
+    rank = source.shape.ndims
+    if rank == 0:
+        return tokens
+    result = tf.RaggedTensor.from_row_splits(tokens, _row_splits(indices[:, 0], shape[0]), validate=False)
+    for axis in range(rank - 1, 0, -1):
+        dims = tf.shape(source, out_type=tf.int64)
+        splits = tf.range(tf.reduce_prod(dims[:axis]) + 1) * dims[axis]
+        result = tf.RaggedTensor.from_row_splits(result, splits, validate=False)
+    return result
+
+
+@internals.no_autograph
+def split(
+    source: Any,
+    sep: Any = None,
+    *,
+    like: str = "tf1",
+    skip_empty: Optional[bool] = None,
+    maxsplit: int = -1,
+    output: str = "sparse",
+) -> Any:
+    """The tokens of each string, one rank above ``source``.
+
+    ``like="tf1"`` is ``tf.string_split``: ``sep`` is a set of bytes, by default a space, and empty tokens
+    are dropped. ``like="tf2"`` is ``tf.strings.split``: ``sep`` is one sequence, by default any run of
+    white space, and empty tokens are kept. ``output`` is ``"sparse"``, ``"ragged"`` or ``"dense"``.
+    """
+    arguments.one_of("split", "like", like, ("tf1", "tf2"))
+    arguments.one_of("split", "output", output, ("sparse", "ragged", "dense"))
+    maxsplit = arguments.whole_number("split", "maxsplit", maxsplit, -1)
+    source = source_strings("split", source)
+    rank = source.shape.ndims
+    if output == "ragged":
+        require("ragged")
+        if rank is None:
+            raise ValueError("split: output='ragged' needs to know the rank of source; give it with set_shape")
+    indices, tokens, shape = _tokens(source if rank == 1 else tf.reshape(source, [-1]), sep, like, skip_empty, maxsplit)
+    if output == "ragged":
+        return _ragged(source, indices, tokens, shape)
+    if rank != 1:
+        indices, shape = _unflatten(source, indices, shape)
+    if output == "sparse":
+        return tf.SparseTensor(indices, tokens, shape)
+    dense = backports.sparse_to_dense(indices, shape, tokens, b"")
+    dense.set_shape(source.shape.concatenate([None]))
+    return dense
