@@ -1,0 +1,159 @@
+"""What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
+
+import contextlib
+import threading
+from typing import Any, Callable, Iterator, List, Mapping, Optional, Sequence
+
+import numpy as np
+
+from compat_io._tf import internals
+from compat_io._tf.release import has, tf, v1
+
+# isort: split
+from tensorflow.core.framework import graph_pb2
+from tensorflow.core.protobuf import config_pb2
+from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.framework import tensor_shape
+from tensorflow.python.ops import gen_dataset_ops
+
+GraphDef: Any = graph_pb2.GraphDef
+
+_switches = threading.RLock()
+_immortal: List[Any] = []
+
+
+@contextlib.contextmanager
+def tf1_semantics() -> Iterator[None]:
+    """For a block inside an explicit graph, TF1's shapes, control flow and variables.
+
+    ``==`` on tensors needs nothing: an explicit graph has TF1's. The switches belong to the process,
+    and each goes back to exactly what it was, "never set" included.
+    """
+    if not has("compat_v1"):
+        yield
+        return
+    from tensorflow.python import tf2
+    from tensorflow.python.ops import control_flow_util
+
+    with _switches:
+        was_tf2 = tf2.enabled()
+        shapes, control_flow = tensor_shape._TENSORSHAPE_V2_OVERRIDE, control_flow_util.ENABLE_CONTROL_FLOW_V2
+        tensor_shape._TENSORSHAPE_V2_OVERRIDE = control_flow_util.ENABLE_CONTROL_FLOW_V2 = False
+        if was_tf2:
+            tf2.disable()
+        v1.get_variable_scope().set_use_resource(False)
+        try:
+            yield
+        finally:
+            if was_tf2:
+                tf2.enable()
+            tensor_shape._TENSORSHAPE_V2_OVERRIDE, control_flow_util.ENABLE_CONTROL_FLOW_V2 = shapes, control_flow
+
+
+def private_session(graph: Any) -> Any:
+    """A session that takes no GPU memory, with its own threads: the caller's may all be waiting for it."""
+    config = v1.ConfigProto(device_count={"GPU": 0}, allow_soft_placement=True, use_per_session_threads=True)
+    return v1.Session(graph=graph, config=config)
+
+
+def fed_fetcher(session: Any, tensors: Sequence[Any], feeds: Mapping[Any, Any]) -> Callable[[], List[Any]]:
+    """``internals.fetcher``, with the same ``feeds`` (arrays of the right dtypes) on each call."""
+    if not feeds:
+        return internals.fetcher(session, tensors)
+    if not hasattr(session, "_make_callable_from_options"):
+        return lambda: session.run(tensors, feeds)
+    options = config_pb2.CallableOptions(feed=[key.name for key in feeds], fetch=[each.name for each in tensors])
+    call, arrays = session._make_callable_from_options(options), list(feeds.values())
+    return lambda: call(*arrays)
+
+
+def is_handle(tensor: Any) -> bool:
+    """Whether ``tensor`` refers to state in a session: a resource, or one of TF1's older references."""
+    return bool(tensor.dtype == tf.resource or tensor.dtype._is_ref_dtype)
+
+
+def keep_alive(dataset: Any, needed: Any) -> Any:
+    """Keeps ``needed`` for as long as ``dataset`` can be read: TensorFlow holds a py_func's function weakly."""
+    dataset._compat_io_needs = needed
+    if not internals.executing_eagerly():
+        v1.get_default_graph().add_to_collection(("compat_io", "legacy"), dataset)
+    elif not has("iterators_hold_datasets"):
+        _immortal.append(dataset)
+    return dataset
+
+
+class _LazyDataset(tf.data.Dataset):  # type: ignore[misc]
+    """Before 1.14, the dataset behind a variant tensor."""
+
+    def __init__(self, variant: Any, like: Any) -> None:
+        super().__init__()
+        self._variant, self._like = variant, like
+
+    def _as_variant_tensor(self) -> Any:
+        return self._variant
+
+    def _inputs(self) -> List[Any]:
+        return []
+
+    output_types = property(lambda self: self._like.output_types)
+    output_shapes = property(lambda self: self._like.output_shapes)
+    output_classes = property(lambda self: self._like.output_classes)
+
+
+def from_variant(variant: Any, like: Any) -> Any:
+    """The dataset behind ``variant``, whose elements are like those of the dataset ``like``."""
+    if not has("dataset_graphs"):
+        return _LazyDataset(variant, like)
+    return dataset_ops.from_variant(variant, dataset_ops.get_structure(like))
+
+
+def optimized(dataset: Any, initializer: Any) -> Any:
+    """The variant of ``dataset`` with the rewrites and options that its own iterator would apply.
+
+    tf.data applies them to the outermost dataset only, and this one is going inside a ``flat_map``.
+    """
+    variant = initializer.inputs[0]
+    if not has("finalized_datasets"):
+        return variant  # They were added as ops when the iterator was made.
+    return gen_dataset_ops.finalize_dataset(variant, **dataset._flat_structure)
+
+
+def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop: Callable[[Any], Any]) -> Any:
+    """Each pass is ``state = start()``, then ``step(state)`` until OutOfRangeError, then ``stop(state)``.
+
+    All three build ops. ``stop`` also runs when a pass is abandoned, except on 1.4, where it never runs.
+    """
+    once = tf.data.Dataset.range(1)
+    if not has("generator_datasets"):
+        return once.flat_map(lambda _: tf.data.Dataset.from_tensors(start()).repeat().map(step))
+    generator = getattr(dataset_ops, "_GeneratorDataset", None)
+    if generator is None:
+        from tensorflow.python.data.ops.from_generator_op import _GeneratorDataset as generator
+    functions = [internals.no_autograph(fn) for fn in (lambda _: start(), lambda s: step(s), lambda s: stop(s))]
+    signature = []
+    if has("finalized_datasets"):
+        with tf.Graph().as_default():
+            signature = [tf.data.Dataset.from_tensors(start()).map(functions[1]).element_spec]
+    # Inside a flat_map, as from_generator has it, so that the graph rewrites leave it alone.
+    return once.flat_map(internals.no_autograph(lambda index: generator(index, *functions, *signature)))
+
+
+def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Optional[int]:
+    """How many elements the dataset behind ``variant`` has: -1 for endless, None where tf.data cannot tell."""
+    with variant.graph.as_default():
+        length = int(session.run(gen_dataset_ops.dataset_cardinality(variant), feeds))
+    return None if length == tf.data.UNKNOWN_CARDINALITY else length
+
+
+def shard_by_element(dataset: Any) -> Any:
+    """Keeps tf.distribute from sharding by file, which cannot see into a ``flat_map``."""
+    if not has("finalized_datasets"):
+        return dataset
+    options = tf.data.Options()
+    options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
+    return dataset.with_options(options)
+
+
+def as_fed(tensor: Any, value: Any) -> Any:
+    """``value`` as the array that ``Session.run`` would feed to ``tensor``."""
+    return np.asarray(value, dtype=tensor.dtype.as_numpy_dtype, order="C")

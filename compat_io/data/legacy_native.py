@@ -1,0 +1,151 @@
+"""Moves a legacy dataset out of its private graph, so that it runs as native tf.data in the caller's.
+
+The ops that start it and the ops that make it are copied into the function of a one-element ``flat_map``.
+tf.data calls that function at the start of each pass, so each pass gets new tables, variables and seeds.
+"""
+
+import contextlib
+import uuid
+from typing import Any, Dict, List, Set
+
+from compat_io._tf import bridge, has, internals, names, tf
+from compat_io.data.legacy_pipeline import Pipeline
+
+#: State that every release can keep inside a function, because a pass does not change it.
+_CONSTANT_STATE = {"HashTable", "HashTableV2", "Variable", "VariableV2"}
+#: State that a pass may change, and the ops that make a new one on each call.
+_ANONYMOUS = {
+    "HashTableV2": "AnonymousHashTable",
+    "MutableHashTableV2": "AnonymousMutableHashTable",
+    "MutableHashTableOfTensorsV2": "AnonymousMutableHashTableOfTensors",
+    "VarHandleOp": "VarHandleOp",
+}
+#: The name by which TensorFlow knows to make a variable that lives as long as its handle.
+_ANONYMOUS_VARIABLE = b"cd2c89b7-88b7-44c8-ad83-06c2a9158347"
+
+
+def _state(pipeline: Pipeline) -> Set[Any]:
+    """The ops that make tables, variables, queues and the like. A dataset's own dummies do not count."""
+    return {
+        op
+        for op in pipeline.needed - {pipeline.start_dataset.inputs[1].op}
+        if any(map(bridge.is_handle, op.outputs))
+        and not any(map(bridge.is_handle, op.inputs))
+        and not op.type.startswith("Dummy")
+    }
+
+
+def can_move(pipeline: Pipeline) -> bool:
+    """False where the pipeline is no dataset, or reads from a queue, a reader or another iterator."""
+    if pipeline.dataset is None or pipeline.computed:
+        return False
+    movable = _CONSTANT_STATE | (set(_ANONYMOUS) if has("anonymous_state") else set())
+    return all(op.type in movable for op in _state(pipeline))
+
+
+def _copy(graph_def: Any, op: Any, name: str) -> Any:
+    node = graph_def.node.add()
+    node.CopyFrom(op.node_def)
+    node.name, node.device = name, ""
+    del node.input[:]
+    for hint in ("_class", "_output_shapes"):
+        if hint in node.attr:
+            del node.attr[hint]
+    return node
+
+
+def _make_private(node: Any) -> None:
+    """Keeps a table or a variable apart from all others of its name, in the caller's process or session."""
+    if node.op == "VarHandleOp":
+        node.attr["shared_name"].s = _ANONYMOUS_VARIABLE
+    elif node.op.startswith("Variable"):
+        node.attr["shared_name"].s = f"compat_io_{uuid.uuid4().hex}".encode()
+    elif has("anonymous_state") and node.op in _ANONYMOUS:
+        node.op = _ANONYMOUS[node.op]
+        for attr in ("container", "shared_name", "use_node_name_sharing"):
+            if attr in node.attr:
+                del node.attr[attr]
+    else:
+        node.attr["shared_name"].s, node.attr["use_node_name_sharing"].b = b"", False
+
+
+def _staged(pipeline: Pipeline, variant: Any) -> Any:
+    """One graph that does what a ``Session.run`` of each step would, in turn, and ends in ``dataset``.
+
+    Each stage has its own copy of the ops that it runs, held back until the stage before is done.
+    State and feeds are shared.
+    """
+    graph_def = bridge.GraphDef()
+    whole = pipeline.graph.as_graph_def()
+    graph_def.versions.CopyFrom(whole.versions)
+    graph_def.library.CopyFrom(whole.library)
+    shared: Dict[str, str] = {}
+    state = _state(pipeline)
+    for op in sorted(state, key=lambda op: str(op.name)):
+        _make_private(_copy(graph_def, op, "state/" + op.name))
+        shared[op.outputs[0].name] = "state/" + op.name
+    for index, key in enumerate(pipeline.feeds):
+        # A stand-in for the import to replace. A Placeholder would stay behind, unfed.
+        stub = graph_def.node.add(name=f"feed/{index}", op="Const")
+        stub.attr["dtype"].type = stub.attr["value"].tensor.dtype = key.dtype.as_datatype_enum
+        stub.attr["value"].tensor.tensor_shape.dim.add(size=0)
+        shared[key.name] = stub.name
+
+    gate: List[str] = []
+    targets = [*(step for step in pipeline.steps if step is not pipeline.start_dataset), variant.op]
+    for number, target in enumerate(targets):
+        prefix = f"stage{number}/"
+        for op in sorted(pipeline.ancestors([target]) - state, key=lambda op: str(op.name)):
+            node = _copy(graph_def, op, prefix + op.name)
+            node.input.extend(shared.get(tensor.name, prefix + tensor.name) for tensor in op.inputs)
+            node.input.extend("^" + prefix + before.name for before in op.control_inputs if before not in state)
+            if not any(prefix in name for name in node.input):
+                node.input.extend(gate)
+            if "frame_name" in node.attr:
+                node.attr["frame_name"].s = prefix.encode() + node.attr["frame_name"].s
+        gate = ["^" + prefix + target.name]
+    result = graph_def.node.add(name="dataset", op="Identity", input=[prefix + variant.name])
+    result.attr["T"].type = variant.dtype.as_datatype_enum
+    return graph_def
+
+
+def _same_length_each_pass(pipeline: Pipeline) -> bool:
+    """Whether the dataset is made of constants and feeds alone, and so not of files that may come and go."""
+    for op in pipeline.ancestors([pipeline.start_dataset.inputs[0]]) - _state(pipeline):
+        plain = not op.op_def.is_stateful and op.type not in ("MatchingFiles", "ReadFile", "PyFuncStateless")
+        if not (plain or "Dataset" in op.type or op.type.startswith("Dummy")):
+            return False
+    return all("Table" in op.type for op in _state(pipeline))
+
+
+def dataset(pipeline: Pipeline) -> Any:
+    """``pipeline.dataset`` in the caller's graph or mode."""
+    with pipeline.graph.as_default():
+        graph_def = _staged(pipeline, bridge.optimized(pipeline.dataset, pipeline.start_dataset))
+    arrays, dtypes = list(pipeline.feeds.values()), [key.dtype for key in pipeline.feeds]
+    # Eager tensors are captured by reference. A graph would have to hold the arrays as constants, so it asks for them.
+    captured = has("tf2") and internals.executing_eagerly()
+    tensors = [tf.constant(array, dtype) for array, dtype in zip(arrays, dtypes)] if captured else []
+
+    def supply() -> List[Any]:
+        return arrays
+
+    @internals.no_autograph
+    def one_pass(_: Any) -> Any:
+        fed = tensors
+        if arrays and not captured:
+            fed = names.py_func(supply, [], dtypes)
+            fed = fed if isinstance(fed, list) else [fed]
+            for tensor, array in zip(fed, arrays):
+                tensor.set_shape(array.shape)
+        input_map = {f"feed/{index}:0": tf.identity(tensor) for index, tensor in enumerate(fed)}
+        (variant,) = tf.import_graph_def(graph_def, input_map, ["dataset:0"], name="legacy")
+        return bridge.from_variant(variant, pipeline.dataset)
+
+    result = tf.data.Dataset.range(1).flat_map(one_pass)
+    if has("cardinality") and _same_length_each_pass(pipeline):
+        with contextlib.closing(bridge.private_session(pipeline.graph)) as session:
+            length = bridge.known_length(session, pipeline.start_dataset.inputs[0], pipeline.feeds)
+        if length is not None and length >= 0:
+            result = result.apply(tf.data.experimental.assert_cardinality(length))
+    return bridge.keep_alive(result, (pipeline, supply))

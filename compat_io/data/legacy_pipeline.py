@@ -1,0 +1,262 @@
+"""Builds a legacy pipeline in a private graph, and works out what must be started before it can run."""
+
+import os
+from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set
+
+import numpy as np
+
+from compat_io._tf import bridge, internals, names, tf, v1
+from compat_io.runtime import graph as graphs
+from compat_io.runtime import values
+
+_FOREIGN = (
+    "from_legacy: input_fn returned something that was made outside it, in another graph or in eager mode. "
+    "Build the whole pipeline inside input_fn, and do not open a Graph there."
+)
+
+
+class LegacyInput:
+    """What an ``input_fn`` returns when it has ops to run first or placeholders to fill.
+
+    ``outputs`` is a dataset, an iterator or a nest of tensors. ``init`` is an op or a sequence of them, run
+    in order at the start of each pass. ``feed_dict`` is fed wherever it is read; a value may be a tensor,
+    such as ``iterator.string_handle()``, which is then evaluated once a pass.
+    """
+
+    def __init__(self, outputs: Any, init: Any = (), feed_dict: Optional[Mapping[Any, Any]] = None) -> None:
+        if feed_dict is not None and not isinstance(feed_dict, Mapping):
+            raise TypeError(f"LegacyInput: feed_dict must be a dict, got {type(feed_dict).__name__}")
+        self.outputs = outputs
+        self.init = tuple(leaf for leaf in values.leaves(init) if leaf is not None)
+        self.feed_dict = dict(feed_dict or {})
+        for op in self.init:
+            if not isinstance(op, (tf.Operation, tf.Tensor)) and not internals.is_tensor(op):
+                raise TypeError(f"LegacyInput: init takes ops such as iterator.initializer, got {type(op).__name__}")
+
+
+def _is_queue(op: Any) -> bool:
+    return bool(op.type.endswith(("Queue", "QueueV2")))
+
+
+def _queues(ops: Iterable[Any], *verbs: str) -> Set[Any]:
+    """The queues on which ``ops`` do one of ``verbs``. A handle may pass through a cond or a gather."""
+    todo = [tensor for op in ops if op.type.startswith(verbs) for tensor in op.inputs[: 1 + ("Reader" in op.type)]]
+    found = set()
+    while todo:
+        op = todo.pop().op
+        if _is_queue(op):
+            found.add(op)
+        elif op.type != "NextIteration":
+            todo += filter(bridge.is_handle, op.inputs)
+    return found
+
+
+def _filled(ops: Iterable[Any]) -> Set[Any]:
+    return _queues(ops, "QueueEnqueue")
+
+
+def _drained(ops: Iterable[Any]) -> Set[Any]:
+    return _queues(ops, "QueueDequeue", "ReaderRead")
+
+
+def _is_runner(item: Any) -> bool:
+    return hasattr(item, "create_threads") and hasattr(item, "enqueue_ops")
+
+
+def _output(leaf: Any) -> Any:
+    """One leaf of what ``input_fn`` returned, as a tensor of its own."""
+    if leaf is None:
+        return None
+    if isinstance(leaf, tf.Operation):
+        raise TypeError(
+            f"from_legacy: the outputs include the op {leaf.name!r}, which has no value. "
+            "Return LegacyInput(outputs, init=[op]) to have it run first."
+        )
+    if isinstance(leaf, (bool, int, float, str, bytes, os.PathLike, np.ndarray, np.generic)):
+        return values.as_tensor(leaf)
+    if isinstance(leaf, (tf.SparseTensor, names.RAGGED)):
+        return leaf
+    if internals.is_eager_tensor(leaf):
+        raise ValueError(_FOREIGN)
+    if internals.is_tensor(leaf):
+        return tf.convert_to_tensor(leaf)
+    raise TypeError(
+        "from_legacy: input_fn must return a dataset, an iterator, a nest of tensors or a LegacyInput; "
+        f"what it returned is or holds a {type(leaf).__name__}"
+    )
+
+
+def _as_tuples(value: Any) -> Any:
+    """Lists, as ``tf.train.batch`` returns them, become tuples: tf.data would stack a list into one tensor."""
+    if isinstance(value, Mapping):
+        items = {key: _as_tuples(item) for key, item in value.items()}
+        return type(value)(items) if type(value).__name__ == "OrderedDict" else items
+    if isinstance(value, (list, tuple)):
+        parts = [_as_tuples(item) for item in value]
+        return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)  # type: ignore[arg-type]
+    return value
+
+
+class Pipeline:
+    """The graph that ``input_fn`` built, and the steps that start it.
+
+    Only what the outputs depend on is started, so a function may build more than it returns.
+    """
+
+    def __init__(self, input_fn: Callable[[], Any]) -> None:
+        if not callable(input_fn):
+            raise TypeError(
+                f"from_legacy: expected a function that builds the pipeline, got a {type(input_fn).__name__}. "
+                "Pass input_fn itself, or lambda: input_fn(arguments)."
+            )
+        self.graph = tf.Graph()
+        #: The dataset that was returned, if one was, and the op that starts our iterator over it.
+        self.dataset: Any = None
+        self.start_dataset: Any = None
+        # No op may come before the user's: a graph-level seed gives each op a seed by its position.
+        with self.graph.as_default(), bridge.tf1_semantics():
+            result = input_fn()
+            given = result if isinstance(result, LegacyInput) else LegacyInput(result)
+            self.element = self._element(given.outputs)
+            self.fetches = [tf.identity(self._own(part)) for part in values.components(self.element)]
+            if not self.fetches:
+                raise TypeError(f"from_legacy: input_fn returned no tensors, only {given.outputs!r}")
+            init = [self._own(op if isinstance(op, tf.Operation) else tf.convert_to_tensor(op).op) for op in given.init]
+            self._plan(init, given.feed_dict)
+
+    def _own(self, item: Any) -> Any:
+        if internals.is_eager_tensor(item) or item.graph is not self.graph:
+            raise ValueError(_FOREIGN)
+        return item
+
+    def _element(self, outputs: Any) -> Any:
+        if isinstance(outputs, names.DATASET):
+            if internals.graph_of_dataset(outputs) is not self.graph:
+                raise ValueError(_FOREIGN)
+            iterator = names.initializable_iterator(outputs)
+            self.dataset, self.start_dataset = outputs, iterator.initializer
+            return iterator.get_next()
+        if hasattr(outputs, "get_next"):
+            return outputs.get_next()
+        return values.map_leaves(_output, _as_tuples(outputs))
+
+    def _plan(self, init: List[Any], feed_dict: Dict[Any, Any]) -> None:
+        #: Placeholders whose value is a tensor of this graph, such as an iterator's handle.
+        self.computed = {
+            self.graph.as_graph_element(key): value
+            for key, value in feed_dict.items()
+            if isinstance(value, tf.Tensor) and not internals.is_eager_tensor(value)
+        }
+        constants = {
+            key: value for key, value in feed_dict.items() if not any(value is v for v in self.computed.values())
+        }
+        self._fed = [*graphs.Plan(self.graph, [], constants).feeds, *self.computed]
+        self._by_init = self.ancestors(init)
+        self.runners: List[Any] = []
+        roots = [*self.fetches, *init, *map(self._own, self.computed.values())]
+        automatic = self._gather(roots)
+        threads = [op for runner in self.runners for op in runner.enqueue_ops]
+
+        # The order in which ops were made is one in which each comes after all that it reads.
+        position = {op: index for index, op in enumerate(self.graph.get_operations())}
+        automatic.sort(key=position.__getitem__)
+        early = [op for op in automatic if op in self._variables or self._starts(op, self._by_init)]
+        #: Ops to run one after another at the start of a pass.
+        self.steps: List[Any] = [*early, *init, *(op for op in automatic if op not in early)]
+
+        plan = graphs.Plan(self.graph, [*roots, *automatic, *threads], constants)
+        self.feeds = {key: bridge.as_fed(key, value) for key, value in plan.feeds.items()}
+        self._fed = [*self.feeds, *self.computed]
+        self.needed = self.ancestors([*roots, *automatic, *threads])
+        if plan.session is not None:
+            raise TypeError("from_legacy: a compat_io.Iterator has a session of its own; return its dataset instead")
+        unfed = [name for name in plan.unfed() if name + ":0" not in {key.name for key in self.computed}]
+        if unfed:
+            raise ValueError(
+                f"from_legacy: nothing feeds the placeholders {', '.join(unfed)}. "
+                "Return LegacyInput(outputs, feed_dict={placeholder: value}) from input_fn."
+            )
+        self._plan_queues()
+
+    def ancestors(self, fetches: Iterable[Any]) -> Set[Any]:
+        return graphs.ancestors(fetches, self._fed)
+
+    def _starts(self, initializer: Any, ops: Set[Any]) -> bool:
+        """Whether ``initializer`` sets up a table or an iterator that ``ops`` use."""
+        if initializer.type == "MakeIterator":
+            return initializer.inputs[1].op in ops
+        return any("Table" in op.type for op in self.ancestors([initializer]) & ops)
+
+    def _gather(self, roots: List[Any]) -> List[Any]:
+        """The initializers that ``roots`` need and ``init`` does not run. Fills ``runners`` on the way."""
+        collection = self.graph.get_collection
+        variables = [*collection(v1.GraphKeys.GLOBAL_VARIABLES), *collection(v1.GraphKeys.LOCAL_VARIABLES)]
+        self._variables = {variable.initializer: variable.op for variable in variables}
+        tables = [getattr(item, "op", item) for item in collection(v1.GraphKeys.TABLE_INITIALIZERS)]
+        keys = self.graph.get_all_collection_keys()
+        runners = {item: None for key in keys for item in collection(key) if _is_runner(item)}
+        found: Dict[Any, None] = {}
+        while True:
+            size = len(found) + len(self.runners)
+            needed = self.ancestors([*roots, *found, *(op for each in self.runners for op in each.enqueue_ops)])
+            wanted = [op for op, variable in self._variables.items() if variable in needed]
+            wanted += [op for op in tables if self._starts(op, needed)]
+            wanted += self._iterator_initializers(needed)
+            found.update((op, None) for op in wanted if op not in self._by_init)
+            self.runners = [
+                runner
+                for runner in runners
+                if runner.queue.queue_ref.op in needed or _filled(self.ancestors(runner.enqueue_ops)) & needed
+            ]
+            if size == len(found) + len(self.runners):
+                return list(found)
+
+    def _iterator_initializers(self, needed: Set[Any]) -> List[Any]:
+        chosen = []
+        for iterator in (op for op in needed if op.type in ("Iterator", "IteratorV2")):
+            options = [op for op in iterator.outputs[0].consumers() if op.type == "MakeIterator"]
+            if self._by_init.isdisjoint(options):
+                if len(options) != 1:
+                    raise ValueError(
+                        f"from_legacy: the iterator {iterator.name!r} has {len(options)} initializers. Say which "
+                        "dataset it reads: return LegacyInput(outputs, init=iterator.make_initializer(dataset))."
+                    )
+                chosen += options
+        return chosen
+
+    def _plan_queues(self) -> None:
+        """Refuses a queue that would block for ever, and makes the ops that close the others."""
+        fillers = [self.ancestors([op]) for runner in self.runners for op in runner.enqueue_ops]
+        running = self.ancestors(self.fetches)
+        refilled = _filled(running.union(*fillers))
+        ready = _filled(running | self._by_init)
+        for _ in fillers:
+            ready = ready.union(*(_filled(ops) for ops in fillers if _drained(ops) <= ready))
+        queues = sorted(filter(_is_queue, self.needed), key=lambda op: str(op.name))
+        captured = {tensor.op for op in self.needed if "Dataset" in op.type for tensor in op.inputs}
+        empty = [op.name for op in queues if op not in ready and (op in _drained(self.needed) or op in captured)]
+        if empty:
+            raise ValueError(
+                f"from_legacy: nothing fills the queue {', '.join(map(repr, empty))}, so reading would block for ever. "
+                "Register its QueueRunner with tf.train.add_queue_runner, or pass its enqueue ops as "
+                "LegacyInput(outputs, init=...). Threads of your own cannot reach the private session."
+            )
+        handles = {op: v1.QueueBase([tf.int32], None, None, op.outputs[0]) for op in queues}
+        #: Closes the queues that only ``init`` fills, so that they end when they are empty.
+        self.seal = [handles[op].close() for op in queues if op not in refilled]
+        #: Wakes every thread that waits on a queue.
+        self.cancel = [handles[op].close(cancel_pending_enqueues=True) for op in queues]
+        #: How many steps can run before the queue threads do.
+        self.steps_before_threads = next(
+            (index for index, op in enumerate(self.steps) if _drained(self.ancestors([op]))), len(self.steps)
+        )
+        #: And how many before the tensors in ``feed_dict`` are evaluated.
+        readers = {op for key in self.computed for op in key.consumers()}
+        self.steps_before_handles = next(
+            (
+                index
+                for index, op in enumerate(self.steps[: self.steps_before_threads])
+                if readers & self.ancestors([op])
+            ),
+            self.steps_before_threads,
+        )

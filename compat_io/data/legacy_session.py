@@ -1,0 +1,225 @@
+"""Runs a legacy pipeline in a private session, one session a pass, and makes a dataset of the passes."""
+
+import atexit
+import contextlib
+import itertools
+import logging
+import threading
+import time
+import weakref
+from typing import Any, Callable, Dict, List, Optional
+
+import numpy as np
+
+from compat_io._tf import bridge, has, names, require, tf, v1
+from compat_io.data.legacy_pipeline import Pipeline
+from compat_io.runtime import values
+
+_GRACE_SECONDS = 10.0
+_running: "weakref.WeakSet[Pass]" = weakref.WeakSet()
+_exiting = threading.Event()
+
+
+class _FedSession:
+    """The session as a queue runner sees it: every run gets the pipeline's feeds."""
+
+    def __init__(self, session: Any, feeds: Dict[Any, Any]) -> None:
+        self._session, self._feeds = session, feeds
+
+    def run(self, fetches: Any, feed_dict: Any = None) -> Any:
+        return self._session.run(fetches, {**self._feeds, **(feed_dict or {})})
+
+    def make_callable(self, fetches: Any) -> Callable[[], Any]:
+        return lambda: self.run(fetches)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._session, name)
+
+
+class Pass:
+    """One pass over a pipeline. It starts on the first ``read``; any thread may ``close`` it."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._coordinator = v1.train.Coordinator(clean_stop_exception_types=())
+        self._lock = threading.Lock()
+        self._session: Any = None
+        self._threads: List[threading.Thread] = []
+        self._fetch: Optional[Callable[[], List[Any]]] = None
+        self._closed = False
+        self._ended = False
+        self._failure: Optional[BaseException] = None
+
+    def _feeds(self, fetches: List[Any], known: Dict[Any, Any]) -> Dict[Any, Any]:
+        if not known:
+            return {}
+        read = {tensor for op in self._pipeline.ancestors(fetches) for tensor in op.inputs}
+        return {key: value for key, value in known.items() if key in read}
+
+    def _start(self) -> Callable[[], List[Any]]:
+        pipeline = self._pipeline
+        with self._lock:
+            if self._closed or _exiting.is_set():
+                raise tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
+            session = self._session = bridge.private_session(pipeline.graph)
+            _running.add(self)
+        feeds = dict(pipeline.feeds)
+
+        def run(steps: List[Any]) -> None:
+            for step in steps:
+                session.run(step, self._feeds([step], feeds))
+
+        run(pipeline.steps[: pipeline.steps_before_handles])
+        for key, tensor in pipeline.computed.items():
+            feeds[key] = bridge.as_fed(key, session.run(tensor, feeds))
+        run(pipeline.steps[pipeline.steps_before_handles : pipeline.steps_before_threads])
+        with self._lock:
+            for runner in pipeline.runners:
+                own = self._feeds(runner.enqueue_ops, feeds)
+                seen = _FedSession(session, own) if own else session
+                self._threads += runner.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
+        run(pipeline.steps[pipeline.steps_before_threads :] + pipeline.seal)
+        return bridge.fed_fetcher(session, pipeline.fetches, self._feeds(pipeline.fetches, feeds))
+
+    def read(self) -> Optional[List[Any]]:
+        """The next element's components, or None at the end.
+
+        A failure to start, or one in a queue thread, ends the pass and is raised by every later call too.
+        An element that fails in the outputs' own ops is raised once, and reading may go on.
+        """
+        fetch = self._fetch
+        try:
+            if fetch is None:
+                if self._ended:
+                    return self._verdict()
+                fetch = self._fetch = self._start()
+            return fetch()
+        except Exception as error:
+            if self._ended:
+                raise
+            # A thread that fails has every queue closed, which from here looks like the end of the data.
+            self._failure = self._thread_failure()
+            if self._failure is None and self._closed:
+                self._failure = tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
+            elif self._failure is None and fetch is None:
+                self._failure = _not_the_end(error)
+            elif self._failure is None and not isinstance(error, tf.errors.OutOfRangeError):
+                raise
+        self._ended = True
+        self.close()
+        return self._verdict()
+
+    def _thread_failure(self) -> Optional[BaseException]:
+        try:
+            self._coordinator.raise_requested_exception()
+        except Exception as error:
+            return None if self._closed else _not_the_end(error)
+        return None
+
+    def _verdict(self) -> None:
+        if self._failure is not None:
+            raise self._failure.with_traceback(None)
+
+    def close(self) -> None:
+        """Stops and joins the queue threads, and closes the session."""
+        with self._lock:
+            self._closed = True
+            session, self._session, self._fetch = self._session, None, None
+            if session is None:
+                return
+            self._coordinator.request_stop()
+            if self._pipeline.cancel:
+                with contextlib.suppress(tf.errors.OpError):
+                    session.run(self._pipeline.cancel)
+            session.close()
+            deadline = time.monotonic() + _GRACE_SECONDS
+            for thread in self._threads:
+                if thread is not threading.current_thread():
+                    thread.join(max(0.0, deadline - time.monotonic()))
+                    if thread.is_alive():
+                        logging.getLogger("compat_io").warning("from_legacy: %s did not stop", thread.name)
+            self._threads.clear()
+            _running.discard(self)
+
+
+def _not_the_end(error: Exception) -> Exception:
+    if isinstance(error, tf.errors.OutOfRangeError):
+        message = f"from_legacy: the pipeline ran out of data while starting, or in a thread: {error.message}"
+        return tf.errors.InvalidArgumentError(None, None, message)  # type: ignore[no-any-return]
+    return error
+
+
+@atexit.register
+def _close_all() -> None:
+    """A thread that is inside ``Session.run`` when the interpreter ends aborts the process."""
+    _exiting.set()
+    for each in list(_running):
+        each.close()
+
+
+class _Passes:
+    """The Python side of the dataset: its passes, by number."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._numbers = itertools.count()
+        self._open: Dict[int, Pass] = {}
+
+    def start(self) -> Any:
+        number = next(self._numbers)
+        self._open[number] = Pass(self._pipeline)
+        return np.array([number], np.int64)
+
+    def step(self, ticket: Any) -> List[Any]:
+        try:
+            parts = self._open[ticket[0]].read()
+        except tf.errors.InvalidArgumentError as error:
+            raise ValueError(error.message) from None  # which the op reports as InvalidArgumentError
+        except tf.errors.ResourceExhaustedError as error:
+            raise MemoryError(error.message) from None
+        except tf.errors.UnimplementedError as error:
+            raise NotImplementedError(error.message) from None
+        if parts is None:
+            raise StopIteration
+        return parts
+
+    def stop(self, ticket: Any) -> Any:
+        ended = self._open.pop(int(ticket[0]), None)
+        if ended is not None:
+            ended.close()
+        return np.int64(0)
+
+
+def _with_static_shape(leaf: Any, like: Any) -> Any:
+    """A SparseTensor's static shape is whatever can be read off its ``dense_shape``."""
+    if not isinstance(leaf, tf.SparseTensor) or not like.shape.ndims:
+        return leaf
+    sizes = like.shape.as_list()
+    shape = [leaf.dense_shape[axis] if size is None else tf.constant(size, tf.int64) for axis, size in enumerate(sizes)]
+    return tf.SparseTensor(leaf.indices, leaf.values, tf.stack(shape))
+
+
+def dataset(pipeline: Pipeline) -> Any:
+    """A dataset, in the caller's graph or mode, that runs a new ``Pass`` each time it is read."""
+    originals = values.leaves(pipeline.element)
+    if any(isinstance(leaf, tf.SparseTensor) for leaf in originals):
+        require("sparse_datasets")
+    if any(leaf is None for leaf in originals):
+        require("none_in_datasets")
+    passes = _Passes(pipeline)
+
+    def step(ticket: Any) -> Any:
+        parts = names.py_func(passes.step, [ticket], [fetch.dtype for fetch in pipeline.fetches])
+        parts = parts if isinstance(parts, list) else [parts]
+        for part, fetch in zip(parts, pipeline.fetches):
+            part.set_shape(fetch.shape)
+        like = iter(originals)
+        element = values.rebuild_tensors(pipeline.element, parts)
+        return values.map_leaves(lambda leaf: _with_static_shape(leaf, next(like)), element)
+
+    result = bridge.generator_dataset(
+        lambda: names.py_func(passes.start, [], tf.int64),
+        step,
+        lambda ticket: names.py_func(passes.stop, [ticket], tf.int64),
+    )
+    return bridge.keep_alive(result, passes)
