@@ -58,15 +58,11 @@ def public_name(path: str) -> Optional[str]:
     return None
 
 
-def covering(path: str) -> Tuple[Optional[Row], str]:
-    """The most specific row over ``path``, and the name under which the row lists it."""
+def rows_over(path: str) -> List[Tuple[Row, str]]:
+    """The rows that cover ``path``, the most specific first, each with the name under which it does."""
     parts = path.split(".")
-    for end in range(len(parts), 0, -1):
-        prefix = ".".join(parts[:end])
-        for listed in (prefix, prefix + ".*"):
-            if listed in INDEX:
-                return INDEX[listed], listed
-    return None, ""
+    prefixes = [".".join(parts[:end]) for end in range(len(parts), 0, -1)]
+    return [(INDEX[name], name) for prefix in prefixes for name in (prefix, prefix + ".*") if name in INDEX]
 
 
 def children(path: str) -> List[str]:
@@ -85,7 +81,7 @@ def lookup(name: str) -> Entry:
         raise ValueError(f"{name!r} is not a name under tensorflow")
     path = shorten(name[root.end() :])
     path = public_name(path) or path
-    row, listed = covering(path)
+    row, listed = next(iter(rows_over(path)), (None, ""))
     shown = ("tf." + path).rstrip(".")
     if row is None or (row.status == NOT_COVERED and _partly_covered(path)):
         return Entry(shown, WORKS, "", "")

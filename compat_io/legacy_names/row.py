@@ -25,6 +25,7 @@ class Row(NamedTuple):
     use: str = ""
     #: Where to look, in order, if the installed release lacks the name: another legacy name, or ``module:attribute``,
     #: with a leading dot for a module of compat_io.v1. ``@`` is the name's last part, or what ``*`` matched.
+    #: ``module:function(@)`` asks a function.
     fallback: str = ""
     #: A ``module:attribute`` that replaces the installed release's own...
     mend: str = ""

@@ -11,6 +11,8 @@ _LOOKUP = "tensorflow.python.ops.lookup_ops:@"
 
 # fmt: off
 ROWS = (
+    Row("compat.v1", why="is the drop-in again"),
+
     # Modes
     Row("{enable_eager_execution,enable_v2_behavior}", why="an explicit choice of eager mode",
         use='`compat_io.set_mode("eager")`', mend="._modes:@", when="eager", fallback="._modes:@"),
@@ -55,8 +57,11 @@ ROWS = (
     Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
         "`compat_io.list_files`"),
     Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
-        "make_csv_dataset,make_batched_features_dataset}", mend="._datasets:@", fallback="contrib.data.@"),
+        "make_csv_dataset,make_batched_features_dataset}", mend="._datasets:experimental(@)"),
     Row("data.experimental.*", fallback="contrib.data.@"),
+    Row("data.experimental.{StatsAggregator,StatsOptions,bytes_produced_stats,latency_stats,MapVectorizationOptions,"
+        "CheckpointInputPipelineHook}", NOT_COVERED, "later releases removed them",
+        "the TensorFlow profiler; `tf.train.Checkpoint` for an iterator's position"),
     Row("data.AUTOTUNE", fallback="contrib.data.@"),
 
     # Images
@@ -137,8 +142,8 @@ ROWS = (
 
     # The rest of contrib's input side
     Row("contrib.lookup.{index_table_from_tensor,index_to_string_table_from_tensor,string_to_index,index_to_string,"
-        "string_to_index_table_from_tensor,MutableHashTable,MutableDenseHashTable}", use="`tf.lookup`",
-        fallback="._contrib_lookup:@"),
+        "string_to_index_table_from_tensor}", use="`tf.lookup`", fallback="._contrib_lookup:@"),
+    Row("contrib.lookup.MutableDenseHashTable", use="`tf.lookup`", fallback="lookup.experimental.DenseHashTable"),
     Row("contrib.lookup.string_to_index_table_from_file", fallback="contrib.lookup.index_table_from_file"),
     Row("contrib.lookup.*", use="`tf.lookup`", fallback=_LOOKUP),
     Row("contrib.training.{bucket,bucket_by_sequence_length}", GRAPH_ONLY, "is filled by queue runners",
@@ -181,14 +186,14 @@ ROWS = (
     # tensorflow.python: what a module has lost is looked for under its public name
     Row("python.util.nest.is_sequence", fallback="nest.is_nested"),
     Row("python.*", why="private: a name that has left its module is looked for in `tf.compat.v1`",
-        fallback="._moved:@"),
+        fallback="._moved:private_name(@)"),
 
     # The model side
     Row("layers.*", why=_KERAS, use="tf-keras", when="keras_3",
         mend="tf_keras.api._v1.keras.__internal__.legacy.layers:@"),
     Row("nn.rnn_cell.*", why=_KERAS, use="tf-keras", when="keras_3",
         mend="tf_keras.api._v1.keras.__internal__.legacy.rnn_cell:@"),
-    Row("keras.*", why="tf-keras where it is installed, else Keras 3", when="keras_3", mend="._keras:@"),
+    Row("keras.*", why="tf-keras where it is installed, else Keras 3", when="keras_3", mend="._moved:keras(@)"),
     Row("estimator.* contrib.{estimator,learn,predictor,tpu}.*", NOT_COVERED,
         "estimators ended with TensorFlow 2.15, and contrib's with 1.15",
         "Keras, fed by `compat_io.from_legacy(input_fn)`; or `tf.estimator` on TensorFlow 2.15"),
@@ -209,9 +214,14 @@ ROWS = (
         "`tf.audio.decode_wav`, or a decoder of your own in `compat_io.map_numpy`"),
     Row("examples.* contrib.learn.datasets.*", NOT_COVERED, "the tutorials' downloaders were removed",
         "`keras.datasets` with `compat_io.from_arrays`"),
-    Row("contrib.*", NOT_COVERED, "tf.contrib was removed in TensorFlow 2",
-        "TensorFlow 1.15, or its successor in https://github.com/tensorflow/community/blob/master/rfcs/"
-        "20180907-contrib-sunset.md"),
+    Row("contrib.{all_reduce,batching,bigtable,checkpoint,cloud,cluster_resolver,coder,compiler,"
+        "constrained_optimization,copy_graph,decision_trees,deprecated,eager,factorization,feature_column,graph_editor,"
+        "grid_rnn,input_pipeline,integrate,kernel_methods,kfac,labeled_tensor,linalg,linear_optimizer,memory_stats,"
+        "meta_graph_transform,mixed_precision,model_pruning,nccl,ndlstm,optimizer_v2,periodic_resample,proto,"
+        "quantization,quantize,receptive_field,recurrent,reduce_slice_ops,remote_fused_graph,rpc,session_bundle,"
+        "solvers,specs,staging,stat_summarizer,tensor_forest,tensorboard,tensorrt,testing,tfprof,timeseries,util}.* "
+        "contrib.*", NOT_COVERED, "went with contrib",
+        "TensorFlow 1.15, or the successor named in TensorFlow's RFC 20180907-contrib-sunset"),
 )
 
 #: Long spellings, as regular expressions on the start of a name, and the short ones that the rows use.

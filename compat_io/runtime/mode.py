@@ -1,14 +1,16 @@
 """Reading and choosing the mode."""
 
 import contextlib
+import logging
 import os
 from typing import Any, Iterator, Optional
 
 from compat_io._startup import VARIABLE
-from compat_io._tf import internals, tf, v1
+from compat_io._tf import dropin, has, internals, tf, v1
 
 MODES = ("graph", "eager")
 _chosen: Optional[str] = None
+_drop_in_imported = False
 
 
 @internals.no_autograph
@@ -36,7 +38,30 @@ def set_mode(mode: str) -> None:
                 "For one block of graph code, use `with compat_io.graph_mode():`."
             )
         internals.switch_process(eager)
+    if _drop_in_imported and internals.executing_eagerly() == eager:
+        dropin.set_tf1_behavior(not eager)
     _chosen = mode
+
+
+def start_as_tf1() -> None:
+    """What importing compat_io.v1 does: graph mode, unless the program has chosen or is already running eagerly.
+
+    Graph mode then has TF1's shapes, ``==``, variables and control flow. An eager program keeps TF2's.
+    """
+    global _drop_in_imported
+    _drop_in_imported = True
+    if _chosen is None and internals.process_is_eager() and has("tf2"):
+        log = logging.getLogger("compat_io").warning
+        if internals.process_has_started():
+            log("compat_io.v1: staying in eager mode, which is in use. Run graph code with compat_io.from_legacy.")
+        else:
+            internals.switch_process(eager=False)
+            log(
+                "compat_io.v1: starting in graph mode, as TensorFlow 1 did. "
+                f"To choose, call compat_io.set_mode('eager') or set {VARIABLE} to graph or eager."
+            )
+    if not internals.process_is_eager():
+        dropin.set_tf1_behavior(True)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,11 @@
+"""``import compat_io.v1 as tf`` stands in for ``import tensorflow as tf`` of TensorFlow 1.
+
+Names load on first use, as compat_io.legacy_names says. Every module in this folder is private, so that none hides
+one of TensorFlow's.
+"""
+
+from compat_io.runtime import mode as _mode
+from compat_io.v1 import _namespace
+
+_mode.start_as_tf1()
+_namespace.install()

@@ -1,0 +1,51 @@
+"""Names that need a graph: with eager on, an error that gives the ways out."""
+
+import functools
+from typing import Any
+
+from compat_io._tf import internals, v1
+
+
+def refuse(name: str) -> RuntimeError:
+    return RuntimeError(
+        f"{name} needs graph mode, and eager mode is on. Wrap the pipeline in compat_io.from_legacy(input_fn), "
+        "read datasets with compat_io.Iterator, or run this code inside `with compat_io.graph_mode() as session:`."
+    )
+
+
+@internals.no_autograph
+def require_graph(name: str) -> None:
+    if internals.executing_eagerly():
+        raise refuse(name)
+
+
+def stand_in_for(original: type) -> Any:
+    """A metaclass for a subclass that takes the place of ``original``, in ``isinstance`` too."""
+
+    class Kind(type(original)):  # type: ignore[misc]
+        def _is_the_stand_in(cls) -> bool:
+            return not any(isinstance(base, Kind) for base in cls.__bases__)
+
+        def __instancecheck__(cls, value: Any) -> bool:
+            return bool(isinstance(value, original) if cls._is_the_stand_in() else super().__instancecheck__(value))
+
+    return Kind
+
+
+def guard(original: Any, path: str) -> Any:
+    """``original``, a function or a class, refusing to be called eagerly. It pickles as ``compat_io.v1.<path>``."""
+    module, _, name = ("compat_io.v1." + path).rpartition(".")
+    is_class = isinstance(original, type)
+    call = original.__init__ if is_class else original
+
+    @functools.wraps(call)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        # An eager program may run a graph of its own, as in Session(graph=graph).
+        if not any(isinstance(value, (v1.Graph, v1.Session)) for value in (*args, *kwargs.values())):
+            require_graph("tf." + path)
+        return call(*args, **kwargs)
+
+    internals.no_autograph(checked)
+    guarded = stand_in_for(original)(name, (original,), {"__init__": checked}) if is_class else checked
+    guarded.__module__, guarded.__name__, guarded.__qualname__, guarded.__doc__ = module, name, name, original.__doc__
+    return guarded

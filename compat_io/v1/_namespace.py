@@ -1,0 +1,123 @@
+"""The lazy modules of the drop-in, and the finder through which every import spelling reaches them."""
+
+import functools
+import importlib.machinery
+import sys
+import types
+from typing import Any, Dict, List, Tuple
+
+from compat_io import legacy_names
+from compat_io._tf import dropin, has, internals
+from compat_io._tf.dropin import MISSING
+from compat_io.v1 import _resolve
+
+PACKAGE = "compat_io.v1"
+_namespaces: Dict[str, "Namespace"] = {}
+
+
+def _path_of(module_name: str) -> str:
+    return module_name[len(PACKAGE) + 1 :]
+
+
+class Namespace(types.ModuleType):
+    """A module under ``tf.``. A module-level ``__getattr__`` needs Python 3.7; a module subclass works on 3.6."""
+
+    def __getattr__(self, name: str) -> Any:
+        here = _path_of(self.__name__)
+        path = f"{here}.{name}".lstrip(".")
+        if name == "__all__":
+            return _resolve.names_under(here)
+        if name.startswith("__"):  # tools probe every module for these
+            value = getattr(dropin.ROOT, name, MISSING) if not here and "version" in name else MISSING
+        else:
+            value = _value(path)
+        if value is MISSING:
+            raise AttributeError(_resolve.why_gone(path) or f"module {self.__name__!r} has no attribute {name!r}")
+        if has("tf2"):  # on TF1 a name changes when eager mode is turned on
+            setattr(self, name, value)
+        return value
+
+    def __dir__(self) -> List[str]:
+        return sorted({*vars(self), *self.__all__})
+
+
+class Gone(Namespace):
+    """What an import gives for a module or name that is not covered. Using it is the error."""
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> Any:
+        path = _path_of(self.__name__)
+        _resolve.resolve(path)  # a missing extra explains itself
+        raise AttributeError(_resolve.why_gone(path) or f"tf.{path} went with contrib, and compat_io.v1 lacks it")
+
+    __call__ = _refuse
+
+    def __getattr__(self, name: str) -> Any:
+        return [] if name == "__all__" else super().__getattr__(name)
+
+    def __mro_entries__(self, bases: Any) -> Tuple[type]:
+        return (type(self.__name__.rpartition(".")[2], (), {"__new__": self._refuse}),)
+
+
+def _namespace(path: str, kind: type = Namespace) -> Namespace:
+    if path not in _namespaces:
+        module = _namespaces[path] = kind(f"{PACKAGE}.{path}")
+        module.__path__ = []
+        module.__spec__ = importlib.machinery.ModuleSpec(module.__name__, None, is_package=True)
+    return _namespaces[path]
+
+
+def _value(path: str) -> Any:
+    if not legacy_names.shorten(path):
+        return sys.modules[PACKAGE]
+    value = _resolve.resolve(path)
+    if value is _resolve.EMPTY or (issubclass(type(value), types.ModuleType) and _resolve.has_rows_under(path)):
+        return _namespace(path)
+    return _picklable(value, path) if has("tf2") and isinstance(value, types.FunctionType) else value
+
+
+@functools.lru_cache(maxsize=None)
+def _picklable(function: Any, path: str) -> Any:
+    """Some of TensorFlow's functions, such as decode_jpeg, are not where their own name says."""
+    home = function.__module__ or ""
+    if not home.startswith("tensorflow") or getattr(sys.modules.get(home), function.__qualname__, None) is function:
+        return function
+
+    @functools.wraps(function)
+    def named(*args: Any, **kwargs: Any) -> Any:
+        return function(*args, **kwargs)
+
+    named.__module__, _, named.__qualname__ = f"{PACKAGE}.{path}".rpartition(".")
+    return internals.no_autograph(named)
+
+
+class _Finder:
+    """Answers ``import compat_io.v1.a.b`` with the attribute ``a.b``."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if not name.startswith(PACKAGE + ".") or name.startswith(PACKAGE + "._"):
+            return None
+        module = self._module(name)
+        if not isinstance(module, types.ModuleType):
+            # Not None: the next finder would search the real parent's folder, and load a second copy from it.
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return importlib.machinery.ModuleSpec(name, self, loader_state=module, is_package=True)  # type: ignore[arg-type]
+
+    def _module(self, name: str) -> Any:
+        path = _path_of(name)
+        try:
+            value = _value(path)
+        except _resolve.ExtraMissing:
+            return _namespace(path, Gone)
+        return _namespace(path, Gone) if value is MISSING and _resolve.may_import(path) else value
+
+    def create_module(self, spec: Any) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        # Swapped in afterwards, so that the import system does not write its own attributes on TensorFlow's module.
+        sys.modules[module.__name__] = module.__spec__.loader_state
+
+
+def install() -> None:
+    sys.modules[PACKAGE].__class__ = Namespace
+    sys.meta_path.insert(0, _Finder())

@@ -1,0 +1,62 @@
+"""Ops outside tf.image whose result changed after 1.15."""
+
+from typing import Any, Callable
+
+import numpy as np
+
+from compat_io._tf import has, internals, names, tf, v1
+
+_NARROW = (tf.uint8, tf.int8, tf.uint16, tf.int16)
+
+
+def cast(x: Any, dtype: Any, name: Any = None) -> Any:
+    """``tf.cast``. 260.0 as uint8 is 4, where later kernels give 4 or 255 by its position in the tensor."""
+    if tf.as_dtype(dtype).base_dtype in _NARROW:
+        x = x if internals.is_tensor(x) else tf.convert_to_tensor(x)
+        if x.dtype.is_floating:
+            x = tf.cast(x, tf.int32)
+    return tf.cast(x, dtype, name=name)
+
+
+def string_to_number(string_tensor: Any = None, out_type: Any = tf.float32, name: Any = None, input: Any = None) -> Any:
+    """``tf.string_to_number``. A blank is 0.0, where later kernels refuse it."""
+    if (string_tensor is None) == (input is None):
+        raise ValueError("string_to_number: give either string_tensor or input")
+    text = input if string_tensor is None else string_tensor
+    if tf.as_dtype(out_type).is_floating:
+        text = tf.strings.regex_replace(text, r"^\s*$", "0")
+    return v1.string_to_number(text, out_type, name)
+
+
+def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True, name: Any = None) -> Any:
+    """``tf.py_func``. In eager mode the arguments and results are what they are in a graph."""
+    if not internals.executing_eagerly():
+        return v1.py_func(func, inp, Tout, stateful=stateful, name=name)
+    several = isinstance(Tout, (list, tuple))
+    dtypes = [tf.as_dtype(dtype) for dtype in (Tout if several else [] if Tout is None else [Tout])]
+    returned = func(*[tf.convert_to_tensor(value).numpy() for value in inp])
+    values = [] if returned is None else returned if isinstance(returned, (list, tuple)) else [returned]
+    if len(values) != len(dtypes):
+        raise _invalid(f"py_func: the function returned {len(values)} values, but Tout has {len(dtypes)}")
+    results = [_result(value, dtype) for value, dtype in zip(values, dtypes)]
+    return results if several else results[0] if results else None
+
+
+def _result(value: Any, dtype: Any) -> Any:
+    array = np.asarray(value)
+    # As objects, strings keep their trailing NULs.
+    tensor = tf.convert_to_tensor(np.asarray(value, object) if array.dtype.kind in "SU" else array)
+    if tensor.dtype != dtype:
+        raise _invalid(f"py_func: the function returned {tensor.dtype.name}, but Tout says {dtype.name}")
+    return tensor
+
+
+def _invalid(message: str) -> Any:
+    return tf.errors.InvalidArgumentError(None, None, message)
+
+
+def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: Any = None, stateful: bool = True) -> Any:
+    """``tf.numpy_function``, with 1.15's order of arguments."""
+    if stateful and has("dataset_graphs") and not internals.executing_eagerly():
+        return names.py_func(func, inp, Tout, name=name)
+    return py_func(func, inp, Tout, stateful, name)

@@ -1,0 +1,146 @@
+"""From a legacy name to the thing it means here, by the table of names."""
+
+import functools
+import importlib
+import re
+import types
+from typing import Any, Iterator, List, Optional, Tuple
+
+from compat_io import legacy_names
+from compat_io._tf import dropin, has, internals
+from compat_io._tf.dropin import MISSING
+from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
+from compat_io.v1 import _graph_only
+
+#: A module that only the table knows of.
+EMPTY = types.ModuleType("empty")
+_EXTRAS = {"tf_slim": "slim", "tf_keras": "keras"}
+#: The folders on the way to a long spelling, as in ``contrib.slim.python``.
+_CONTRIB_SOURCES = re.compile(r"contrib\.\w+\.python(\.(ops|layers|training))?$")
+
+
+class ExtraMissing(AttributeError):
+    """The name is in a package that is not installed."""
+
+
+def resolve(path: str) -> Any:
+    """What ``tf.<path>`` is, or MISSING."""
+    return _resolve(path, dropin.stands_in())
+
+
+@functools.lru_cache(maxsize=None)
+def _resolve(path: str, stands_in: bool) -> Any:
+    short = legacy_names.shorten(path)
+    public = legacy_names.public_name(short)
+    if stands_in and public in INDEX and (INDEX[public].mend or INDEX[public].status == GRAPH_ONLY):
+        return resolve(public)
+    if short != path:
+        original = MISSING if stands_in and short in INDEX else dropin.installed(path)
+        return resolve(short) if original is MISSING else original
+    value = _find(path, ())
+    if stands_in and value is not MISSING and path in INDEX and INDEX[path].status == GRAPH_ONLY:
+        return _graph_only.guard(value, path)
+    return value
+
+
+def _rows(path: str) -> Iterator[Tuple[Row, str]]:
+    """The rows that say where ``path`` comes from, each with what its ``@`` stands for."""
+    for row, listed in legacy_names.rows_over(path):
+        if listed.endswith("*"):
+            yield row, path[len(listed) - 1 :]
+        elif listed == path:
+            yield row, path.rpartition(".")[2]
+        if row.status == NOT_COVERED:
+            return
+
+
+def _find(path: str, trying: Tuple[str, ...]) -> Any:
+    """``trying`` holds the names that led here: old and new spellings fall back on each other."""
+    rows = list(_rows(path))
+    try:
+        mends = [(row.mend, match) for row, match in rows if row.mend and _applies(row.when)]
+        value = _from_module(*mends[0], path) if mends else dropin.installed(path)
+        for source, match in [(source, match) for row, match in rows for source in row.fallback.split()]:
+            if value is not MISSING:
+                break
+            if ":" in source:
+                value = _from_module(source, match, path)
+            elif match and source.replace("@", match) not in (*trying, path):
+                value = _alias(source.replace("@", match), (*trying, path))
+    except ExtraMissing:
+        if not _is_listed_module(path):
+            raise
+        value = MISSING
+    return EMPTY if value is MISSING and _is_listed_module(path) else value
+
+
+def _applies(when: str) -> bool:
+    return dropin.stands_in() if when == "tf2" else has(when)
+
+
+def _alias(path: str, trying: Tuple[str, ...]) -> Any:
+    value = _find(legacy_names.shorten(path), trying)
+    return MISSING if value is EMPTY else value
+
+
+def _is_listed_module(path: str) -> bool:
+    return bool(legacy_names.children(path) or path + ".*" in INDEX or _CONTRIB_SOURCES.match(path))
+
+
+def _from_module(source: str, match: str, path: str) -> Any:
+    name, _, attribute = source.partition(":")
+    try:
+        module = importlib.import_module(name, "compat_io.v1")
+    except ModuleNotFoundError as error:
+        if error.name in _EXTRAS:
+            raise ExtraMissing(
+                f"tf.{path} is in the package {error.name}, which is not installed: "
+                f"pip install 'compat_io[{_EXTRAS[error.name]}]'"
+            ) from None
+        if not name.startswith("tensorflow."):
+            raise
+        return MISSING
+    if attribute.endswith("(@)"):
+        return getattr(module, attribute[:-3])(match)
+    value = dropin.reach(module, module.__name__, attribute.replace("@", match))
+    return internals.no_autograph(value) if name.startswith(".") and isinstance(value, types.FunctionType) else value
+
+
+def names_under(path: str) -> List[str]:
+    """The public names that ``tf.<path>`` has."""
+    short = legacy_names.shorten(path)
+    sources = [resolve(path) if path else dropin.ROOT]
+    row = INDEX.get(short + ".*")
+    if row is not None:
+        sources += [resolve(source[:-2]) for source in row.fallback.split() if source.endswith(".@")]
+    names = {name for source in sources if source is not MISSING for name in dir(source) if name[0] != "_"}
+    return sorted(names | {name for name in legacy_names.children(short) if _exists(f"{path}.{name}".lstrip("."))})
+
+
+def _exists(path: str) -> bool:
+    try:
+        return resolve(path) is not MISSING
+    except ExtraMissing:
+        return False
+
+
+def has_rows_under(path: str) -> bool:
+    """Whether a module needs a namespace of ours around it, or can be handed out as it is."""
+    short = legacy_names.shorten(path)
+    return _is_listed_module(short) or any(row.fallback for row, _ in _rows(short))
+
+
+def why_gone(path: str) -> Optional[str]:
+    """Where a missing name went, if the table knows."""
+    row, _ = next(_rows(legacy_names.shorten(path)), (None, ""))
+    if row is None or row.status != NOT_COVERED or not has("tf2"):
+        return None
+    return f"tf.{path} is not in this TensorFlow, and compat_io.v1 does not cover it ({row.why}). Use {row.use}."
+
+
+def may_import(path: str) -> bool:
+    """Whether a missing name should still import, and fail only when it is used."""
+    parts = legacy_names.shorten(path).split(".")
+    if parts[0] == "contrib":
+        return has("tf2") and _is_listed_module(".".join(parts[:2]))
+    return why_gone(path) is not None
