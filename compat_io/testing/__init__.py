@@ -1,0 +1,46 @@
+"""Test your own code in both modes: ``assert_parity``, and the pytest fixture ``tf_mode``.
+
+pytest loads this module in every run, so it imports TensorFlow and NumPy only when they are needed.
+"""
+
+import contextlib
+from typing import Any, Callable, Iterator
+
+from compat_io.verify import DEFAULT_STEPS
+
+__all__ = ["assert_parity"]
+
+
+def assert_parity(fn: Callable[..., Any], *args: Any, atol: float = 0.0, steps: int = DEFAULT_STEPS) -> None:
+    """Runs ``fn(*args)`` in graph mode and in eager mode, and fails with ``compare``'s explanation if they differ.
+
+    ``fn`` returns a nest of tensors or arrays, or a dataset, of which ``steps`` elements are compared.
+    NumPy arrays among ``args`` arrive as tensors; all else arrives as it is.
+    """
+    __tracebackhide__ = True
+    if not callable(fn):
+        raise TypeError(f"assert_parity: expected a function, got {type(fn).__name__}")
+    if steps < 1 or not 0 <= atol < float("inf"):
+        raise ValueError(f"assert_parity: steps must be 1 or more and atol finite, 0 or more; got {steps} and {atol}")
+    from compat_io.testing import _parity
+
+    problem = _parity.difference(fn, args, atol, steps)
+    if problem:
+        raise problem
+
+
+with contextlib.suppress(ImportError):  # assert_parity works under any test runner
+    import pytest
+
+    __all__ += ["tf_mode"]
+
+    @pytest.fixture(params=["graph", "eager"])
+    def tf_mode(request: Any) -> Iterator[str]:
+        """Runs the test once in a fresh Graph and Session, and once eagerly. Gives "graph" or "eager"."""
+        from compat_io._tf import VERSION, has
+        from compat_io.testing import _parity
+
+        if request.param == "eager" and not has("eager"):
+            pytest.skip(f"TensorFlow {VERSION} has no eager mode")
+        with _parity.scope(request.param):
+            yield request.param

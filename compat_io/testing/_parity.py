@@ -1,0 +1,76 @@
+"""Running one function in both modes, in one process."""
+
+import os
+import tempfile
+from typing import Any, Callable, ContextManager, Dict, Iterator, Optional, Sequence
+
+import numpy as np
+
+from compat_io._tf import internals, names, require, v1
+from compat_io.data.iterators import iterate
+from compat_io.runtime import graph, values
+from compat_io.runtime.evaluate import evaluate
+from compat_io.runtime.mode import MODES, graph_mode
+from compat_io.verify import CannotRun, recorder
+from compat_io.verify.comparison import Comparison
+from compat_io.verify.recording import Recording, writing
+
+
+def scope(mode: str) -> ContextManager[Any]:
+    return graph_mode() if mode == "graph" else internals.eager_scope()
+
+
+def _as_tensor(array: Any) -> Any:
+    tensor = values.as_tensor(array)
+    if internals.executing_eagerly():
+        return tensor
+    # A constant would be folded away before the optimiser, which is where the modes part, had seen the arithmetic.
+    fed = v1.placeholder_with_default(tensor, tensor.shape)
+    graph.supply(graph.Supply(fed, lambda: values.as_array(array)))
+    return fed
+
+
+def _argument(leaf: Any) -> Any:
+    return values.rebuild_tensors(leaf, map(_as_tensor, values.components(leaf)))
+
+
+def _elements(fn: Callable[..., Any], args: Sequence[Any]) -> Iterator[Any]:
+    result = fn(*values.map_leaves(_argument, args))
+    if not internals.executing_eagerly():
+        v1.get_default_session().run([v1.global_variables_initializer(), v1.local_variables_initializer()])
+    return iterate(result) if isinstance(result, names.DATASET) else iter([evaluate(result)])
+
+
+def _as_numpy(leaf: Any) -> Any:
+    if isinstance(leaf, names.DATASET):
+        raise TypeError("assert_parity: a dataset belongs to one mode, so build it inside the function")
+    return leaf if isinstance(leaf, np.ndarray) else evaluate(leaf)
+
+
+def difference(fn: Callable[..., Any], args: Sequence[Any], atol: float, steps: int) -> Optional[Exception]:
+    """What ``assert_parity`` is to raise, if anything."""
+    require("eager")
+    name = getattr(fn, "__name__", type(fn).__name__)
+    args = values.map_leaves(_as_numpy, args)
+    errors: Dict[str, Exception] = {}
+    with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
+        paths = [os.path.join(folder, mode + ".npz") for mode in MODES]
+        for mode, path in zip(MODES, paths):
+            try:
+                with scope(mode), writing(path) as writer:
+                    recorder.write(writer, _elements(fn, args), steps, target=name, mode=mode, legacy=False)
+            except CannotRun as error:
+                return TypeError(f"assert_parity: {error}")
+            except Exception as error:
+                errors[mode] = error
+        if not errors:
+            comparison = Comparison(Recording(paths[0]), Recording(paths[1]), atol)
+            return None if comparison.match else AssertionError(f"{name} differs by mode\n{comparison}")
+
+    first = next(iter(errors.values()))
+    if type(errors.get("graph")) is type(errors.get("eager")):
+        return first
+    outcomes = [f"in {mode} mode it " + (f"raises {errors[mode]!r}" if mode in errors else "runs") for mode in MODES]
+    problem = AssertionError(f"{name} differs by mode: {', and '.join(outcomes)}")
+    problem.__cause__ = first
+    return problem

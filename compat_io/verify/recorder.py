@@ -1,0 +1,51 @@
+"""Streaming elements into a recording."""
+
+import platform
+import sys
+import time
+from typing import Any, Callable, Iterator, Optional
+
+import compat_io
+from compat_io.verify.fields import flatten
+from compat_io.verify.recording import Writer
+
+
+class Progress:
+    """A count that rewrites its own line, on a terminal only."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._shown: Optional[float] = None
+
+    def __call__(self, steps: int) -> None:
+        if (self._shown is None or time.monotonic() - self._shown > 0.1) and sys.stderr.isatty():
+            print(f"\rrecording step {steps:,} of at most {self._limit:,}", end="", file=sys.stderr, flush=True)
+            self._shown = time.monotonic()
+
+    def close(self) -> None:
+        if self._shown is not None:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+
+def write(
+    writer: Writer, elements: Iterator[Any], limit: int, progress: Callable[[int], None] = lambda _: None, **origin: Any
+) -> None:
+    """Records up to ``limit`` elements. It asks for one more, to learn whether the pipeline ends there."""
+    from compat_io._tf import VERSION
+
+    ended = False
+    try:
+        for element in elements:
+            if writer.steps == limit:
+                break
+            writer.add(flatten(element))
+            progress(writer.steps)
+        else:
+            ended = True
+    except Exception:
+        if writer.steps < limit:  # the step after the last was not asked for, and nor are its errors
+            raise
+    finally:
+        getattr(elements, "close", lambda: None)()
+    versions = {"tensorflow": VERSION, "python": platform.python_version(), "compat_io": compat_io.__version__}
+    writer.finish(ended, **origin, **versions)

@@ -1,0 +1,198 @@
+"""The recording file, format version 1. docs/recording-format.md is its specification."""
+
+import contextlib
+import io
+import json
+import os
+import zipfile
+import zlib
+from typing import IO, Any, Dict, Iterator, List, Tuple
+
+import numpy as np
+
+from compat_io.verify import CannotRun
+from compat_io.verify.fields import NUMBERS, Field, Step
+
+FORMAT = "compat_io.recording"
+VERSION = 1
+# Steps share blocks because a zip's index, an entry a member, is held in memory.
+_BLOCK_BYTES = 1 << 20
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, TypeError, ValueError, OverflowError)
+_UNREADABLE = (OSError, RuntimeError, MemoryError)  # a wild offset, a flag for encryption, a vast array
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[IO[bytes]]:
+    """A file that takes the place of ``path`` only if the block ends well."""
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise CannotRun(f"cannot write {path}: it is not a regular file")
+    partial = f"{target}.{os.getpid()}.partial"
+    try:
+        file = open(partial, "wb")  # noqa: SIM115
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, target)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(partial)
+
+
+def _payload(dtype: str, array: Any) -> List[bytes]:
+    if dtype == "string":
+        return [np.array([len(item) for item in array.flat], "<i8").tobytes(), *array.flat]
+    return [array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()]
+
+
+class Writer:
+    """Appends steps to an open zip. The recording is whole once ``finish`` has been called."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._pending = bytearray()
+        self._blocks = 0
+        self.steps = 0
+
+    def _member(self, name: str, data: Any) -> None:
+        with self._archive.open(zipfile.ZipInfo(name + ".npy"), "w", force_zip64=True) as member:
+            np.save(member, np.frombuffer(data, np.uint8), allow_pickle=False)
+
+    def _flush(self) -> None:
+        if self._pending:
+            self._member(f"block{self._blocks}", self._pending)
+            self._pending = bytearray()
+            self._blocks += 1
+
+    def add(self, step: Step) -> None:
+        entries = [
+            {"path": path, "kind": kind, "dtype": dtype, "shapes": [array.shape for array in (values, *layout)]}
+            for path, (kind, dtype, values, layout) in step.items()
+        ]
+        self._pending += json.dumps(entries, separators=(",", ":")).encode() + b"\n"
+        for field in step.values():
+            for dtype, array in [(field.dtype, field.values), *(("int64", part) for part in field.layout)]:
+                self._pending += b"".join(_payload(dtype, array))
+        self.steps += 1
+        if len(self._pending) >= _BLOCK_BYTES:
+            self._flush()
+
+    def finish(self, ended: bool, **origin: Any) -> None:
+        self._flush()
+        header = {"format": FORMAT, "version": VERSION, "steps": self.steps, "blocks": self._blocks, "ended": ended}
+        self._member("header", json.dumps({**header, **origin}).encode())
+
+
+@contextlib.contextmanager
+def writing(path: str) -> Iterator[Writer]:
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        yield Writer(archive)
+
+
+def _take(block: io.BytesIO, size: int) -> bytes:
+    data = block.read(size)
+    if len(data) != size:
+        raise ValueError("a step is cut short")
+    return data
+
+
+def _read_array(block: io.BytesIO, dtype: str, shape: List[int]) -> Any:
+    count = int(np.prod(shape, dtype=object))
+    if dtype == "string":
+        lengths = _read_array(block, "int64", [count]).tolist()
+        return np.array([_take(block, length) for length in lengths], dtype=object).reshape(shape)
+    if dtype not in NUMBERS:
+        raise ValueError(f"unknown dtype {dtype!r}")
+    stored = np.dtype("float32" if dtype == "bfloat16" else dtype).newbyteorder("<")
+    return np.frombuffer(_take(block, count * stored.itemsize), stored).reshape(shape)
+
+
+def _is_consistent(field: Field) -> bool:
+    kind, _, values, layout = field
+    if kind == "sparse":
+        return len(layout) == 2 and layout[0].shape == (*values.shape, *layout[1].shape) and layout[0].ndim == 2
+    if kind == "ragged":
+        inner = [*(len(splits) - 1 for splits in layout[1:]), len(values)]
+        return bool(layout) and all(each.ndim == 1 and each[-1] == size for each, size in zip(layout, inner))
+    return kind == "dense" and not layout
+
+
+def _read_field(block: io.BytesIO, entry: Dict[str, Any]) -> Tuple[Any, Field]:
+    values = _read_array(block, entry["dtype"], entry["shapes"][0])
+    layout = tuple(_read_array(block, "int64", shape) for shape in entry["shapes"][1:])
+    field = Field(entry["kind"], entry["dtype"], values, layout)
+    if not _is_consistent(field):
+        raise ValueError("the parts of a tensor do not fit together")
+    return tuple(entry["path"]), field
+
+
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name + ".npy") as member:
+        data = np.lib.format.read_array(member, allow_pickle=False)
+        if member.read(1):  # reaching the end is also what checks the CRC
+            raise ValueError(f"{name} is longer than it says")
+    return bytes(data.tobytes())
+
+
+class Recording:
+    """A recording on disk. Each iteration reads it afresh, a block at a time."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with self._open() as archive:
+            named = "header.npy" in archive.namelist()
+            header = json.loads(_read_member(archive, "header")) if named else None
+            if not isinstance(header, dict) or header.get("format") != FORMAT:
+                raise CannotRun(f"{path} is not a recording: make one with `compat-io record`")
+            if header["version"] > VERSION:
+                raise CannotRun(
+                    f"{path} has format version {header['version']}, and this compat_io reads up to {VERSION}: "
+                    "upgrade compat_io"
+                )
+            self.header: Dict[str, Any] = header
+            self.steps = int(header["steps"])
+            #: Whether the pipeline came to its end, or was stopped with more to give.
+            self.ended = bool(header["ended"])
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            file = open(self.path, "rb")  # noqa: SIM115
+        except OSError as error:
+            raise CannotRun(f"cannot read {self.path}: {error.strerror}") from None
+        with file:
+            start = file.read(2)
+            if start != b"PK":
+                problem = "is not a recording" if start else "is empty"
+                raise CannotRun(f"{self.path} {problem}: make one with `compat-io record`")
+            try:
+                with zipfile.ZipFile(file) as archive:
+                    yield archive
+            except _DAMAGE + _UNREADABLE as error:
+                raise CannotRun(f"{self.path} is cut short or damaged ({error}): copy or record it again") from None
+
+    def __iter__(self) -> Iterator[Step]:
+        with self._open() as archive:
+            count = 0
+            for number in range(self.header["blocks"]):
+                block = io.BytesIO(_read_member(archive, f"block{number}"))
+                for line in iter(block.readline, b""):
+                    step = dict(_read_field(block, entry) for entry in json.loads(line))
+                    if not step:
+                        raise ValueError("a step has no fields")
+                    count += 1
+                    yield step
+            if count != self.steps:
+                raise ValueError(f"it holds {count} of {self.steps} steps")
+
+    def __str__(self) -> str:
+        origin = "{}, TensorFlow {}, {} mode".format(*map(self.header.get, ("target", "tensorflow", "mode")))
+        return f"{origin}, {counted(self.steps, 'step')}{'' if self.ended else ' (stopped there)'}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
