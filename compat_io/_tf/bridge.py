@@ -1,7 +1,10 @@
 """What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
 
 import contextlib
+import ctypes
+import gc
 import threading
+import weakref
 from typing import Any, Callable, Iterator, List, Mapping, Optional, Sequence
 
 import numpy as np
@@ -11,8 +14,9 @@ from compat_io._tf.release import has, tf, v1
 
 # isort: split
 from tensorflow.core.framework import graph_pb2
-from tensorflow.core.protobuf import config_pb2
+from tensorflow.core.protobuf import config_pb2, meta_graph_pb2
 from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.eager import context
 from tensorflow.python.framework import tensor_shape
 from tensorflow.python.ops import gen_dataset_ops
 
@@ -154,6 +158,46 @@ def shard_by_element(dataset: Any) -> Any:
     return dataset.with_options(options)
 
 
-def as_fed(tensor: Any, value: Any) -> Any:
-    """``value`` as the array that ``Session.run`` would feed to ``tensor``."""
-    return np.asarray(value, dtype=tensor.dtype.as_numpy_dtype, order="C")
+def library_for_import(graph: Any, variant: Any) -> Any:
+    """The functions of ``graph``, ready for the dataset ``variant`` to call them in the caller's graph or mode."""
+    graph_def = graph.as_graph_def()
+    if has("finalized_datasets") or not (internals.executing_eagerly() or internals.process_is_eager()):
+        return graph_def.library
+    from tensorflow.python.grappler import tf_optimizer
+
+    # Early eager runtimes neither look for imported functions nor optimise them. A Session does, and
+    # that changes bits: it turns `x / 255.` into a multiplication.
+    meta_graph = meta_graph_pb2.MetaGraphDef(graph_def=graph_def)
+    meta_graph.collection_def["train_op"].node_list.value.append(variant.op.name)
+    better = {
+        each.signature.name: each for each in tf_optimizer.OptimizeGraph(v1.ConfigProto(), meta_graph).library.function
+    }
+    for function in graph_def.library.function:
+        function.CopyFrom(better.get(function.signature.name, function))
+        if not context.context().has_function(function.signature.name):
+            context.context().add_function_def(function)
+    return graph_def.library
+
+
+def ticket(number: int, abandoned: Callable[[], Any]) -> Any:
+    """``[number]``, for the ``start`` of a ``generator_dataset`` to return from Python.
+
+    Where ``stop`` never runs, ``abandoned`` does instead. TensorFlow borrows an aligned array rather than
+    copy it, and gives it back, on its next call, once the pass is gone.
+    """
+    if has("generator_datasets"):
+        return np.array([number], np.int64)
+    memory = np.zeros(128, np.uint8)
+    array = memory[-memory.ctypes.data % 64 :][:8].view(np.int64)
+    array[0] = number
+    # On a thread, because TensorFlow holds a lock meanwhile that running a session needs.
+    weakref.finalize(array, threading.Thread(target=abandoned, name="compat_io-stop", daemon=True).start).atexit = False
+    return array
+
+
+def abandon_iterators() -> None:
+    """At exit, keeps eager iterators from being destroyed where that would call a Python that is gone."""
+    if has("generator_datasets") and not has("finalized_datasets"):
+        for item in gc.get_objects():
+            if type(item).__name__ in ("EagerResourceDeleter", "IteratorResourceDeleter"):
+                ctypes.pythonapi.Py_IncRef(ctypes.py_object(item))

@@ -11,8 +11,9 @@ from typing import Any, Dict, List, Set
 from compat_io._tf import bridge, has, internals, names, tf
 from compat_io.data.legacy_pipeline import Pipeline
 
-#: State that every release can keep inside a function, because a pass does not change it.
-_CONSTANT_STATE = {"HashTable", "HashTableV2", "Variable", "VariableV2"}
+#: State that a pass cannot change, so that passes may share it.
+_VARIABLES = {"Variable", "VariableV2"}
+_TABLES = {"HashTable", "HashTableV2"}
 #: State that a pass may change, and the ops that make a new one on each call.
 _ANONYMOUS = {
     "HashTableV2": "AnonymousHashTable",
@@ -39,7 +40,11 @@ def can_move(pipeline: Pipeline) -> bool:
     """False where the pipeline is no dataset, or reads from a queue, a reader or another iterator."""
     if pipeline.dataset is None or pipeline.computed:
         return False
-    movable = _CONSTANT_STATE | (set(_ANONYMOUS) if has("anonymous_state") else set())
+    if internals.executing_eagerly() and not has("dataset_graphs"):
+        return (
+            False  # A Session optimises the arithmetic in `map` and 1.12's eager mode does not: the bits would differ.
+        )
+    movable = _VARIABLES.union(_TABLES if has("table_restarts") else (), _ANONYMOUS if has("anonymous_state") else ())
     return all(op.type in movable for op in _state(pipeline))
 
 
@@ -76,9 +81,8 @@ def _staged(pipeline: Pipeline, variant: Any) -> Any:
     State and feeds are shared.
     """
     graph_def = bridge.GraphDef()
-    whole = pipeline.graph.as_graph_def()
-    graph_def.versions.CopyFrom(whole.versions)
-    graph_def.library.CopyFrom(whole.library)
+    graph_def.versions.CopyFrom(pipeline.graph.graph_def_versions)
+    graph_def.library.CopyFrom(bridge.library_for_import(pipeline.graph, variant))
     shared: Dict[str, str] = {}
     state = _state(pipeline)
     for op in sorted(state, key=lambda op: str(op.name)):
@@ -121,7 +125,8 @@ def _same_length_each_pass(pipeline: Pipeline) -> bool:
 def dataset(pipeline: Pipeline) -> Any:
     """``pipeline.dataset`` in the caller's graph or mode."""
     with pipeline.graph.as_default():
-        graph_def = _staged(pipeline, bridge.optimized(pipeline.dataset, pipeline.start_dataset))
+        variant = bridge.optimized(pipeline.dataset, pipeline.start_dataset)
+    graph_def = _staged(pipeline, variant)
     arrays, dtypes = list(pipeline.feeds.values()), [key.dtype for key in pipeline.feeds]
     # Eager tensors are captured by reference. A graph would have to hold the arrays as constants, so it asks for them.
     captured = has("tf2") and internals.executing_eagerly()
@@ -139,8 +144,8 @@ def dataset(pipeline: Pipeline) -> Any:
             for tensor, array in zip(fed, arrays):
                 tensor.set_shape(array.shape)
         input_map = {f"feed/{index}:0": tf.identity(tensor) for index, tensor in enumerate(fed)}
-        (variant,) = tf.import_graph_def(graph_def, input_map, ["dataset:0"], name="legacy")
-        return bridge.from_variant(variant, pipeline.dataset)
+        (imported,) = tf.import_graph_def(graph_def, input_map, ["dataset:0"], name="legacy")
+        return bridge.from_variant(imported, pipeline.dataset)
 
     result = tf.data.Dataset.range(1).flat_map(one_pass)
     if has("cardinality") and _same_length_each_pass(pipeline):

@@ -34,6 +34,13 @@ class LegacyInput:
                 raise TypeError(f"LegacyInput: init takes ops such as iterator.initializer, got {type(op).__name__}")
 
 
+def as_fed(tensor: Any, value: Any) -> Any:
+    """``value`` as the array that ``Session.run`` would feed to ``tensor``."""
+    if tensor.dtype == tf.string:
+        return values.as_array(value).astype(object)
+    return np.asarray(value, dtype=tensor.dtype.as_numpy_dtype, order="C")
+
+
 def _is_queue(op: Any) -> bool:
     return bool(op.type.endswith(("Queue", "QueueV2")))
 
@@ -165,7 +172,7 @@ class Pipeline:
         self.steps: List[Any] = [*early, *init, *(op for op in automatic if op not in early)]
 
         plan = graphs.Plan(self.graph, [*roots, *automatic, *threads], constants)
-        self.feeds = {key: bridge.as_fed(key, value) for key, value in plan.feeds.items()}
+        self.feeds = {key: as_fed(key, value) for key, value in plan.feeds.items()}
         self._fed = [*self.feeds, *self.computed]
         self.needed = self.ancestors([*roots, *automatic, *threads])
         if plan.session is not None:

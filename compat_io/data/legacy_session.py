@@ -11,13 +11,12 @@ from typing import Any, Callable, Dict, List, Optional
 
 import numpy as np
 
-from compat_io._tf import bridge, has, names, require, tf, v1
-from compat_io.data.legacy_pipeline import Pipeline
+from compat_io._tf import bridge, names, require, tf, v1
+from compat_io.data.legacy_pipeline import Pipeline, as_fed
 from compat_io.runtime import values
 
 _GRACE_SECONDS = 10.0
 _running: "weakref.WeakSet[Pass]" = weakref.WeakSet()
-_exiting = threading.Event()
 
 
 class _FedSession:
@@ -59,7 +58,7 @@ class Pass:
     def _start(self) -> Callable[[], List[Any]]:
         pipeline = self._pipeline
         with self._lock:
-            if self._closed or _exiting.is_set():
+            if self._closed or _Exit.begun:
                 raise tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
             session = self._session = bridge.private_session(pipeline.graph)
             _running.add(self)
@@ -71,7 +70,7 @@ class Pass:
 
         run(pipeline.steps[: pipeline.steps_before_handles])
         for key, tensor in pipeline.computed.items():
-            feeds[key] = bridge.as_fed(key, session.run(tensor, feeds))
+            feeds[key] = as_fed(key, session.run(tensor, feeds))
         run(pipeline.steps[pipeline.steps_before_handles : pipeline.steps_before_threads])
         with self._lock:
             for runner in pipeline.runners:
@@ -149,12 +148,32 @@ def _not_the_end(error: Exception) -> Exception:
     return error
 
 
-@atexit.register
-def _close_all() -> None:
-    """A thread that is inside ``Session.run`` when the interpreter ends aborts the process."""
-    _exiting.set()
-    for each in list(_running):
-        each.close()
+class _Exit:
+    """Winds down before the interpreter does: a thread that is in ``Session.run``, or calls Python, aborts it."""
+
+    begun = False
+    in_progress = False
+    #: Whether tf.data has called into this module since last looked.
+    called = False
+
+    @classmethod
+    def run(cls) -> None:
+        cls.begun = cls.in_progress = True
+        passes = list(_running)
+        for each in passes:
+            each.close()
+        # A prefetch thread stops asking once it is told that the data has ended.
+        deadline = time.monotonic() + _GRACE_SECONDS
+        cls.called = bool(passes)
+        while cls.called and time.monotonic() < deadline:
+            cls.called = False
+            time.sleep(0.1)
+        cls.in_progress = False
+        if passes:
+            bridge.abandon_iterators()
+
+
+atexit.register(_Exit.run)
 
 
 class _Passes:
@@ -166,13 +185,19 @@ class _Passes:
         self._open: Dict[int, Pass] = {}
 
     def start(self) -> Any:
+        _Exit.called = True
         number = next(self._numbers)
         self._open[number] = Pass(self._pipeline)
-        return np.array([number], np.int64)
+        return bridge.ticket(number, lambda: self.stop([number]))
 
     def step(self, ticket: Any) -> List[Any]:
         try:
             parts = self._open[ticket[0]].read()
+        except tf.errors.CancelledError:
+            _Exit.called = True
+            if not _Exit.in_progress:
+                raise
+            parts = None
         except tf.errors.InvalidArgumentError as error:
             raise ValueError(error.message) from None  # which the op reports as InvalidArgumentError
         except tf.errors.ResourceExhaustedError as error:
@@ -184,6 +209,7 @@ class _Passes:
         return parts
 
     def stop(self, ticket: Any) -> Any:
+        _Exit.called = True
         ended = self._open.pop(int(ticket[0]), None)
         if ended is not None:
             ended.close()

@@ -350,6 +350,7 @@ def test_sparse_and_ragged_tensors_from_a_dataset(form):
     assert_same(read(cio.from_legacy(lambda: form(pipeline()))), session_loop(pipeline))
 
 
+@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
 def test_a_dataset_stays_native(monkeypatch):
     def input_fn():
         return Dataset.from_tensor_slices(["b", "a"]).map(table_of(["a", "b"]).lookup)
