@@ -49,6 +49,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     "standardization_keeps_dtype": Capability((1, 15), "per_image_standardization as 1.15 rewrote it"),
     "projective_kernel": Capability((2, 8), "a kernel for projective transforms outside tf.contrib"),
+    "unfolded_map_functions": Capability((2, 8), "dataset functions whose constants are not folded"),
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
