@@ -45,6 +45,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "generator_datasets": Capability((1, 12), "a dataset that is told when a pass is abandoned"),
     "finalized_datasets": Capability((2, 8), "dataset options that are applied by the runtime"),
     "table_restarts": Capability((1, 15), "initialising a table again with the same entries"),
+    "safe_eager_exit": Capability((1, 15), "eager iterators that do not call Python while it shuts down"),
     "anonymous_state": Capability((2, 8), "tables and variables that live as long as their handles"),
     "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     "standardization_keeps_dtype": Capability((1, 15), "per_image_standardization as 1.15 rewrote it"),
