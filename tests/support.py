@@ -1,5 +1,6 @@
 """What tests in every folder share."""
 
+import gc
 import os
 import pathlib
 import subprocess
@@ -8,6 +9,8 @@ import sys
 import numpy as np
 import pytest
 import tensorflow as tf
+
+import compat_io as cio
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 SAMPLES = pathlib.Path(os.environ.get("COMPAT_IO_SAMPLES", ROOT.parent / "shared" / "samples"))
@@ -65,3 +68,33 @@ def assert_same(actual, expected):
         assert isinstance(actual, (np.ndarray, np.generic)), type(actual)
         assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
         np.testing.assert_array_equal(actual, expected)
+
+
+def elements(dataset, **options):
+    return list(cio.iterate(dataset, **options))
+
+
+def stateless_uniform(shape, seed):
+    if RELEASE >= (1, 13):
+        return tf.random.stateless_uniform(shape, seed)
+    return tf.contrib.stateless.stateless_random_uniform(shape, seed)
+
+
+def message_of(error):
+    """The text of an error without the source lines and node descriptions that TensorFlow adds to it."""
+    return "\n".join(line for line in error.value.message.splitlines() if "[[" not in line and "File " not in line)
+
+
+def lookup_table(words):
+    """A table from each word to its position, and from anything else to -1."""
+    from tensorflow.python.ops import lookup_ops
+
+    words = tf.convert_to_tensor(words)
+    return lookup_ops.HashTable(
+        lookup_ops.KeyValueTensorInitializer(words, tf.range(tf.size(words, out_type=tf.int64))), -1
+    )
+
+
+def open_sessions():
+    gc.collect()
+    return sum(issubclass(type(thing), v1.Session) and not thing._closed for thing in gc.get_objects())

@@ -26,6 +26,7 @@ def _kernel(module: Any, name: str) -> Callable[..., Any]:
 read_file = _kernel(gen_io_ops, "read_file")
 decode_raw = _kernel(gen_parsing_ops, "decode_raw")
 to_number = _kernel(gen_parsing_ops, "string_to_number")
+substr = _kernel(string_ops, "substr")
 join = _kernel(string_ops, "string_join")
 reduce_join = _kernel(string_ops, "reduce_join")
 split_on_any = _kernel(string_ops, "string_split")
@@ -75,9 +76,9 @@ def length(text: Any) -> Any:
 def substring(text: Any, start: Any, count: Any) -> Any:
     """At most ``count`` bytes of a scalar string. ``start`` may be its length, but no more."""
     if has("string_ops"):
-        return string_ops.substr(text, start, count)
+        return substr(text, start, count)
     # 1.4 refuses to start at the end, even of an empty string.
-    return string_ops.substr(join([text, " "]), start, tf.minimum(count, length(text) - start))
+    return substr(join([text, " "]), start, tf.minimum(count, length(text) - start))
 
 
 def split_on_sequence(text: Any, sep: Any, maxsplit: int) -> Tuple[Any, Any, Any]:

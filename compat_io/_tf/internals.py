@@ -2,11 +2,11 @@
 
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
-from compat_io._tf.release import has, require, v1
+from compat_io._tf.release import has, require, tf, v1
 
 # isort: split
 from tensorflow.core.protobuf import config_pb2
-from tensorflow.python.eager import context
+from tensorflow.python.eager import context, function
 from tensorflow.python.framework import ops, tensor_util
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -90,3 +90,16 @@ def copy_static_shape(source: Any, target: Any) -> None:
         target._row_partition = source._row_partition
     if hasattr(source, "row_splits"):
         copy_static_shape(source.values, target.values)
+
+
+def subroutine(fn: F) -> F:
+    """``fn`` of a scalar string, traced and optimised once and then called by one op. Before 1.14, ``fn`` itself."""
+    if not has("dataset_graphs"):
+        return fn
+    options = {"input_signature": [tf.TensorSpec([], tf.string)], "autograph": False}
+    if hasattr(function, "defun_with_attributes"):
+        traced = function.defun_with_attributes(fn, attributes={"_noinline": True}, **options)
+    else:
+        traced = tf.function(fn, experimental_attributes={"_noinline": True}, **options)
+    # For a constant argument the optimiser would make, and optimise, a copy of the function.
+    return cast(F, lambda text: traced(v1.placeholder_with_default(text, [])))

@@ -53,10 +53,6 @@ def ignore_errors(dataset: Any) -> Any:
 py_func: Any = tf.numpy_function if has("dataset_graphs") else v1.py_func
 
 
-def parallel_calls() -> int:
-    return tf.data.experimental.AUTOTUNE if has("autotune") else CORES
-
-
 def interleave(dataset: Any, fn: Any, width: int) -> Any:
     """``flat_map`` for an ``fn`` whose datasets have one element each, with ``width`` of them at work at once."""
     if has("parallel_interleave"):

@@ -55,7 +55,6 @@ CAPABILITIES: Dict[str, Capability] = {
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
     "cardinality": Capability((2, 8), "declaring a dataset's length"),
-    "smooth_440": Capability((2, 0), "smoothed chroma in 4:4:0 JPEG"),
 }
 
 

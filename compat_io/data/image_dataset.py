@@ -15,7 +15,7 @@ from compat_io.images.load import Loader
 from compat_io.runtime import arguments, elements, flow, python_op, values
 
 _LOG = logging.getLogger("compat_io")
-_DAMAGED = "it is damaged, or of a kind that TensorFlow's decoder refuses"
+_DAMAGED = "it is damaged, or of a kind that the decoder refuses"
 _UNREADABLE = "it is missing, unreadable or damaged"
 
 

@@ -118,7 +118,9 @@ def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = 
 
 
 @internals.no_autograph
-def map_seeded(dataset: Any, fn: Callable[[Any, Any], Any], seed: int, *, num_parallel_calls: Optional[int] = None) -> Any:
+def map_seeded(
+    dataset: Any, fn: Callable[[Any, Any], Any], seed: int, *, num_parallel_calls: Optional[int] = None
+) -> Any:
     """Maps ``fn(element, seed)``, where ``seed`` is the int64 pair ``[seed, position]`` for a stateless random op.
 
     Positions count from zero on each pass, so put ``repeat`` before this for new draws each epoch.

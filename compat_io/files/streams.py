@@ -63,7 +63,7 @@ def _text_problem(head: Any) -> Any:
     wide = tf.equal(start, 0xFFFE) | tf.equal(start, 0xFEFF) | (count(tf.equal(data, 0)) * 4 > tf.size(data))
     return flow.choose(
         [
-            (tf.equal(start, 0x1F8B), "it is compressed; pass compression='GZIP'"),
+            (tf.equal(start, 0x1F8B), "it is compressed; set compression to GZIP"),
             (wide, "it is UTF-16 or UTF-32 text, or no text at all; save it as UTF-8"),
             (
                 (lone_crs > 0) & (lone_crs >= count(tf.equal(data, 10))),

@@ -1,6 +1,6 @@
 """Reading header fields with TensorFlow ops. Any offset is safe: a read outside the file gives zeros."""
 
-from typing import Any
+from typing import Any, Callable, List, Sequence, Tuple
 
 from compat_io._tf import backports, tf
 
@@ -17,6 +17,11 @@ def ends_with(contents: Any, suffix: bytes) -> Any:
     return tf.equal(backports.substring(contents, backports.length(contents) - len(suffix), len(suffix)), suffix)
 
 
+def code(tag: bytes) -> int:
+    """A tag of up to 7 bytes as the number that ``Bytes.fields`` reads for it."""
+    return int.from_bytes(tag, "big")
+
+
 def int64(value: Any) -> Any:
     return tf.constant(value, tf.int64)
 
@@ -28,17 +33,24 @@ class Bytes:
         self._padded = backports.decode_raw(backports.join([contents, b"\0"]), tf.uint8)
         self.size = tf.size(self._padded, out_type=tf.int64) - 1
 
-    def number(self, offsets: Any, width: int, little: Any = None) -> Any:
-        """The unsigned integer at each offset: big-endian, unless the tensor ``little`` is true."""
-        places = tf.minimum(tf.expand_dims(tf.cast(offsets, tf.int64), -1) + int64(list(range(width))), self.size)
-        weights = [256**place for place in range(width)]
-        order = int64(weights[::-1])
-        if little is not None:
-            order = backports.select(little, int64(weights), order)
-        return tf.reduce_sum(tf.cast(tf.gather(self._padded, places), tf.int64) * order, -1)
+    def at(self, offsets: Any) -> Any:
+        return tf.cast(tf.gather(self._padded, tf.minimum(offsets, self.size)), tf.int64)
 
-    def holds(self, offsets: Any, tag: bytes) -> Any:
-        return tf.equal(self.number(offsets, len(tag)), int.from_bytes(tag, "big"))
+    def fields(self, start: Any, layout: Sequence[Tuple[int, int]], little: Any = None) -> List[Any]:
+        """An unsigned integer for each (offset, width) of ``layout``, from one ``start`` or from each of a vector.
+
+        They are big-endian unless the tensor ``little`` is true. One product reads all: graphs stay small.
+        """
+        span = range(max(offset + width for offset, width in layout))
+
+        def weights(place: Callable[[int, int], int]) -> Any:
+            return int64([[256 ** place(i - at, n) if 0 <= i - at < n else 0 for i in span] for at, n in layout])
+
+        order = weights(lambda byte, width: width - 1 - byte)
+        if little is not None:
+            order = backports.select(little, weights(lambda byte, width: byte), order)
+        window = self.at(tf.expand_dims(start, -1) + int64(list(span)))
+        return list(tf.unstack(tf.reduce_sum(tf.expand_dims(window, -2) * order, -1), len(layout), axis=-1))
 
     def offsets_of(self, byte: int) -> Any:
-        return backports.true_positions(tf.equal(self._padded, tf.constant(byte, tf.uint8)))[:, 0]
+        return tf.reshape(backports.true_positions(tf.equal(self._padded, tf.constant(byte, tf.uint8))), [-1])

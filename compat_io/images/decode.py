@@ -1,40 +1,36 @@
 """Bytes to pixels: picks the decoder by the first bytes, and says what is wrong with what none can read."""
 
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
 from compat_io._tf import backports, internals, tf
 from compat_io.images import binary, dtypes, jpeg, pillow, png
 from compat_io.images.options import MAX_PIXELS, Decoded, Options, refused
-from compat_io.runtime import arguments, flow
+from compat_io.runtime import arguments, flow, graph, values
 
 #: Takes uint8 or uint16 pixels to the dtype that was asked for, perhaps by way of a resize.
 Finish = Callable[[Any], Any]
 
 _PILLOW_TAGS = (b"BM", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
+_OTHER_TAGS = (
+    (4, b"ftyp", "it is a HEIC/HEIF, AVIF or video file; convert it to JPEG or PNG"),
+    (0, b"<", "it is an HTML or XML page, not an image"),
+    (0, b"version https://git-lfs", "it is a Git LFS pointer, not an image; run git lfs pull"),
+    (0, b"", "it is not an image in a known format (JPEG, PNG, BMP, GIF, TIFF, WebP)"),
+)
 
 
 def _what_else(contents: Any, native_only: bool) -> Any:
     """Why a file that no decoder takes is not an image."""
-    head = binary.Bytes(backports.substring(contents, 0, 64))
-
-    def starts(*tags: bytes) -> Any:
-        return tf.reduce_any([head.holds(0, tag) for tag in tags])
-
-    letters = head.number(binary.int64(list(range(64))), 1)
-    visible = flow.keep(letters, (letters > 32) & (letters < 127))  # past a BOM and white space
     known = "its header is damaged or cut short, or Pillow cannot read this kind of BMP, GIF, TIFF or WebP"
     if native_only:
         known = "it is a BMP, GIF, TIFF or WebP, and native_only=True reads only JPEG and PNG"
-    return flow.choose(
-        [
-            (tf.equal(head.size, 0), "it is empty (0 bytes)"),
-            (starts(*_PILLOW_TAGS), known),
-            (head.holds(4, b"ftyp"), "it is a HEIC/HEIF, AVIF or video file; convert it to JPEG or PNG"),
-            (starts(b"version"), "it is text, perhaps a Git LFS pointer, not an image"),
-            (tf.reduce_any(tf.equal(visible[:1], ord("<"))), "it is an HTML or XML page, not an image"),
-        ],
-        "it is not an image in a known format (JPEG, PNG, BMP, GIF, TIFF, WebP)",
+    offsets, tags, reasons = zip(*[(0, tag, known) for tag in _PILLOW_TAGS], *_OTHER_TAGS)
+    head = flow.text(backports.remove(backports.substring(contents, 0, 256), "^(\ufeff)?[ \t\r\n]*"), " " * 8)
+    found = tf.equal(
+        backports.substr(tf.fill([len(tags)], head), offsets, [len(tag) for tag in tags]), values.as_tensor(tags)
     )
+    reason = tf.gather(reasons, tf.reduce_min(backports.true_positions(found)))
+    return flow.choose([(tf.equal(contents, ""), "it is empty (0 bytes)")], reason)
 
 
 def _by_format(contents: Any, as_jpeg: flow.Branch, as_png: flow.Branch, other: flow.Branch) -> Decoded:
@@ -104,13 +100,16 @@ def _with_channels(pixels: Any, channels: int) -> Any:
     return pixels
 
 
-def insist(subject: Callable[[], Any], attempt: Callable[[], Decoded], shape: Any) -> Any:
-    """The pixels of ``attempt()``, or an InvalidArgumentError that starts with ``subject()``."""
+def insist(key: Any, attempt: Callable[[Any], Decoded], source: Any, subject: Sequence[Any], shape: Any) -> Any:
+    """The pixels of ``attempt(source)``, or an InvalidArgumentError that starts with ``subject``.
+
+    Calls with the same ``key`` share one copy of the decoder in a graph.
+    """
     try:
-        problem, pixels = attempt()
+        problem, pixels = graph.shared(key, attempt, source)
     except tf.errors.InvalidArgumentError as error:  # only eager mode can catch the kernel's own error
         problem, pixels = tf.constant(f"it is damaged: {error.message}"), None
-    pixels = flow.checked(tf.equal(problem, ""), lambda: flow.text(subject(), ": ", problem), pixels)
+    pixels = flow.checked(tf.equal(problem, ""), lambda: flow.text(*subject, ": ", problem), pixels)
     pixels.set_shape(shape)
     return pixels
 
@@ -134,11 +133,11 @@ def decode_image(
     """
     options = Options(channels, dtype, dct, upright, native_only, max_pixels).checked("decode_image")
     data = arguments.scalar_string("decode_image", "contents", contents)
-    return insist(
-        lambda: "decode_image: cannot decode the bytes",
-        lambda: try_image(data, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype)),
-        [None, None, channels],
-    )
+
+    def attempt(data: Any) -> Decoded:
+        return try_image(data, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype))
+
+    return insist(("image", options), attempt, data, ["decode_image: cannot decode the bytes"], [None, None, channels])
 
 
 @internals.no_autograph
@@ -146,4 +145,5 @@ def decode_mask(contents: Any, *, native_only: bool = False, max_pixels: int = M
     """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
     options = Options(native_only=native_only, max_pixels=max_pixels).checked("decode_mask")
     data = arguments.scalar_string("decode_mask", "contents", contents)
-    return insist(lambda: "decode_mask: cannot decode the bytes", lambda: try_mask(data, options), [None, None, 1])
+    subject = ["decode_mask: cannot decode the bytes"]
+    return insist(("mask", options), lambda data: try_mask(data, options), data, subject, [None, None, 1])

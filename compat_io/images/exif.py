@@ -12,15 +12,12 @@ _LONG = 4
 
 def orientation(data: Bytes, start: Any) -> Any:
     """1 to 8, from the TIFF header at ``start``; 1 where that is the end of the file or says nothing valid."""
-    little = data.holds(start, b"II")
-    directory = start + data.number(start + 4, 4, little)
-    entries = directory + 2 + 12 * tf.range(data.number(directory, 2, little))
-    stored = backports.select(
-        tf.equal(data.number(entries + 2, 2, little), _LONG),
-        data.number(entries + 8, 4, little),
-        data.number(entries + 8, 2, little),
-    )
-    valid = tf.equal(data.number(entries, 2, little), ORIENTATION_TAG) & (stored <= 8)
+    little = tf.equal(data.at(start), ord("I"))
+    directory = start + data.fields(start, [(4, 4)], little)[0]
+    entries = directory + 2 + 12 * tf.range(data.fields(directory, [(0, 2)], little)[0])
+    tags, kinds, shorts, longs = data.fields(entries, [(0, 2), (2, 2), (8, 2), (8, 4)], little)
+    stored = backports.select(tf.equal(kinds, _LONG), longs, shorts)
+    valid = tf.equal(tags, ORIENTATION_TAG) & (stored <= 8)
     return tf.cast(tf.reduce_max(tf.concat([stored * tf.cast(valid, tf.int64), [1]], 0)), tf.int32)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from compat_io._tf import backports, internals, tf
 from compat_io.images import decode, resize
 from compat_io.images.options import MAX_PIXELS, Decoded, Options
-from compat_io.runtime import arguments, flow
+from compat_io.runtime import arguments
 
 
 class Loader:
@@ -32,6 +32,11 @@ class Loader:
             raise ValueError(f"{call}: fast_decode needs a size to decode down to")
         self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
         self.shape = [*(self._size.static if self._size else (None, None)), self.options.channels]
+        #: Equal for loaders that build the same ops; None where the size is a tensor of the caller's.
+        self.key: Any = None
+        if size is None or None not in self.shape:
+            how = (method, like, bool(align_corners), bool(antialias), bool(fast_decode))
+            self.key = (tuple(self.shape), how, self.options._replace(at_least=None))
 
     def resized(self, pixels: Any) -> Any:
         return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
@@ -87,7 +92,7 @@ def load_image(
         max_pixels=max_pixels,
     )
     name = arguments.scalar_string("load_image", "path", path)
-    return decode.insist(lambda: flow.text("load_image: cannot load ", name), lambda: loader.attempt(name), loader.shape)
+    return decode.insist(loader.key, loader.attempt, name, ["load_image: cannot load ", name], loader.shape)
 
 
 @internals.no_autograph
@@ -104,9 +109,12 @@ def load_mask(
     options = {"native_only": native_only, "max_pixels": max_pixels}
     loader = Loader("load_mask", size, method="nearest", like=like, align_corners=align_corners, **options)
     name = arguments.scalar_string("load_mask", "path", path)
-    ids = decode.insist(
-        lambda: flow.text("load_mask: cannot load ", name),
-        lambda: decode.try_mask(backports.read_file(name), loader.options),
-        [None, None, 1],
+    return loader.resized(
+        decode.insist(
+            ("mask", loader.options),
+            lambda contents: decode.try_mask(contents, loader.options),
+            backports.read_file(name),
+            ["load_mask: cannot load ", name],
+            [None, None, 1],
+        )
     )
-    return loader.resized(ids)

@@ -24,7 +24,9 @@ class Options(NamedTuple):
 
     def checked(self, call: str) -> "Options":
         return self._replace(
-            channels=arguments.one_of(call, "channels", arguments.whole_number(call, "channels", self.channels), (1, 3, 4)),
+            channels=arguments.one_of(
+                call, "channels", arguments.whole_number(call, "channels", self.channels), (1, 3, 4)
+            ),
             dtype=arguments.dtype(call, self.dtype, (tf.uint8, tf.uint16, tf.float32)),
             dct=arguments.one_of(call, "dct", self.dct, ("fast", "accurate")),
             upright=bool(self.upright),

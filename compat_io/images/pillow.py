@@ -31,7 +31,9 @@ def _open(contents: bytes, options: Options, formats: Sequence[str]) -> Tuple[An
     except Image.UnidentifiedImageError:
         raise _RefusedError("") from None
     except Image.DecompressionBombError as error:
-        raise _RefusedError(f"its header claims too many pixels for the limit PIL.Image.MAX_IMAGE_PIXELS: {error}") from None
+        raise _RefusedError(
+            f"its header claims too many pixels for the limit PIL.Image.MAX_IMAGE_PIXELS: {error}"
+        ) from None
     if image.width * image.height > options.max_pixels:
         raise _RefusedError("".join(map(str, options.size_complaint(image.height, image.width))))
     is_tiff = image.format == "TIFF"
@@ -59,7 +61,7 @@ def _pixels(contents: bytes, options: Options) -> Any:
     if image.mode in ("I", "F"):
         raise _RefusedError("it holds 32-bit or floating-point samples, which have no standard range")
     if bits > 8 and options.dtype == tf.uint16:
-        raise _RefusedError("Pillow reads only 8 of a colour TIFF's 16 bits; save it as PNG, or ask for uint8")
+        raise _RefusedError("Pillow reads only 8 of the 16 bits of a colour TIFF; save it as PNG, or ask for uint8")
     if image.mode == "P":
         image = image.convert("RGBA")
     pixels = np.asarray(image.convert({1: "L", 3: "RGB", 4: "RGBA"}[options.channels]))

@@ -11,6 +11,8 @@ from compat_io.runtime import flow
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
 _HEADER_END = 33
+# The tag, width, height, bit depth and colour type.
+_HEADER_LAYOUT = [(0, 4), (4, 4), (8, 4), (12, 1), (13, 1)]
 _PALETTE, _COLOUR = 3, 2
 
 
@@ -28,15 +30,15 @@ class Png:
     def __init__(self, contents: Any, options: Options) -> None:
         self._contents, self._options = contents, options
         header = binary.Bytes(backports.substring(contents, 0, _HEADER_END))
-        self._width, self._height = tf.unstack(header.number([16, 20], 4), 2)
-        self.depth, self._kind = tf.unstack(tf.cast(header.number([24, 25], 1), tf.int32), 2)
-        self._has_header = header.holds(12, b"IHDR")
+        tag, self._width, self._height, depth, self._kind = header.fields(binary.int64(12), _HEADER_LAYOUT)
+        self.depth = tf.cast(depth, tf.int32)
+        self._has_header = tf.equal(tag, binary.code(b"IHDR"))
 
     def _is_whole(self) -> Any:
         def search() -> Any:  # for an end chunk with a trailer after it
             data = binary.Bytes(self._contents)
-            starts = data.offsets_of(_END[0])
-            return tf.reduce_any(data.holds(starts, _END[:4]) & data.holds(starts + 4, _END[4:]))
+            tags, sums = data.fields(data.offsets_of(_END[0]), [(0, 4), (4, 4)])
+            return tf.reduce_any(tf.equal(tags, binary.code(_END[:4])) & tf.equal(sums, binary.code(_END[4:])), 0)
 
         return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
 
@@ -48,7 +50,7 @@ class Png:
                 (self._has_header & too_large, flow.text(*self._options.size_complaint(self._height, self._width))),
                 (~whole, "the PNG is cut short (truncated): it has no end chunk"),
             ]
-            return refused(flow.choose(faults, "the PNG's header is damaged"), channels, dtype)
+            return refused(flow.choose(faults, "the PNG header is damaged"), channels, dtype)
 
         return flow.when(self._has_header & whole & ~too_large, lambda: fine(read()), refuse)
 
@@ -56,17 +58,19 @@ class Png:
     def _find(data: binary.Bytes, tag: bytes) -> Any:
         """The offset of the first chunk ``tag`` that is not after the pixels, or else the file's size."""
 
+        def is_one_of(at: Any, *tags: bytes) -> Any:
+            return tf.reduce_any(tf.equal(data.fields(at, [(4, 4)])[0], binary.int64(list(map(binary.code, tags)))), 0)
+
         @internals.no_autograph
         def searching(at: Any, count: Any) -> Any:
-            stop = data.holds(at + 4, tag) | data.holds(at + 4, b"IDAT")
-            return ~stop & (at < data.size) & (count < binary.MAX_SEGMENTS)
+            return ~is_one_of(at, tag, b"IDAT") & (at < data.size) & (count < binary.MAX_SEGMENTS)
 
         @internals.no_autograph
         def step(at: Any, count: Any) -> Any:
-            return tf.reshape(at + 12 + data.number(at, 4), []), count + 1
+            return at + 12 + data.fields(at, [(0, 4)])[0], count + 1
 
         at, _ = tf.while_loop(searching, step, [binary.int64(_HEADER_END), 0])
-        return backports.select(data.holds(at + 4, tag), at, data.size)
+        return backports.select(is_one_of(at, tag), at, data.size)
 
     def _with_true_alpha(self, pixels: Any) -> Any:
         """Where a 1, 2 or 4-bit file has no alpha, the kernel makes up 1, 3 or 15."""

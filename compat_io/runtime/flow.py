@@ -47,9 +47,9 @@ def _fail(message: Any) -> Any:
         raise tf.errors.InvalidArgumentError(None, None, message.numpy().decode("utf-8", "backslashreplace"))
     zero = tf.constant(0.0)
     if has("string_ops"):
-        # Assert writes other alphabets as octal escapes. This kernel's error quotes its input as it is.
-        unicode = backports.matches(message, "(?s).*[^[:ascii:]].*")
-        zero = backports.to_number(choose([(unicode, text("\n", message))], "0"))
+        # Assert escapes quotes and other alphabets, which garbles a path. This kernel quotes its input as it is.
+        garbled = backports.matches(message, r"""[^\x00]*([^[:ascii:]]|['"\\\t])[^\x00]*""")
+        zero = backports.to_number(choose([(garbled, text("\n", message))], "0"))
     with tf.control_dependencies([tf.Assert(zero > 0.0, [message])]):
         return tf.constant(False)
 

@@ -33,6 +33,25 @@ def withdraw(placeholder: Any) -> None:
     entries[:] = [entry for entry in entries if entry.placeholder is not placeholder]
 
 
+def _store(graph: Any, name: str, make: Callable[[], Any]) -> Any:
+    """Something that lives as long as the graph does."""
+    box = graph.get_collection_ref(("compat_io", name))
+    if not box:
+        box.append(make())
+    return box[0]
+
+
+def shared(key: Any, fn: Callable[[Any], Any], text: Any) -> Any:
+    """``fn(text)``. From the second call with a ``key`` on, a graph gets one op for it, not all of ``fn``'s."""
+    if key is None or internals.executing_eagerly() or internals.building_function():
+        return fn(text)
+    known = _store(v1.get_default_graph(), "subroutines", dict)
+    if key in known:
+        return known[key](text)
+    known[key] = internals.subroutine(fn)
+    return fn(text)
+
+
 def ancestors(fetches: Iterable[Any], fed: Iterable[Any] = ()) -> Set[Any]:
     """The operations that running ``fetches`` runs."""
     given = {tensor.name for tensor in fed}
@@ -166,11 +185,7 @@ class Cursor:
 
 def _idle_cursors(dataset: Any, graph: Any) -> List[Cursor]:
     """Cursors that earlier passes have left, so that a new pass adds nothing to the graph."""
-    pools = graph.get_collection_ref(("compat_io", "cursors"))
-    if not pools:
-        pools.append(weakref.WeakKeyDictionary())
-    idle: List[Cursor] = pools[0].setdefault(dataset, [])
-    return idle
+    return _store(graph, "cursors", weakref.WeakKeyDictionary).setdefault(dataset, [])
 
 
 def require_fed(plan: Plan, call: str) -> None:
@@ -224,10 +239,7 @@ class Function:
         self._close: Callable[[], Any] = lambda: None
 
     def _trace(self, graph: Any, arguments: Any) -> _Trace:
-        traces = graph.get_collection_ref(("compat_io", "traces"))
-        if not traces:
-            traces.append(weakref.WeakKeyDictionary())
-        known: Dict[str, _Trace] = traces[0].setdefault(self, {})
+        known: Dict[str, _Trace] = _store(graph, "traces", weakref.WeakKeyDictionary).setdefault(self, {})
         arrays = values.components(arguments)
         kinds = values.map_leaves(lambda leaf: type(leaf).__name__, arguments)
         signature = repr((kinds, [(array.dtype.str, array.ndim) for array in arrays]))

@@ -115,10 +115,13 @@ def split_columns(source: Any, sep: Any, columns: Any) -> Tuple[Any, ...]:
         raise ValueError("split_columns: sep is empty")
     dtypes = _column_dtypes(columns)
     lines = backports.remove(tf.reshape(source, [-1]), "^\ufeff|\r$")
-    results = []
-    for position, fields in enumerate(tf.unstack(_fields(lines, sequence, len(dtypes)), len(dtypes), axis=1)):
-        dtype = dtypes[position]
-        column = tf.reshape(fields if dtype == tf.string else _numbers(lines, fields, position, dtype), tf.shape(source))
+    results: List[Any] = []
+    table = tf.unstack(_fields(lines, sequence, len(dtypes)), len(dtypes), axis=1)
+    for position, (column, dtype) in enumerate(zip(table, dtypes)):
+        if dtype != tf.string:
+            with tf.control_dependencies(results):  # so that a graph, too, reports the first bad column
+                column = _numbers(lines, tf.identity(column), position, dtype)
+        column = tf.reshape(column, tf.shape(source))
         column.set_shape(source.shape)
         results.append(column)
     return tuple(results)

@@ -1,0 +1,27 @@
+# Each target sets up what it needs under .venv and .tox. DIR is a folder of photos.
+PYTHON ?= python3
+export DIR
+
+.PHONY: demo test bench clean
+
+demo: .venv/demo/ready
+	@TF_CPP_MIN_LOG_LEVEL=3 .venv/demo/bin/python examples/demo.py $${DIR:+"$$DIR"}
+
+test: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py
+
+bench: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py --serial -e bench-tf2,bench-tf1 -- $${DIR:+--photos "$$DIR"}
+
+.venv/demo/ready: setup.cfg
+	$(PYTHON) -m venv .venv/demo
+	.venv/demo/bin/python -m pip install --quiet --editable '.[tensorflow]'
+	@touch $@
+
+.venv/tox/ready:
+	$(PYTHON) -m venv .venv/tox
+	.venv/tox/bin/python -m pip install --quiet tox tox-uv
+	@touch $@
+
+clean:
+	rm -rf .venv .tox build dist *.egg-info

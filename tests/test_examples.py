@@ -1,0 +1,32 @@
+import runpy
+
+import pytest
+
+from tests.golden.test_goldens import TF1, key
+from tests.support import RELEASE, ROOT
+
+ORDER = TF1[key("shuffle", 0, 10, 0)].tolist()
+# TF1's grid samples columns 0, 2.5, 5 and 7.5 of 0 0 7 1 1 0 0 7 1 1.
+PRINTED = {
+    "convert_digits": [f"float32 1.0 uint8 {label}" for label in (3, 1, 4, 1)],
+    "keep_uint8": ["uint8 [0, 120, 0, 120] uint8 [0, 7, 0, 7]"] * 2,
+    "switch_datasets": [f"clean 0.0 {ORDER[:4]}", "poisoned 1.0 [7, 7, 7, 7]", f"clean 0.0 {ORDER[4:8]}"],
+    "split_pairs": ["[0.0, 1.0] [1.0, 0.0]"],
+}
+
+
+def run(name, capsys):
+    runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
+    return capsys.readouterr().out.splitlines()
+
+
+@pytest.mark.parametrize("name", sorted(PRINTED))
+def test_example(name, capsys):
+    assert run(name, capsys) == PRINTED[name]
+
+
+def test_inspect_records(capsys):
+    first, second = run("inspect_records", capsys)
+    points = "ragged, row lengths [2, 3]," if RELEASE >= (1, 14) else "sparse [2, 3]"
+    assert f"'points': {points} of string[5] [b'1', b'2', b'3', b'4', b'5']" in first
+    assert "'id': 1" in second and "'image': uint8[4, 6, 3] [255, " in second and "'jpeg': b'\\xff\\xd8" in second
