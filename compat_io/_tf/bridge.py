@@ -1,21 +1,20 @@
 """What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
 
 import contextlib
-import ctypes
-import gc
 import threading
 import weakref
 from typing import Any, Callable, Iterator, List, Mapping, Optional, Sequence
 
 import numpy as np
 
-from compat_io._tf import internals
+from compat_io._tf import internals, names
 from compat_io._tf.release import has, tf, v1
 
 # isort: split
 from tensorflow.core.framework import graph_pb2
 from tensorflow.core.protobuf import config_pb2, meta_graph_pb2
 from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.data.util import nest
 from tensorflow.python.eager import context
 from tensorflow.python.framework import tensor_shape
 from tensorflow.python.ops import gen_dataset_ops
@@ -122,13 +121,18 @@ def optimized(dataset: Any, initializer: Any) -> Any:
     return gen_dataset_ops.finalize_dataset(variant, **dataset._flat_structure)
 
 
+def reports_abandoned_passes() -> bool:
+    """1.4 cannot. The first eager runtimes can, but crash if the report comes while Python shuts down."""
+    return has("generator_datasets") and (has("safe_eager_exit") or not internals.executing_eagerly())
+
+
 def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop: Callable[[Any], Any]) -> Any:
     """Each pass is ``state = start()``, then ``step(state)`` until OutOfRangeError, then ``stop(state)``.
 
-    All three build ops. ``stop`` also runs when a pass is abandoned, except on 1.4, where it never runs.
+    All three build ops. ``stop`` also runs when a pass is abandoned, if ``reports_abandoned_passes``; else never.
     """
     once = tf.data.Dataset.range(1)
-    if not has("generator_datasets"):
+    if not reports_abandoned_passes():
         return once.flat_map(lambda _: tf.data.Dataset.from_tensors(start()).repeat().map(step))
     generator = getattr(dataset_ops, "_GeneratorDataset", None)
     if generator is None:
@@ -140,6 +144,16 @@ def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop
             signature = [tf.data.Dataset.from_tensors(start()).map(functions[1]).element_spec]
     # Inside a flat_map, as from_generator has it, so that the graph rewrites leave it alone.
     return once.flat_map(internals.no_autograph(lambda index: generator(index, *functions, *signature)))
+
+
+def unbatch(dataset: Any) -> Any:
+    if has("tf2"):
+        return dataset.unbatch()
+    # Earlier releases have no such op, or one that needs a known rank.
+    types = names.structure(dataset)[0]
+    return dataset.flat_map(
+        lambda *parts: tf.data.Dataset.from_tensor_slices(nest.pack_sequence_as(types, nest.flatten(parts)))
+    )
 
 
 def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Optional[int]:
@@ -180,24 +194,14 @@ def library_for_import(graph: Any, variant: Any) -> Any:
 
 
 def ticket(number: int, abandoned: Callable[[], Any]) -> Any:
-    """``[number]``, for the ``start`` of a ``generator_dataset`` to return from Python.
+    """``[number]``, for the ``start`` of a ``generator_dataset`` whose ``stop`` never runs; ``abandoned`` does.
 
-    Where ``stop`` never runs, ``abandoned`` does instead. TensorFlow borrows an aligned array rather than
-    copy it, and gives it back, on its next call, once the pass is gone.
+    TensorFlow borrows an aligned array rather than copy it, and gives it back, on its next call, once the
+    pass is gone.
     """
-    if has("generator_datasets"):
-        return np.array([number], np.int64)
     memory = np.zeros(128, np.uint8)
     array = memory[-memory.ctypes.data % 64 :][:8].view(np.int64)
     array[0] = number
     # On a thread, because TensorFlow holds a lock meanwhile that running a session needs.
     weakref.finalize(array, threading.Thread(target=abandoned, name="compat_io-stop", daemon=True).start).atexit = False
     return array
-
-
-def abandon_iterators() -> None:
-    """At exit, keeps eager iterators from being destroyed where that would call a Python that is gone."""
-    if has("generator_datasets") and not has("finalized_datasets"):
-        for item in gc.get_objects():
-            if type(item).__name__ in ("EagerResourceDeleter", "IteratorResourceDeleter"):
-                ctypes.pythonapi.Py_IncRef(ctypes.py_object(item))

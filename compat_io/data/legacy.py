@@ -4,7 +4,7 @@ import contextlib
 from typing import Any, Callable, Iterator
 
 from compat_io._tf import bridge, internals
-from compat_io.data import legacy_native, legacy_session
+from compat_io.data import legacy_fetched, legacy_native, legacy_session
 from compat_io.data.legacy_pipeline import LegacyInput, Pipeline
 from compat_io.runtime import values
 
@@ -21,7 +21,7 @@ def from_legacy(input_fn: Callable[[], Any]) -> Any:
     private session.
     """
     pipeline = Pipeline(input_fn)
-    side = legacy_native if legacy_native.can_move(pipeline) else legacy_session
+    side = legacy_native if legacy_native.can_move(pipeline) else legacy_fetched
     return bridge.shard_by_element(side.dataset(pipeline))
 
 

@@ -1,19 +1,15 @@
-"""Runs a legacy pipeline in a private session, one session a pass, and makes a dataset of the passes."""
+"""Runs a legacy pipeline in a private session, one session a pass."""
 
 import atexit
 import contextlib
-import itertools
 import logging
 import threading
 import time
 import weakref
 from typing import Any, Callable, Dict, List, Optional
 
-import numpy as np
-
-from compat_io._tf import bridge, names, require, tf, v1
+from compat_io._tf import bridge, tf, v1
 from compat_io.data.legacy_pipeline import Pipeline, as_fed
-from compat_io.runtime import values
 
 _GRACE_SECONDS = 10.0
 _running: "weakref.WeakSet[Pass]" = weakref.WeakSet()
@@ -58,7 +54,7 @@ class Pass:
     def _start(self) -> Callable[[], List[Any]]:
         pipeline = self._pipeline
         with self._lock:
-            if self._closed or _Exit.begun:
+            if self._closed or Exit.begun:
                 raise tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
             session = self._session = bridge.private_session(pipeline.graph)
             _running.add(self)
@@ -148,12 +144,12 @@ def _not_the_end(error: Exception) -> Exception:
     return error
 
 
-class _Exit:
+class Exit:
     """Winds down before the interpreter does: a thread that is in ``Session.run``, or calls Python, aborts it."""
 
     begun = False
     in_progress = False
-    #: Whether tf.data has called into this module since last looked.
+    #: Whether tf.data has called into Python since last looked.
     called = False
 
     @classmethod
@@ -169,83 +165,6 @@ class _Exit:
             cls.called = False
             time.sleep(0.1)
         cls.in_progress = False
-        if passes:
-            bridge.abandon_iterators()
 
 
-atexit.register(_Exit.run)
-
-
-class _Passes:
-    """The Python side of the dataset: its passes, by number."""
-
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
-        self._numbers = itertools.count()
-        self._open: Dict[int, Pass] = {}
-
-    def start(self) -> Any:
-        _Exit.called = True
-        number = next(self._numbers)
-        self._open[number] = Pass(self._pipeline)
-        return bridge.ticket(number, lambda: self.stop([number]))
-
-    def step(self, ticket: Any) -> List[Any]:
-        try:
-            parts = self._open[ticket[0]].read()
-        except tf.errors.CancelledError:
-            _Exit.called = True
-            if not _Exit.in_progress:
-                raise
-            parts = None
-        except tf.errors.InvalidArgumentError as error:
-            raise ValueError(error.message) from None  # which the op reports as InvalidArgumentError
-        except tf.errors.ResourceExhaustedError as error:
-            raise MemoryError(error.message) from None
-        except tf.errors.UnimplementedError as error:
-            raise NotImplementedError(error.message) from None
-        if parts is None:
-            raise StopIteration
-        return parts
-
-    def stop(self, ticket: Any) -> Any:
-        _Exit.called = True
-        ended = self._open.pop(int(ticket[0]), None)
-        if ended is not None:
-            ended.close()
-        return np.int64(0)
-
-
-def _with_static_shape(leaf: Any, like: Any) -> Any:
-    """A SparseTensor's static shape is whatever can be read off its ``dense_shape``."""
-    if not isinstance(leaf, tf.SparseTensor) or not like.shape.ndims:
-        return leaf
-    sizes = like.shape.as_list()
-    shape = [leaf.dense_shape[axis] if size is None else tf.constant(size, tf.int64) for axis, size in enumerate(sizes)]
-    return tf.SparseTensor(leaf.indices, leaf.values, tf.stack(shape))
-
-
-def dataset(pipeline: Pipeline) -> Any:
-    """A dataset, in the caller's graph or mode, that runs a new ``Pass`` each time it is read."""
-    originals = values.leaves(pipeline.element)
-    if any(isinstance(leaf, tf.SparseTensor) for leaf in originals):
-        require("sparse_datasets")
-    if any(leaf is None for leaf in originals):
-        require("none_in_datasets")
-    passes = _Passes(pipeline)
-
-    def step(ticket: Any) -> Any:
-        parts = names.py_func(passes.step, [ticket], [fetch.dtype for fetch in pipeline.fetches])
-        parts = parts if isinstance(parts, list) else [parts]
-        for part, fetch in zip(parts, pipeline.fetches):
-            part.set_shape(fetch.shape)
-        like = iter(originals)
-        element = values.rebuild_tensors(pipeline.element, parts)
-        return values.map_leaves(lambda leaf: _with_static_shape(leaf, next(like)), element)
-
-    result = bridge.generator_dataset(
-        lambda: names.py_func(passes.start, [], tf.int64),
-        step,
-        lambda ticket: names.py_func(passes.stop, [ticket], tf.int64),
-    )
-    return bridge.keep_alive(result, passes)
+atexit.register(Exit.run)

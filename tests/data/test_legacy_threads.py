@@ -30,7 +30,8 @@ def no_threads_are_left():
 
 def own_threads():
     """Python's threads, without the records that it keeps of TensorFlow's."""
-    if RELEASE < (1, 12):  # which lets go of an abandoned pass on its next call, and then a thread stops it
+    # These let go of an abandoned pass on their next call, and then a thread stops it.
+    if RELEASE < (1, 12) or (RELEASE < (1, 15) and cio.mode() == "eager"):
         plain(lambda: tf.zeros([]))
         for thread in threading.enumerate():
             if thread.name == "compat_io-stop":
