@@ -1,0 +1,60 @@
+"""List what a code base uses of TensorFlow 1, and what will break or drift."""
+
+import argparse
+import os
+import sys
+from typing import Iterable, List, TextIO
+
+from compat_io.cli import _proof
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="Python files, notebooks, or folders of them")
+    parser.add_argument("--fix", action="store_true", help="rewrite the TensorFlow imports to compat_io.v1, in place")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--diff", action="store_true", help="print what --fix would change, and change nothing")
+    output.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def _write(stream: TextIO, chunks: Iterable[bytes]) -> None:
+    try:
+        stream.flush()
+        stream.buffer.writelines(chunks)
+        stream.buffer.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _print(stream: TextIO, lines: Iterable[str]) -> None:
+    _write(stream, ((line + "\n").encode(stream.encoding, "backslashreplace") for line in lines))
+
+
+@_proof.guarded
+def main(args: argparse.Namespace) -> int:
+    from compat_io.scan import report, sources
+    from compat_io.scan.survey import Survey
+
+    def complain(messages: List[str]) -> int:
+        _print(sys.stderr, ("compat-io scan: " + report.printable(message) for message in messages))
+        return 2
+
+    missing = [f"no such file or folder: {path}" for path in args.paths if not os.path.exists(path)]
+    if missing:
+        return complain(missing)
+    survey = Survey(args.paths)
+    if not survey.files and not survey.problems:
+        return complain([f"no .py or .ipynb files in {', '.join(args.paths)}"])
+    fixed, failures = [], []
+    if args.diff:
+        _write(sys.stdout, report.patch(survey))
+        complain([f"{report.where(problem)} {problem.reason}" for problem in survey.problems])
+    else:
+        for path, change in survey.changes.items() if args.fix else ():
+            try:
+                sources.replace(path, change.after)
+                fixed.append(path)
+            except OSError as error:
+                failures.append(f"could not rewrite {path}: {error.strerror}")
+        render = [report.as_json(survey, args.paths, fixed)] if args.json else report.text(survey, args.paths, fixed)
+        _print(sys.stdout, render)
+    return complain(failures) if failures else int(report.is_blocked(survey))
