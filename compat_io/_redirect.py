@@ -12,10 +12,12 @@ import multiprocessing.spawn
 import os
 import sys
 import sysconfig
-from typing import Any, Iterable, Mapping, Optional, Tuple
+from typing import Any, Iterable, Optional, Tuple
 
 _DROP_IN = "compat_io.v1"
 _NEVER = {"compat_io", "tensorflow", "tensorflow_core"}
+#: ``np.float`` and its kind. They left with NumPy 1.24, which TensorFlow 2 brings whether the code is ready or not.
+_NUMPY_ALIASES = (bool, int, float, complex, str, object)
 _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 
 
@@ -41,15 +43,18 @@ class Redirect:
         self._packages = tuple(packages)
         self._undo = contextlib.ExitStack()
 
-    def _is_users(self, scope: Optional[Mapping[str, Any]]) -> bool:
-        scope = scope or {}
+    def _is_users(self, frame: Any) -> bool:
+        # Code given to exec belongs to whoever runs it: TensorFlow makes some of its own modules that way.
+        while frame.f_back and not frame.f_globals.get("__file__") and frame.f_globals.get("__name__") != "__main__":
+            frame = frame.f_back
+        scope = frame.f_globals
         name = str(getattr(scope.get("__spec__"), "name", None) or scope.get("__name__"))
         if name.partition(".")[0] in _NEVER:
             return False
         if any((name + ".").startswith(package + ".") for package in self._packages):
             return True
-        if not scope.get("__file__"):  # exec, or a notebook
-            return name == "__main__" or name not in sys.modules
+        if not scope.get("__file__"):  # a notebook, or python -c
+            return True
         path = os.path.realpath(scope["__file__"])
         for root in self._roots:
             if _inside(path, root) and _INSTALL_FOLDERS.isdisjoint(path[len(root) :].split(os.sep)):
@@ -59,9 +64,9 @@ class Redirect:
         installed = [sysconfig.get_path("stdlib"), *filter(_holds_distributions, map(str, sys.path))]
         return not any(_inside(path, os.path.realpath(folder)) for folder in installed)
 
-    def _target(self, name: str, scope: Optional[Mapping[str, Any]]) -> Optional[str]:
+    def _target(self, name: str, frame: Any) -> Optional[str]:
         top, dot, rest = name.partition(".")
-        return _DROP_IN + dot + rest if top == "tensorflow" and self._is_users(scope) else None
+        return _DROP_IN + dot + rest if top == "tensorflow" and self._is_users(frame) else None
 
     def install(self) -> "Redirect":
         """Starts redirecting, until ``__exit__`` or the end of the process."""
@@ -71,14 +76,18 @@ class Redirect:
         def redirected_import(
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> Any:
-            target = None if level else self._target(name, globals or sys._getframe(1).f_globals)
+            target = None if level else self._target(name, sys._getframe(1))
             if target is None:
-                return plain_import(name, globals, locals, fromlist, level)
+                module = plain_import(name, globals, locals, fromlist, level)
+                if name == "numpy" and not level and self._is_users(sys._getframe(1)):
+                    for alias in _NUMPY_ALIASES:
+                        vars(module).setdefault(alias.__name__, alias)
+                return module
             module = plain_import(target, globals, locals, fromlist, 0)
             return module if fromlist else sys.modules[_DROP_IN]
 
         def import_module(name: str, package: Optional[str] = None) -> Any:
-            return plain_import_module(self._target(name, sys._getframe(1).f_globals) or name, package)
+            return plain_import_module(self._target(name, sys._getframe(1)) or name, package)
 
         def preparation(name: str) -> Any:
             # A spawned process receives this before it imports the script again; see __reduce__.

@@ -1,5 +1,7 @@
 """The table as Markdown, for the docs."""
 
+import pathlib
+import sys
 from typing import Iterable, Sequence
 
 from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS, Row
@@ -29,3 +31,9 @@ def migration_table() -> str:
         ("TensorFlow 1", "With compat_io", "In a plain port"),
         ((_names(row), row.use, _IN_A_PLAIN_PORT[row.status].format(row.why)) for row in rows),
     )
+
+
+if __name__ == "__main__":  # rewrites the table with which a page ends
+    page = pathlib.Path(sys.argv[1])
+    table = names_table()
+    page.write_text(page.read_text("utf-8").partition(table.partition("\n")[0])[0] + table, "utf-8")

@@ -52,6 +52,7 @@ ROWS = (
         fallback="._iterators:@"),
     Row(".{output_types,output_shapes,output_classes}", use="`compat_io.output_types`, `compat_io.output_shapes`"),
     Row("data.{get_output_types,get_output_shapes,get_output_classes}", fallback="._iterators:@"),
+    Row(".map", why="`x / 255.` inside the function keeps 1.15's last bit"),
     Row(".shuffle", DRIFTS, "in TF2's eager mode each pass has a new order, so a later `take`/`skip` split leaks",
         "`shuffle_seed=` of `compat_io.from_arrays` or `image_dataset`"),
     Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
@@ -106,7 +107,8 @@ ROWS = (
 
     # Files
     Row("read_file io.read_file", use="`compat_io.read_file`", fallback="@"),
-    Row("gfile.Glob io.gfile.glob", why="is unsorted on every release", use="`compat_io.list_files`",
+    Row("gfile.Glob", why="unsorted, in 1.15's order", use="`compat_io.list_files`", mend="._files:@"),
+    Row("io.gfile.glob", why="unsorted, in 1.15's order", use="`compat_io.list_files`", mend="._files:@",
         fallback="gfile.Glob"),
     Row("python_io.tf_record_iterator io.tf_record_iterator", use="`compat_io.records`", fallback="python_io.@"),
     Row("io.gfile.{copy,exists,isdir,listdir,makedirs,mkdir,remove,rename,rmtree,stat,walk}", fallback="._backports:@"),
@@ -185,6 +187,13 @@ ROWS = (
 
     # tensorflow.python: what a module has lost is looked for under its public name
     Row("python.util.nest.is_sequence", fallback="nest.is_nested"),
+    Row("python.ops.spectral_ops.*", fallback="spectral.@"),
+    Row("python.ops.summary_ops.*", fallback="summary.@"),
+    Row("python.training.training_ops.*", fallback="python.ops.gen_training_ops.@"),
+    Row("python.training.{tracking,checkpointable}.*", fallback="python.trackable.@"),
+    Row("python.training.{distribute,distribution_strategy_context}.*", fallback="distribute.@"),
+    Row("python.keras.layers.{normalization,normalization_v2,wrappers,noise,local,recurrent_v2,cudnn_recurrent}.*",
+        fallback="keras.layers.@"),
     Row("python.*", why="private: a name that has left its module is looked for in `tf.compat.v1`",
         fallback="._moved:private_name(@)"),
 

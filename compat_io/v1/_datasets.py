@@ -7,7 +7,7 @@ import functools
 import inspect
 from typing import Any, Callable
 
-from compat_io._tf import dropin, internals, names, v1
+from compat_io._tf import dropin, dropin_folding, internals, names, v1
 from compat_io.v1 import _graph_only, _iterators
 
 _Adapter = dropin.dataset_adapter()
@@ -36,7 +36,7 @@ class Wrapped(Dataset, _Adapter):  # type: ignore[misc,valid-type]
 
 def _build(family: Any, make: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     # In an eager program too, the user's function is traced with `shape[0].value` and TF1's `==`.
-    with dropin.tf1_behavior():
+    with dropin.tf1_behavior(), dropin_folding.like_tf1():
         result = make(*args, **kwargs)
     return family._adopt(result) if isinstance(result, names.DATASET) else result
 

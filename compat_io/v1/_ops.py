@@ -19,12 +19,12 @@ def cast(x: Any, dtype: Any, name: Any = None) -> Any:
 
 
 def string_to_number(string_tensor: Any = None, out_type: Any = tf.float32, name: Any = None, input: Any = None) -> Any:
-    """``tf.string_to_number``. A blank is 0.0, where later kernels refuse it."""
+    """``tf.string_to_number``. A string of blanks is 0.0, where later kernels refuse it."""
     if (string_tensor is None) == (input is None):
         raise ValueError("string_to_number: give either string_tensor or input")
     text = input if string_tensor is None else string_tensor
     if tf.as_dtype(out_type).is_floating:
-        text = tf.strings.regex_replace(text, r"^\s*$", "0")
+        text = tf.strings.regex_replace(text, r"^\s+$", "0")
     return v1.string_to_number(text, out_type, name)
 
 

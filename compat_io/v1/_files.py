@@ -1,0 +1,32 @@
+"""Listing files in 1.15's order."""
+
+import functools
+import os
+from typing import Any, Dict, List, Tuple
+
+from compat_io._tf import v1
+
+
+def glob(pattern: Any) -> List[str]:
+    """``tf.io.gfile.glob``: folder by folder, as each is listed. Later releases search several folders at once."""
+    if isinstance(pattern, (list, tuple)):
+        return [path for each in pattern for path in glob(each)]
+    paths: List[str] = v1.gfile.Glob(pattern)
+    folders = {os.path.dirname(path) for path in paths}
+    if len(folders) < 2:
+        return paths
+    top = os.path.dirname(os.path.commonprefix(list(folders)))
+
+    @functools.lru_cache(maxsize=None)
+    def listing(folder: str) -> Dict[str, int]:
+        return {name.rstrip("/"): place for place, name in enumerate(v1.gfile.ListDirectory(folder or "."))}
+
+    def place(path: str) -> Tuple[int, ...]:
+        folder, name = os.path.split(path)
+        return () if len(path) <= len(top) else (*place(folder), listing(folder).get(name, 0))
+
+    return sorted(paths, key=place)
+
+
+def Glob(filename: Any) -> List[str]:
+    return glob(filename)
