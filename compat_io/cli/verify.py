@@ -17,7 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--old-mode", choices=_proof.MODES, help="the mode for OLD")
     parser.add_argument("--mode", choices=_proof.MODES, help="the mode for NEW")
-    parser.add_argument("--legacy", action="store_true", help="import OLD as `run` would; NEW too only if it is the same")
+    parser.add_argument(
+        "--legacy", action="store_true", help="import OLD as `run` would; NEW too only if it is the same"
+    )
     _proof.add_steps(parser)
     _proof.add_comparing(parser)
     parser.add_argument("--keep", metavar="DIR", help="keep the recordings, as DIR/old.npz and DIR/new.npz")

@@ -1,8 +1,10 @@
 """The recording file, format version 1. docs/recording-format.md is its specification."""
 
 import contextlib
+import functools
 import io
 import json
+import operator
 import os
 import zipfile
 import zlib
@@ -101,7 +103,7 @@ def _take(block: io.BytesIO, size: int) -> bytes:
 
 
 def _read_array(block: io.BytesIO, dtype: str, shape: List[int]) -> Any:
-    count = int(np.prod(shape, dtype=object))
+    count = functools.reduce(operator.mul, shape, 1)
     if dtype == "string":
         lengths = _read_array(block, "int64", [count]).tolist()
         return np.array([_take(block, length) for length in lengths], dtype=object).reshape(shape)

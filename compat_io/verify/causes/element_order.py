@@ -16,6 +16,8 @@ from compat_io.verify.pictures import as_pictures
 from compat_io.verify.recording import Recording
 
 _REMEMBERED = 10000
+#: A longer first axis is taken for a signal, whose samples would be slow to hash one by one.
+_LARGEST_BATCH = 8192
 #: Examples of this many bytes do not turn up on both sides by chance.
 _TELLING = 32
 
@@ -28,7 +30,7 @@ def _bytes(values: Any) -> bytes:
 def _is_batch(step: Step) -> bool:
     """Whether the first axis counts examples. A picture upside down is no reordered batch."""
     fields = list(step.values())
-    if len({field.shape[:1] for field in fields}) != 1 or not fields[0].shape:
+    if len({field.shape[:1] for field in fields}) != 1 or not fields[0].shape or fields[0].shape[0] > _LARGEST_BATCH:
         return False
     if any(field.kind != "dense" for field in fields):
         return all(field.kind == "dense" or len(field.shape) == 2 for field in fields)
@@ -100,10 +102,10 @@ def explain(old: Recording, new: Recording) -> Optional[Finding]:
             if one.sequence == other.sequence:
                 return None
             return Finding("element-order", "the same examples come in another order", fix)
+        if one.fields == other.fields:
+            return unknown("each field has the same values, but they are paired differently, as when shuffled apart")
         if _overlap_is_reordered(one, other):
             if not (old.ended and new.ended):
                 return Finding("element-order", "the examples that both recordings hold come in another order", fix)
             hint = unknown("the examples come in another order, and some are on one side only")
-        elif one.fields == other.fields:
-            hint = unknown("each field has the same values, but they are paired differently, as when shuffled apart")
     return hint

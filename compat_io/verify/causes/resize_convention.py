@@ -93,6 +93,9 @@ def _is_enlarged(picture: Any, axis: int, factor: float) -> bool:
     """Whether the curvature along ``axis`` comes and goes about every ``factor`` pixels."""
     curvature = np.square(np.diff(picture, 2, axis)).sum(axis=(1 - axis, 2))
     total = curvature.sum()
+    # Shrinking by a fraction leaves a short ripple too, but in a picture that is rough.
+    if factor < 2.4 and total > 1.3 * np.square(np.diff(picture, 1, axis)).sum():
+        return False
     frequencies = np.linspace(0.85, 1.18, 20 + 2 * len(curvature)) / factor
     waves = np.exp(2j * np.pi * np.outer(frequencies, np.arange(len(curvature))))
     # Less its local mean, so that one sharp edge is no ripple.

@@ -1,0 +1,92 @@
+import os
+import re
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import compat_io as cio
+from compat_io.testing import assert_parity
+from tests.support import RELEASE, ROOT, python, v1
+
+
+def test_assert_parity(mode):
+    if RELEASE < (1, 12):
+        with pytest.raises(cio.UnsupportedError, match="eager mode needs"):
+            assert_parity(tf.identity, np.zeros(2))
+        return
+    seen = []
+
+    def fn(x, size, options):
+        seen.append((tf.executing_eagerly(), isinstance(x, tf.Tensor), x.shape.as_list(), size, options))
+        return {"sum": x + size[0], "tokens": v1.string_split(["a b"])}
+
+    assert_parity(fn, np.arange(3), (2, 2), {"name": "a"})
+    assert seen == [(eager, True, [3], (2, 2), {"name": "a"}) for eager in (False, True)]
+    assert_parity(lambda x: cio.from_arrays(x, epochs=None).batch(2), np.arange(5), steps=7)
+    assert_parity(lambda x: cio.evaluate(x) * 2, tf.constant([1, 2]))
+
+    def drifts(x):
+        return tf.data.Dataset.from_tensor_slices(x + [0, 0, 5 * tf.executing_eagerly()])  # noqa: RUF005
+
+    with pytest.raises(AssertionError, match=r"(?s)drifts differs by mode.*first at step 2.*largest difference 5"):
+        assert_parity(drifts, np.arange(3))
+    assert_parity(drifts, np.arange(3), atol=5)
+    assert_parity(drifts, np.arange(3), steps=2)
+
+    with pytest.raises(AssertionError, match=r"in graph mode it raises AttributeError.*in eager mode it runs"):
+        assert_parity(lambda x: x.numpy(), np.arange(3))
+    with pytest.raises(ZeroDivisionError):
+        assert_parity(lambda: 1 / 0)
+    with pytest.raises(TypeError, match="holds no tensor"):
+        assert_parity(lambda: None)
+    with pytest.raises(AssertionError, match="neither pipeline gave a step"):
+        assert_parity(lambda: tf.data.Dataset.range(0))
+
+
+@pytest.mark.releases("2.15", "2.22")
+def test_assert_parity_sees_what_the_graph_optimiser_does():
+    with pytest.raises(AssertionError, match=r"\[rounding\]"):
+        assert_parity(lambda x: x / 255.0, np.arange(256, dtype=np.float32))
+
+
+def _pytest(folder, source, mode=""):
+    (folder / "test_users.py").write_text(source)
+    # Installed, as under tox, the plugin must be found by its entry point alone.
+    plugin = [] if "TOX_ENV_NAME" in os.environ else ["-p", "compat_io.testing"]
+    return python("-m", "pytest", "-v", *plugin, cwd=folder, env={"COMPAT_IO_MODE": mode}).stdout
+
+
+@pytest.mark.releases("1.4", "1.15", "2.22")
+def test_tf_mode_runs_a_test_in_each_mode_and_leaves_the_process_as_it_was(tmp_path, mode):
+    source = """
+import tensorflow as tf
+import compat_io as cio
+eager = getattr(tf, "executing_eagerly", lambda: False)
+
+def test_both(tf_mode):
+    assert eager() == (tf_mode == "eager") == hasattr(tf.constant(1), "numpy")
+    assert list(cio.iterate(tf.data.Dataset.range(3).map(lambda x: x * 2))) == [0, 2, 4]
+    assert tf_mode == "eager" or tf.constant(3).eval() == 3
+
+def test_afterwards():
+    assert eager() == %r
+""" % (mode == "eager")  # noqa: UP031
+    assert re.findall(r"::(\S+) (\w+)", _pytest(tmp_path, source, mode)) == [
+        ("test_both[graph]", "PASSED"),
+        ("test_both[eager]", "PASSED" if RELEASE >= (1, 12) else "SKIPPED"),
+        ("test_afterwards", "PASSED"),
+    ]
+
+
+@pytest.mark.once
+@pytest.mark.releases("1.4", "2.22")
+def test_the_plugin_costs_a_run_that_does_not_use_it_nothing(tmp_path):
+    source = """
+import sys
+pytest_plugins = ["compat_io.testing"]
+def test_it():
+    assert "compat_io.testing" in sys.modules and {"tensorflow", "numpy", "PIL"}.isdisjoint(sys.modules)
+"""
+    assert "1 passed" in _pytest(tmp_path, source, "graph")
+    assert "pytest11 =\n    compat_io.testing = compat_io.testing\n" in (ROOT / "setup.cfg").read_text("utf-8")

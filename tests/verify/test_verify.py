@@ -1,0 +1,121 @@
+import json
+import os
+import pathlib
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from compat_io.verify.recording import Recording
+from tests.support import python
+from tests.verify.helpers import command, save, scene
+
+pytestmark = pytest.mark.once
+
+OLD_PYTHON = os.environ.get("COMPAT_IO_OLD_PYTHON") or sys.executable
+
+OLD = """
+import sys
+assert sys.modules.setdefault("PIL", None) is None  # the old environment may lack Pillow
+import numpy as np
+import tensorflow as tf
+print("chatter that is no JSON")
+
+def input_fn():
+    with open("path.txt", "w") as file:
+        file.write("\\n".join(sys.path))
+    picture = tf.train.input_producer(np.load("pictures.npy"), num_epochs=1, shuffle=False).dequeue()
+    return tf.train.batch([tf.image.resize_images(picture, [40, 40])], 2)
+"""
+NEW = """
+import numpy as np
+import tensorflow as tf
+
+def resized(resize):
+    pictures = tf.data.Dataset.from_tensor_slices(np.load("pictures.npy"))
+    return pictures.map(lambda picture: (resize(picture, [40, 40]),)).batch(2)
+
+def plain():
+    return resized(tf.image.resize)
+
+def ours():
+    import compat_io
+    return resized(compat_io.resize)
+
+def scaled():
+    return tf.data.Dataset.from_tensors(tf.cast(tf.range(256), tf.float32)).map(lambda x: (x, EAGER))
+
+def first_batch():
+    return tf.compat.v1.data.make_one_shot_iterator(tf.data.Dataset.range(3)).get_next()
+
+EAGER = tf.executing_eagerly()
+"""
+
+
+@pytest.fixture
+def verify(tmp_path):
+    np.save(str(tmp_path / "pictures.npy"), np.stack([scene(seed, 90, 90) for seed in range(4)]))
+    (tmp_path / "old.py").write_text(OLD)
+    (tmp_path / "new.py").write_text(NEW)
+    return lambda *args, env=None: python("-m", "compat_io", "verify", *args, cwd=tmp_path, env=env, check=False)
+
+
+@pytest.mark.releases("2.22")
+def test_it_catches_a_plain_port_and_passes_ours_across_interpreters(verify, tmp_path):
+    packages = str(pathlib.Path(np.__file__).parent.parent)
+    path = os.pathsep.join(filter(None, [packages, str(tmp_path / "source"), os.environ.get("PYTHONPATH")]))
+    options = ["--old-python", OLD_PYTHON, "--legacy", "--json", "--keep", "kept", "--html", "report.html"]
+    done = verify("old.py:input_fn", "new.py:plain", *options, env={"PYTHONPATH": path})
+    assert done.returncode == 1, done.stderr
+    result = json.loads(done.stdout)
+    assert result["causes"] == ["resize-convention"] and "<img" in (tmp_path / "report.html").read_text("utf-8")
+    assert [result[side]["legacy"] for side in ("old", "new")] == [True, False]
+    assert [result[side]["mode"] for side in ("old", "new")] == ["graph", "eager"]
+    old_version = subprocess.check_output([OLD_PYTHON, "-c", "import platform; print(platform.python_version())"])
+    assert result["old"]["python"] == old_version.decode().strip()
+
+    old_path = (tmp_path / "path.txt").read_text().splitlines()
+    assert str(tmp_path / "source") in old_path
+    assert packages not in old_path[: old_path.index(str(tmp_path / "source"))]
+    assert (packages in old_path) == (sys.executable == OLD_PYTHON)
+
+    python("-m", "compat_io", "record", "new.py:ours", "-o", "ours.npz", cwd=tmp_path)
+    assert command("compare", tmp_path / "kept" / "old.npz", tmp_path / "ours.npz")[0] == 0
+
+
+@pytest.mark.releases("2.8")
+def test_one_target_is_run_in_graph_mode_and_then_eagerly(verify, tmp_path):
+    done = verify("new.py:scaled", "--keep", ".", env={"COMPAT_IO_MODE": "graph"})
+    assert done.returncode == 1 and "first at step 0 in element[1]" in done.stdout, done.stderr
+    eager = [next(iter(Recording(str(tmp_path / name))))[1,].values.item() for name in ("old.npz", "new.npz")]
+    assert eager == [False, True]
+
+
+@pytest.mark.releases("2.0")
+def test_one_target_that_needs_a_graph_is_not_passed(verify):
+    done = verify("new.py:first_batch")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "hold the first step only" in done.stderr and "not two modes to compare" in done.stderr
+
+
+@pytest.mark.releases("1.4")
+def test_the_oldest_release_can_be_the_old_side(verify):
+    done = verify("old.py:input_fn", "--old-python", sys.executable, "--steps", "1")
+    assert done.returncode == 0 and "identical over 1 step;" in done.stdout, done.stderr
+
+
+@pytest.mark.releases("1.15", "2.22")
+def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
+    python("-m", "venv", "--without-pip", tmp_path / "bare")
+    save(tmp_path / "old.npz", [1])
+    for arguments, message in [
+        (["--old-python", "missing/python"], "cannot run missing/python"),
+        (["--old-python", "bare"], "give the path of a python executable"),
+        (["--old-python", "bare/bin/python"], "has no tensorflow"),
+        (["--old-python", "true", "--keep", "."], "could not record"),
+        (["missing.py:f"], "no such file: missing.py"),
+        (["--mode", "graph"], "both sides would run in graph mode"),
+    ]:
+        done = verify("old.py:input_fn", *arguments)
+        assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
