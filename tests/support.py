@@ -1,6 +1,7 @@
 """What tests in every folder share."""
 
 import gc
+import itertools
 import os
 import pathlib
 import subprocess
@@ -85,13 +86,17 @@ def message_of(error):
     return "\n".join(line for line in error.value.message.splitlines() if "[[" not in line and "File " not in line)
 
 
+_TABLES = itertools.count()
+
+
 def lookup_table(words):
     """A table from each word to its position, and from anything else to -1."""
     from tensorflow.python.ops import lookup_ops
 
     words = tf.convert_to_tensor(words)
+    name = f"table{next(_TABLES)}"  # eager 1.12 gives all unnamed tables one store
     return lookup_ops.HashTable(
-        lookup_ops.KeyValueTensorInitializer(words, tf.range(tf.size(words, out_type=tf.int64))), -1
+        lookup_ops.KeyValueTensorInitializer(words, tf.range(tf.size(words, out_type=tf.int64))), -1, name
     )
 
 

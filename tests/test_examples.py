@@ -3,7 +3,7 @@ import runpy
 import pytest
 
 from tests.golden.test_goldens import TF1, key
-from tests.support import RELEASE, ROOT
+from tests.support import RELEASE, ROOT, python
 
 ORDER = TF1[key("shuffle", 0, 10, 0)].tolist()
 # TF1's grid samples columns 0, 2.5, 5 and 7.5 of 0 0 7 1 1 0 0 7 1 1.
@@ -30,3 +30,12 @@ def test_inspect_records(capsys):
     points = "ragged, row lengths [2, 3]," if RELEASE >= (1, 14) else "sparse [2, 3]"
     assert f"'points': {points} of string[5] [b'1', b'2', b'3', b'4', b'5']" in first
     assert "'id': 1" in second and "'image': uint8[4, 6, 3] [255, " in second and "'jpeg': b'\\xff\\xd8" in second
+
+
+@pytest.mark.once
+@pytest.mark.releases("2.22")
+def test_the_demo():
+    printed = python(ROOT / "examples" / "demo.py").stdout
+    assert "graph mode: 2 batches" in printed and "eager mode: 2 batches" in printed
+    assert "bit-identical" in printed and "half a pixel" in printed
+    assert printed.endswith("verify caught the plain port, and passed the compat_io one.\n")

@@ -9,6 +9,9 @@ from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.eager import context, function
 from tensorflow.python.framework import ops, tensor_util
 
+if has("row_partitions"):
+    from tensorflow.python.ops.ragged import row_partition
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 is_tensor: Callable[[Any], bool] = tensor_util.is_tensor
@@ -103,3 +106,11 @@ def subroutine(fn: F) -> F:
         traced = tf.function(fn, experimental_attributes={"_noinline": True}, **options)
     # For a constant argument the optimiser would make, and optimise, a copy of the function.
     return cast(F, lambda text: traced(v1.placeholder_with_default(text, [])))
+
+
+def ragged(rows: Any, splits: Any) -> Any:
+    """``RaggedTensor.from_row_splits`` for tensors known to fit, without its checks, which outweigh a small split."""
+    if not has("row_partitions") or not executing_eagerly():
+        return tf.RaggedTensor.from_row_splits(rows, splits, validate=False)
+    key = row_partition._row_partition_factory_key
+    return tf.RaggedTensor(rows, row_partition.RowPartition(splits, internal=key), internal=True)

@@ -45,7 +45,7 @@ def stateless_uniform(shape: Any, seed: Any, dtype: Any) -> Any:
 def ignore_errors(dataset: Any) -> Any:
     if hasattr(dataset, "ignore_errors") and has("tf2"):
         return dataset.ignore_errors()
-    home = tf.data.experimental if has("string_ops") else _contrib("data")
+    home = tf.data.experimental if hasattr(tf.data, "experimental") else _contrib("data")
     return dataset.apply(home.ignore_errors())
 
 

@@ -54,6 +54,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
+    "row_partitions": Capability((2, 8), "ragged tensors built on RowPartition"),
     "cardinality": Capability((2, 8), "declaring a dataset's length"),
 }
 

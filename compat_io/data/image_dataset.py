@@ -8,26 +8,36 @@ afterwards name the bad files.
 import logging
 from typing import Any, Optional, Tuple
 
-from compat_io._tf import backports, internals, names, tf
+from compat_io._tf import backports, has, internals, names, tf
 from compat_io.data.arrays import as_columns, count_rows
 from compat_io.data.order import Order
 from compat_io.images.load import Loader
 from compat_io.runtime import arguments, elements, flow, python_op, values
 
 _LOG = logging.getLogger("compat_io")
-_DAMAGED = "it is damaged, or of a kind that the decoder refuses"
-_UNREADABLE = "it is missing, unreadable or damaged"
+_DAMAGED = "it is cut short (truncated) or damaged, or of a kind that the decoder refuses"
+_UNREADABLE = "it is missing, unreadable, cut short or damaged"
 
 
-def _load_all(loader: Loader, paths: Any, rest: Any) -> Any:
+def _load_all(loader: Loader, threads: int, paths: Any, rest: Any) -> Any:
     """A dataset of one element: (the positions that did not raise, their problems, their pixels), paths, rest."""
+
+    def load(file: Tuple[Any, Any]) -> Any:
+        problem, pixels = loader.attempt(file[1], foresee=False)
+        # A refused file's stand-in is one pixel, which would not fit in the batch.
+        pixels = flow.when(tf.equal(problem, ""), lambda: pixels, lambda: zeros(loader.shape))
+        pixels.set_shape(loader.shape)
+        return file[0], problem, pixels
+
+    def zeros(shape: Any) -> Any:
+        return tf.cast(tf.zeros(shape), loader.options.dtype)
+
     files = tf.data.Dataset.from_tensor_slices((tf.range(tf.size(paths)), paths))
-    loaded = elements.map_whole(files, lambda file: (file[0], *loader.attempt(file[1])), names.CORES)
-    dtype = loader.options.dtype
-    nothing = (tf.zeros([0], tf.int32), tf.constant([], tf.string), tf.cast(tf.zeros([0, *loader.shape]), dtype))
+    loaded = elements.map_whole(files, load, threads if threads > 1 else None)
     batch = names.ignore_errors(loaded).batch(tf.size(paths, out_type=tf.int64))
     single = tf.data.Dataset.from_tensors
-    return tf.data.Dataset.zip((batch.concatenate(single(nothing)).take(1), single(paths), single(rest)))
+    nothing = single((tf.zeros([0], tf.int32), tf.constant([], tf.string), zeros([0, *loader.shape])))
+    return tf.data.Dataset.zip((batch.concatenate(nothing).take(1), single(paths), single(rest)))
 
 
 def _problems(positions: Any, problems: Any, paths: Any, default: str) -> Any:
@@ -79,6 +89,16 @@ def _skip_bad(element: Any, native_only: bool) -> Any:
     return elements.map_whole(kept, lambda row: row[1])
 
 
+def _workers(batch_size: int, files: Optional[int]) -> Tuple[int, int]:
+    """How many batches are decoded at once, and by how many threads each.
+
+    A thread for each batch is cheapest, but every batch at work takes memory, and a few cannot fill the cores.
+    """
+    width = max(min(names.CORES, 4), -(-names.CORES // batch_size))
+    few = not has("parallel_interleave") or (files is not None and files < 4 * width * batch_size)
+    return width, names.CORES if few else -(-names.CORES // width)
+
+
 @internals.no_autograph
 def image_dataset(
     paths: Any,
@@ -120,9 +140,8 @@ def image_dataset(
 
     positions = order.visit(tf.size(listed) if count is None else count, tf.data.Dataset.from_tensor_slices)
     files = elements.map_whole(positions.batch(batch_size), rows)
-    # Two batches at least, so that no core idles while the last image of one is decoded.
-    width = max(2, -(-names.CORES // batch_size))
-    loaded = names.interleave(files, elements.whole(files, lambda batch: _load_all(loader, *batch)), width)
+    width, threads = _workers(batch_size, None if count is None else order.epoch_length(count))
+    loaded = names.interleave(files, elements.whole(files, lambda batch: _load_all(loader, threads, *batch)), width)
     native_only = loader.options.native_only
     if on_error == "skip":
         batches = elements.flat_map_whole(loaded, lambda batch: _skip_bad(batch, native_only)).batch(batch_size)

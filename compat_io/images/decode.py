@@ -53,28 +53,36 @@ def to_dtype(pixels: Any, source: Any, dtype: Any) -> Any:
 def try_image(contents: Any, options: Options, finish: Finish) -> Decoded:
     """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data."""
 
-    def finished(decoded: Decoded) -> Decoded:
-        return decoded[0], finish(_with_channels(decoded[1], options.channels))
+    def finished(pixels: Any) -> Any:
+        return finish(_with_channels(pixels, options.channels))
+
+    def as_jpeg() -> Decoded:
+        problem, pixels = jpeg.decode(contents, options)
+        return problem, finished(pixels)
 
     def as_png() -> Decoded:
         file = png.Png(contents, options)
-        deep = options.deep and file.depth > 8
-        return flow.when(deep, lambda: finished(file.decode(tf.uint16)), lambda: finished(file.decode(tf.uint8)))
+
+        def read() -> Any:
+            deep = options.deep and file.depth > 8
+            return flow.when(deep, lambda: finished(file.pixels(tf.uint16)), lambda: finished(file.pixels(tf.uint8)))
+
+        return file.if_sound(read, options.channels, options.dtype)
 
     def other() -> Decoded:
         unknown = _what_else(contents, options.native_only)
         if options.native_only:
-            return finished(refused(unknown, options.channels))
+            return refused(unknown, options.channels, options.dtype)
         problem, samples = pillow.decode(contents, options, unknown)
 
-        def wide() -> Decoded:
-            both = tf.cast(samples, tf.int32)
-            return finished((problem, tf.cast(both[..., 0] * 256 + both[..., -1], tf.uint16)))
+        def wide() -> Any:
+            high, low = tf.unstack(tf.cast(samples, tf.int32), 2, axis=3)
+            return finished(tf.cast(high * 256 + low, tf.uint16))
 
         deep = options.deep and tf.shape(samples)[3] > 1
-        return flow.when(deep, wide, lambda: finished((problem, tf.reshape(samples, tf.shape(samples)[:3]))))
+        return problem, flow.when(deep, wide, lambda: finished(tf.squeeze(samples, [3])))
 
-    return _by_format(contents, lambda: finished(jpeg.decode(contents, options)), as_png, other)
+    return _by_format(contents, as_jpeg, as_png, other)
 
 
 def try_mask(contents: Any, options: Options) -> Decoded:
@@ -88,7 +96,11 @@ def try_mask(contents: Any, options: Options) -> Decoded:
             return refused(unknown, 1, tf.int32)
         return pillow.stored_values(contents, options, unknown)
 
-    problem, stored = _by_format(contents, as_jpeg, lambda: png.Png(contents, options).stored_values(), other)
+    def as_png() -> Decoded:
+        file = png.Png(contents, options)
+        return file.if_sound(file.stored_values, 1, tf.int32)
+
+    problem, stored = _by_format(contents, as_jpeg, as_png, other)
     ids = stored[..., :1]
     colour = "it is a colour (RGB) image, not a mask of class ids; save the ids as a palette or gray PNG"
     problem = flow.choose([(tf.reduce_any(tf.not_equal(stored, ids)), colour)], problem)

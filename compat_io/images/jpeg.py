@@ -70,12 +70,12 @@ def _walk(contents: Any, upright: bool) -> Any:
     return tf.stack([tf.cast(field, tf.int32) for field in fields])
 
 
-def _describe(contents: Any, upright: bool) -> Any:
+def _describe(contents: Any, options: Options) -> Any:
     """The walk is slow beside a small decode, so a file that ends as it should is asked for its shape alone."""
     return flow.when(
-        not upright and binary.ends_with(contents, _END),
+        not options.upright and (not options.foresee or binary.ends_with(contents, _END)),
         lambda: tf.concat([tf.image.extract_jpeg_shape(contents), [_FINE, 1]], 0),
-        lambda: _walk(contents, upright),
+        lambda: _walk(contents, options.upright),
     )
 
 
@@ -103,7 +103,7 @@ def _at_best_scale(contents: Any, fields: Any, options: Options, channels: int) 
 
 def decode(contents: Any, options: Options) -> Decoded:
     """uint8 pixels."""
-    fields = tf.unstack(_describe(contents, options.upright), 5)
+    fields = tf.unstack(_describe(contents, options), 5)
     too_large = options.too_large(fields[_HEIGHT], fields[_WIDTH])
 
     def refuse() -> Decoded:

@@ -23,7 +23,7 @@ class Loader:
         fast_decode: bool = False,
         **decoding: Any,
     ) -> None:
-        unknown = sorted(set(decoding) - (set(Options._fields) - {"at_least"}))
+        unknown = sorted(set(decoding) - (set(Options._fields) - {"at_least", "foresee"}))
         if unknown:
             raise TypeError(f"{call}: unknown option {unknown[0]!r}")
         self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
@@ -41,15 +41,14 @@ class Loader:
     def resized(self, pixels: Any) -> Any:
         return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
 
-    def attempt(self, path: Any) -> Decoded:
+    def attempt(self, path: Any, foresee: bool = True) -> Decoded:
+        """What is wrong with the file and, if nothing is, pixels of ``shape``."""
         # Resizing the integers first is much less work than converting a large photo first.
-        problem, pixels = decode.try_image(
+        return decode.try_image(
             backports.read_file(path),
-            self.options,
+            self.options._replace(foresee=foresee),
             lambda stored: decode.to_dtype(self.resized(stored), stored.dtype, self.options.dtype),
         )
-        pixels.set_shape(self.shape)
-        return problem, pixels
 
 
 @internals.no_autograph

@@ -2,8 +2,10 @@
 
 from typing import Any, NamedTuple, Optional, Tuple
 
+import numpy as np
+
 from compat_io._tf import tf
-from compat_io.runtime import arguments, flow
+from compat_io.runtime import arguments, flow, values
 
 #: Pixels that a header may claim before the file is refused.
 MAX_PIXELS = 250_000_000
@@ -21,6 +23,8 @@ class Options(NamedTuple):
     max_pixels: int = MAX_PIXELS
     #: Lets JPEG decode at a smaller scale, down to this ``resize.Size``.
     at_least: Optional[Any] = None
+    #: Whether to find a cut JPEG or PNG before its kernel does. A caller that catches the kernel's error need not.
+    foresee: bool = True
 
     def checked(self, call: str) -> "Options":
         return self._replace(
@@ -52,4 +56,4 @@ def fine(pixels: Any) -> Decoded:
 
 
 def refused(problem: Any, channels: int, dtype: Any = tf.uint8) -> Decoded:
-    return flow.text(problem), tf.cast(tf.zeros([1, 1, channels], tf.int32), dtype)
+    return flow.text(problem), values.as_tensor(np.zeros([1, 1, channels], dtype.as_numpy_dtype))

@@ -42,17 +42,21 @@ class Png:
 
         return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
 
-    def _if_sound(self, read: Callable[[], Any], channels: int, dtype: Any) -> Decoded:
-        too_large, whole = self._options.too_large(self._height, self._width), self._is_whole()
+    def if_sound(self, read: Callable[[], Any], channels: int, dtype: Any) -> Decoded:
+        """The pixels of ``read()``, which have ``channels`` and ``dtype``, unless something is seen to be wrong."""
+        too_large = self._options.too_large(self._height, self._width)
+        whole = self._is_whole() if self._options.foresee else tf.constant(True)
 
-        def refuse() -> Decoded:
+        def problem() -> Any:
+            size = flow.text(*self._options.size_complaint(self._height, self._width))
             faults = [
-                (self._has_header & too_large, flow.text(*self._options.size_complaint(self._height, self._width))),
+                (self._has_header & too_large, size),
                 (~whole, "the PNG is cut short (truncated): it has no end chunk"),
             ]
-            return refused(flow.choose(faults, "the PNG header is damaged"), channels, dtype)
+            return flow.choose(faults, "the PNG header is damaged")
 
-        return flow.when(self._has_header & whole & ~too_large, lambda: fine(read()), refuse)
+        sound = self._has_header & whole & ~too_large
+        return flow.when(sound, lambda: fine(read()), lambda: refused(problem(), channels, dtype))
 
     @staticmethod
     def _find(data: binary.Bytes, tag: bytes) -> Any:
@@ -82,22 +86,17 @@ class Png:
 
         return flow.when(self.depth < 8, mend, lambda: pixels)
 
-    def decode(self, dtype: Any) -> Decoded:
-        """Pixels as uint8 or, for a 16-bit file, as uint16."""
-        channels = self._options.channels
-
-        def read() -> Any:
-            pixels = tf.image.decode_png(self._contents, channels, dtype)
-            if channels == 4 and dtype == tf.uint8:
-                pixels = self._with_true_alpha(pixels)
-            if self._options.upright:
-                data = binary.Bytes(self._contents)
-                pixels = exif.upright(pixels, exif.orientation(data, self._find(data, b"eXIf") + 8))
+    def pixels(self, dtype: Any) -> Any:
+        """As uint8 or, for a 16-bit file, as uint16."""
+        pixels = tf.image.decode_png(self._contents, self._options.channels, dtype)
+        if self._options.channels == 4 and dtype == tf.uint8:
+            pixels = self._with_true_alpha(pixels)
+        if not self._options.upright:
             return pixels
+        data = binary.Bytes(self._contents)
+        return exif.upright(pixels, exif.orientation(data, self._find(data, b"eXIf") + 8))
 
-        return self._if_sound(read, channels, dtype)
-
-    def stored_values(self) -> Decoded:
+    def stored_values(self) -> Any:
         """int32 palette indices or gray values in one channel, or a colour file's three channels."""
 
         def read(contents: Any, channels: int, dtype: Any = tf.uint8) -> Any:
@@ -123,4 +122,4 @@ class Png:
             (lambda: tf.equal(self._kind, _PALETTE), indices),
             (lambda: tf.equal(self._kind % 4, _COLOUR), samples(3)),
         ]
-        return self._if_sound(lambda: flow.first_of(cases, samples(1)), 1, tf.int32)
+        return flow.first_of(cases, samples(1))

@@ -26,7 +26,8 @@ def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Any:
 def text(*parts: Any) -> Any:
     """One scalar string of Python strings, string tensors and integer tensors."""
     tensors = [values.as_tensor(part) for part in parts]
-    return backports.join([t if t.dtype == tf.string else tf.as_string(t) for t in tensors])
+    texts = [tensor if tensor.dtype == tf.string else tf.as_string(tensor) for tensor in tensors]
+    return texts[0] if len(texts) == 1 else backports.join(texts)
 
 
 def choose(cases: Sequence[Tuple[Any, Any]], default: Any = "") -> Any:

@@ -169,9 +169,8 @@ class Cursor:
 
     def reader(self, session: Any) -> Callable[[], Any]:
         """A function that gives the next element as NumPy, and OutOfRangeError at the end."""
-        element = self._element
-        fetch = internals.fetcher(session, values.components(element))
-        return lambda: values.rebuild_numpy(element, fetch())
+        fetch, build = internals.fetcher(session, values.components(self._element)), values.numpy_builder(self._element)
+        return lambda: build(fetch())
 
     def release(self, dataset: Any, plan: Plan, session: Any) -> None:
         """Stops the threads and frees the buffers of an unfinished pass in a session that lives on."""

@@ -2,7 +2,8 @@
 
 import functools
 import os
-from typing import Any, Callable, Iterable, List, Mapping
+from collections import abc
+from typing import Any, Callable, Iterable, List
 
 import numpy as np
 
@@ -17,7 +18,7 @@ def map_leaves(fn: Callable[[Any], Any], value: Any, sequences: Any = (tuple, li
     if isinstance(value, sequences) and not isinstance(value, v1.SparseTensorValue):
         items = [map_leaves(fn, item, sequences) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
-    if isinstance(value, Mapping):
+    if isinstance(value, abc.Mapping):
         # Leaves are visited in key order, so that equal dicts line up however they were filled.
         mapped = {key: map_leaves(fn, value[key], sequences) for key in sorted(value, key=repr)}
         result = value.copy() if isinstance(value, dict) else dict(value)
@@ -45,38 +46,47 @@ def components(value: Any) -> List[Any]:
     return [part for leaf in leaves(value) for part in _parts(leaf)]
 
 
-def _rebuild(value: Any, parts: Iterable[Any], dense: Any, sparse: Any, ragged: Any) -> Any:
-    take = iter(parts).__next__
+def _builder(value: Any, dense: Any, sparse: Any, ragged: Any) -> Callable[[Iterable[Any]], Any]:
+    """A function that puts parts together as ``value`` is. What each leaf is, is worked out once."""
 
-    def build(leaf: Any) -> Any:
+    def recipe(leaf: Any) -> Callable[[Callable[[], Any]], Any]:
         if isinstance(leaf, _SPARSE):
-            return sparse(take(), take(), take())
+            return lambda take: sparse(take(), take(), take())
         if isinstance(leaf, _RAGGED):
-            rows = take()
-            for splits in reversed([take() for _ in range(leaf.ragged_rank)]):
-                rows = ragged(rows, splits)
-            return rows
-        return dense(take()) if _parts(leaf) else leaf
+            levels = range(leaf.ragged_rank)
+            return lambda take: _nest_rows(ragged, take(), [take() for _ in levels])
+        return (lambda take: dense(take())) if _parts(leaf) else lambda take: leaf
 
-    return map_leaves(build, value)
+    recipes = map_leaves(recipe, value)
+
+    def build(parts: Iterable[Any]) -> Any:
+        take = iter(parts).__next__
+        return map_leaves(lambda make: make(take), recipes)
+
+    return build
+
+
+def _nest_rows(ragged: Any, rows: Any, nested_splits: List[Any]) -> Any:
+    return functools.reduce(ragged, reversed(nested_splits), rows)
 
 
 def _unbox(array: Any) -> Any:
     return array[()] if isinstance(array, np.ndarray) and array.ndim == 0 else array
 
 
-def _ragged_tensor(rows: Any, splits: Any) -> Any:
-    return tf.RaggedTensor.from_row_splits(rows, splits, validate=False)
+def numpy_builder(value: Any) -> Callable[[Iterable[Any]], Any]:
+    """``rebuild_numpy`` for many elements laid out as ``value`` is."""
+    return _builder(value, _unbox, v1.SparseTensorValue, names.RAGGED_VALUE)
 
 
 def rebuild_numpy(value: Any, arrays: Iterable[Any]) -> Any:
     """``value`` with ``arrays`` for its components. Scalars come out as NumPy scalars or bytes."""
-    return _rebuild(value, arrays, _unbox, v1.SparseTensorValue, names.RAGGED_VALUE)
+    return numpy_builder(value)(arrays)
 
 
 def rebuild_tensors(value: Any, tensors: Iterable[Any]) -> Any:
     """``value`` with ``tensors`` for its components."""
-    return _rebuild(value, tensors, lambda tensor: tensor, tf.SparseTensor, _ragged_tensor)
+    return _builder(value, lambda tensor: tensor, tf.SparseTensor, internals.ragged)(tensors)
 
 
 def identity(value: Any) -> Any:

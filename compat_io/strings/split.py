@@ -17,23 +17,27 @@ def separator(call: str, sep: Any) -> bytes:
     return values.as_bytes(sep)
 
 
-def _row_splits(rows: Any, count: Any) -> Any:
-    """Where each of ``count`` rows starts among tokens whose row numbers are ``rows``, and where the last ends."""
-    return tf.cumsum(backports.segment_sum(tf.ones_like(rows), rows + 1, tf.cast(count + 1, tf.int32)))
+def _row_splits(rows: Any, flat: Any) -> Any:
+    """Where each string's tokens start, given the number of each token's string; and where the last ones end."""
+    count = values.static_shape(flat)[0]
+    bins = tf.size(flat) + 1 if count is None else values.constant(count + 1, tf.int32)
+    lengths = backports.segment_sum(backports.ones_like(rows), rows, bins)
+    return backports.cumsum(lengths, values.constant(0, tf.int32), True)
 
 
-def _without_empty(indices: Any, tokens: Any, shape: Any) -> Tuple[Any, Any, Any]:
+def _without_empty(flat: Any, indices: Any, tokens: Any, shape: Any) -> Tuple[Any, Any, Any]:
     kept = backports.true_positions(tf.not_equal(tokens, ""))[:, 0]
     rows = tf.gather(indices[:, 0], kept)
-    columns = tf.range(tf.size(rows, out_type=tf.int64)) - tf.gather(_row_splits(rows, shape[0]), rows)
+    columns = tf.range(tf.size(rows, out_type=tf.int64)) - tf.gather(_row_splits(rows, flat), rows)
     width = tf.reduce_max(tf.pad(columns + 1, [[0, 1]]))
     return tf.stack([rows, columns], 1), tf.gather(tokens, kept), tf.stack([shape[0], width])
 
 
 def _tokens(flat: Any, sep: Any, like: str, skip_empty: Optional[bool], maxsplit: int) -> Tuple[Any, Any, Any]:
     if like == "tf2":
-        found = backports.split_on_sequence(flat, b"" if sep is None else separator("split", sep), maxsplit)
-        return _without_empty(*found) if skip_empty else found
+        sequence = values.constant(b"" if sep is None else separator("split", sep), tf.string)
+        found = backports.split_on_sequence(flat, sequence, maxsplit)
+        return _without_empty(flat, *found) if skip_empty else found
     delimiters = b" " if sep is None else separator("split", sep)
     if max(delimiters, default=0) > 127:
         raise ValueError(
@@ -42,7 +46,7 @@ def _tokens(flat: Any, sep: Any, like: str, skip_empty: Optional[bool], maxsplit
         )
     if maxsplit != -1:
         raise ValueError("split: TF1's string_split has no maxsplit; pass like='tf2'")
-    return backports.split_on_any(flat, delimiters, skip_empty is None or bool(skip_empty))
+    return backports.split_on_any(flat, values.constant(delimiters, tf.string), skip_empty is None or bool(skip_empty))
 
 
 def _unflatten(source: Any, indices: Any, shape: Any) -> Tuple[Any, Any]:
@@ -53,15 +57,15 @@ def _unflatten(source: Any, indices: Any, shape: Any) -> Tuple[Any, Any]:
     return tf.concat([place[:, :-1], indices[:, 1:]], 1), tf.concat([dims, shape[1:]], 0)
 
 
-def _ragged(source: Any, indices: Any, tokens: Any, shape: Any) -> Any:
+def _ragged(source: Any, flat: Any, indices: Any, tokens: Any) -> Any:
     rank = source.shape.ndims
     if rank == 0:
         return tokens
-    result = tf.RaggedTensor.from_row_splits(tokens, _row_splits(indices[:, 0], shape[0]), validate=False)
+    result = internals.ragged(tokens, _row_splits(backports.unpack(indices, 2, 1)[0], flat))
     for axis in range(rank - 1, 0, -1):
         dims = tf.shape(source, out_type=tf.int64)
         splits = tf.range(tf.reduce_prod(dims[:axis]) + 1) * dims[axis]
-        result = tf.RaggedTensor.from_row_splits(result, splits, validate=False)
+        result = internals.ragged(result, splits)
     return result
 
 
@@ -90,9 +94,10 @@ def split(
         require("ragged")
         if rank is None:
             raise ValueError("split: output='ragged' needs to know the rank of source; give it with set_shape")
-    indices, tokens, shape = _tokens(source if rank == 1 else tf.reshape(source, [-1]), sep, like, skip_empty, maxsplit)
+    flat = source if rank == 1 else tf.reshape(source, [-1])
+    indices, tokens, shape = _tokens(flat, sep, like, skip_empty, maxsplit)
     if output == "ragged":
-        return _ragged(source, indices, tokens, shape)
+        return _ragged(source, flat, indices, tokens)
     if rank != 1:
         indices, shape = _unflatten(source, indices, shape)
     if output == "sparse":

@@ -46,7 +46,12 @@ def test_the_shards_of_each_shuffled_epoch_are_disjoint_and_whole(paths):
 
 def test_any_bad_file_is_named(paths):
     dataset = labelled(paths)
-    bad = [made.BAD["cut.jpg"], made.BAD["page.jpg"], *((contents, "damaged") for contents in made.DAMAGED.values())]
+    bad = [
+        made.BAD["huge.jpg"],
+        made.BAD["page.jpg"],
+        (made.JPEG[:-200], "cut short"),
+        *((contents, "damaged") for contents in made.DAMAGED.values()),
+    ]
     for contents, words in [*bad, (None, "No such file")]:
         paths[5].unlink() if contents is None else paths[5].write_bytes(contents)
         seen = []
@@ -68,7 +73,8 @@ def test_skip_logs_each_bad_file_and_keeps_batches_full(paths, tmp_path, caplog)
 
 def test_native_only_skips_and_logs_without_python(paths, capfd):
     assert numbers(elements(labelled(paths, on_error="skip", native_only=True))) == [[0, 3, 6, 9]]
-    assert str(paths[8]) in capfd.readouterr().err
+    if RELEASE >= (1, 12):  # on 1.4 it is a line of TensorFlow's INFO log, which the matrix turns off
+        assert str(paths[8]) in capfd.readouterr().err
 
 
 @pytest.mark.parametrize(

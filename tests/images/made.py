@@ -78,7 +78,8 @@ def claiming(jpeg, height, width):
     return jpeg[:at] + struct.pack(">HH", height, width) + jpeg[at + 4 :]
 
 
-JPEG, PNG = saved(PHOTO, "JPEG", quality=90), saved(PHOTO, "PNG")
+# Chroma at full size, because the libjpeg in Pillow 8 enlarges it another way.
+JPEG, PNG = saved(PHOTO, "JPEG", quality=90, subsampling=0), saved(PHOTO, "PNG")
 THUMBNAILED = with_segment(JPEG, b"\xff\xe1", b"Exif\0\0" + exif_block(1) + saved(RGB, "JPEG"))
 
 

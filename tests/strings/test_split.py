@@ -10,9 +10,8 @@ from tests.support import RELEASE, assert_same, elements
 
 
 def in_python(line, sep, like, skip_empty):
-    if like == "tf2":
-        tokens = line.split(sep)
-    else:
+    tokens = line.split(sep)
+    if like == "tf1":
         tokens = re.split(b"[" + re.escape(sep or b" ") + b"]", line) if line else []
     return [token for token in tokens if token] if skip_empty or (skip_empty is None and like == "tf1") else tokens
 

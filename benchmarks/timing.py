@@ -1,0 +1,53 @@
+"""Ratios of interleaved pairs: single timings vary too much to compare across runs."""
+
+import statistics
+import time
+from typing import Any, Callable, Iterable, NamedTuple, Optional
+
+Work = Callable[[], Any]
+
+
+class Contest(NamedTuple):
+    """Two ways to do the same work, and the least that ours over the peer's speed should be."""
+
+    work: str
+    peer_name: str
+    ours: Work
+    peer: Work
+    target: Optional[float] = None
+
+
+class Result(NamedTuple):
+    work: str
+    peer_name: str
+    target: Optional[float]
+    ratio: float
+    lowest: float
+    highest: float
+
+
+def seconds(work: Work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure(contest: Contest, pairs: int) -> Result:
+    contest.ours(), contest.peer()  # the warm-up
+    ratios = []
+    for pair in range(pairs):
+        if pair % 2:  # each goes first in turn
+            ours, peer = seconds(contest.ours), seconds(contest.peer)
+        else:
+            peer, ours = seconds(contest.peer), seconds(contest.ours)
+        ratios.append(peer / ours)
+    return Result(contest.work, contest.peer_name, contest.target, statistics.median(ratios), min(ratios), max(ratios))
+
+
+def drain(elements: Iterable[Any]) -> None:
+    for _ in elements:
+        pass
+
+
+def repeated(count: int, work: Work) -> Work:
+    return lambda: drain(work() for _ in range(count))

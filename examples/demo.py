@@ -1,0 +1,97 @@
+"""The main job on a folder of photos, in both modes; then `verify` on two ports of a legacy pipeline.
+
+python examples/demo.py [FOLDER]
+"""
+
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+import numpy as np
+import tensorflow as tf
+from PIL import Image
+
+import compat_io as cio
+
+SIZE = (224, 224)
+HERE = pathlib.Path(__file__).resolve().parent
+SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".webp", ".tif", ".tiff")
+
+
+def make_pictures(folder):
+    draw = np.random.RandomState(0)
+    for number, suffix in enumerate([".jpg", ".png"] * 3):
+        blotches = Image.fromarray(draw.randint(0, 256, (12, 16, 3), "uint8"))
+        blotches.resize((320 + 20 * number, 240), Image.BICUBIC).save(folder / f"picture {number}{suffix}")
+    return folder
+
+
+def batches(list_file, resize):
+    """The pipeline. It is the same code in both modes."""
+
+    def load(line):
+        path, label = cio.split_columns(line, "\t", [tf.string, tf.int32])
+        return resize(cio.load_image(path), SIZE), label
+
+    return cio.iterate(cio.text_lines(list_file).map(load).batch(4))
+
+
+def compare_modes(list_file):
+    with cio.graph_mode():
+        in_graph = list(batches(list_file, cio.resize))
+    in_eager = list(batches(list_file, cio.resize))
+    for mode, found in (("graph", in_graph), (cio.mode(), in_eager)):
+        print(f"  {mode} mode: {len(found)} batches, the first {found[0][0].dtype} {found[0][0].shape}")
+    graph_bytes, eager_bytes = ([part.tobytes() for batch in run for part in batch] for run in (in_graph, in_eager))
+    if graph_bytes != eager_bytes:
+        sys.exit("The two modes differ.")
+    print("  The two are bit-identical.")
+    plain = batches(list_file, tf.compat.v2.image.resize)
+    drift = np.concatenate([np.abs(ours[0] - theirs[0]) for ours, theirs in zip(in_eager, plain)])
+    print(f"  A plain port to tf.image.resize changes {np.mean(drift > 0):.0%} of the values,", end=" ")
+    print(f"by {drift.mean():.1f} levels on average and up to {drift.max():.0f} of 255.")
+
+
+def verify(port, list_file):
+    arguments = ["verify", "ports.py:legacy", f"ports.py:{port}"]
+    print("\n$ compat-io", *arguments, flush=True)
+    environment = dict(os.environ, LIST_FILE=str(list_file))
+    return subprocess.call([sys.executable, "-m", "compat_io", *arguments], cwd=str(HERE), env=environment)
+
+
+def write_list(list_file, paths):
+    list_file.write_bytes(b"".join(b"%s\t%d\n" % (os.fsencode(path), label) for label, path in enumerate(paths)))
+    return list_file
+
+
+def main(scratch):
+    cio.set_mode("eager")
+    folder = pathlib.Path(sys.argv[1]).expanduser().resolve() if sys.argv[1:] else make_pictures(scratch)
+    try:
+        files = [path for path in cio.list_files(folder) if not os.path.basename(path).startswith(".")]
+    except FileNotFoundError as error:
+        sys.exit(str(error))
+    paths = [path for path in files if path.lower().endswith(SUFFIXES)]
+    if not paths:
+        sys.exit(f"There are no pictures in {folder}.")
+    print(f"TensorFlow {tf.__version__}: list, split, read, decode, resize and batch {len(paths)} pictures")
+    compare_modes(write_list(scratch / "list.txt", paths))
+
+    # Plain TF1 code reads only JPEG and PNG alike.
+    plain = [path for path in paths if path.lower().endswith(SUFFIXES[:3])] or cio.list_files(
+        make_pictures(scratch), "p*"
+    )
+    list_file = write_list(scratch / "list.txt", plain)
+    if (verify("plain_tf2", list_file), verify("with_compat_io", list_file)) != (1, 0):
+        sys.exit("\nverify should have caught the plain port and passed the other.")
+    print("\nverify caught the plain port, and passed the compat_io one.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        try:
+            main(pathlib.Path(temporary))
+        except tf.errors.OpError as failure:
+            sys.exit(failure.message)

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from tests.distributed import cluster
+from tests.golden.inputs import picture
+from tests.images import made
+from tests.support import assert_same, plain, python, v1
+
+pytestmark = [pytest.mark.once, pytest.mark.releases("2.22")]
+
+
+@pytest.fixture
+def pixels(tmp_path):
+    """Writes twenty files of twice the target size, and gives what plain TensorFlow makes of them."""
+    kinds = ["JPEG", "PNG"] * 10
+    files = [made.saved(np.roll(picture("uint8", (12, 20, 3)), n), kind) for n, kind in enumerate(kinds)]
+    for number, contents in enumerate(files):
+        made.write(tmp_path, f"{number:02}.img", contents)
+    return plain(lambda: v1.image.resize_bilinear([tf.io.decode_image(file, 3) for file in files], cluster.SIZE))
+
+
+def run(role, folder):
+    done = python(cluster.__file__, role, folder, check=False)
+    if done.returncode == cluster.NO_PRIVATE_NETWORK:
+        pytest.skip("the servers need a network namespace to stay on loopback, and none can be made here")
+    assert done.returncode == 0, done.stderr
+
+
+def load(path):
+    with np.load(str(path)) as arrays:
+        return list(arrays.values())
+
+
+def test_workers_without_compat_io_serve_each_element_once(tmp_path, pixels):
+    for part in range(4):
+        rows = "".join(f" {n / 4}, +{n}\r\n\r\n" for n in range(part * 5, part * 5 + 5))
+        made.write(tmp_path, f"{part}.csv", ("\ufeffvalue,n\r\n" + rows).encode())
+    run("service", tmp_path)
+    for name, expected in (("images", pixels * np.float32(1 / 255)), ("text", np.arange(20, dtype="f") / 4)):
+        values, numbers = load(tmp_path / f"{name}.npz")
+        assert sorted(numbers) == list(range(20))
+        assert_same(values, expected[numbers])
+
+
+def test_two_processes_train_a_step_on_their_shards(tmp_path, pixels):
+    run("mirrored", tmp_path)
+    # Sums of so few bytes are exact in float32.
+    weight = np.float32(-pixels[:4].sum())
+    for index in range(2):
+        assert_same(load(tmp_path / f"replica{index}.npz"), [np.int64([index, index + 2]), weight])
