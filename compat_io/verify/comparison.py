@@ -80,7 +80,7 @@ class FieldDifference:
         _, old, new = self.first
         parts = [str(old) if str(old) == str(new) else f"{old} against {new}"]
         if self.differing:
-            share = 100 * self.differing / self.values
+            share = min(100 * self.differing / self.values, 100 if self.differing == self.values else 99.9)
             parts.append(f"{share:.3g}% of values differ ({self.differing:,} of {self.values:,})")
         if self.largest is not None:
             parts.append(f"largest difference {self.largest:.6g}")

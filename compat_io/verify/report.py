@@ -60,7 +60,7 @@ def _figure(pixels: Any, caption: str) -> str:
 
 def _picture(picture: Any, caption: str) -> str:
     """Each side is shown in its own range, which its caption gives."""
-    finite = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
+    finite: Any = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
     low, high = finite.min(), finite.max()
     usual = [(0, 1), (-1, 1), *[(0, 255)] * bool(high > 64)]
     black, white = next(((a, b) for a, b in usual if a <= low and high <= b), (low, high))

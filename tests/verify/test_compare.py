@@ -1,9 +1,11 @@
 import collections
 import tracemalloc
+import types
 
 import numpy as np
 import pytest
 
+from compat_io.verify.fields import flatten
 from tests.support import python, v1
 from tests.verify.helpers import command, compare, save
 
@@ -107,6 +109,36 @@ def test_an_early_harmless_difference_does_not_speak_for_a_later_one(tmp_path):
     assert compare(tmp_path, old, new)["causes"] == ["rounding"]
     new[-1][0] += 0.5
     assert compare(tmp_path, old, new)["causes"] == ["rounding", "unknown"]
+
+
+def _random_value(draw, dtype, shape, kind):
+    pool = {"O": [b"", b"a", b"a b", b"\xff,"], "f": [0, 1, 0.5, 200, -3, 60000, np.nan, np.inf]}
+    choices = pool.get(np.dtype(dtype).kind, [0, 1, 7, 100])
+    dense = np.array(choices, dtype)[draw.randint(draw.randint(len(choices)) + 1, size=shape)]
+    dense = np.array(dense, dtype).reshape(shape)
+    if kind == "dense" or not shape:
+        return dense
+    if kind == "sparse":
+        present = draw.rand(*shape) < 0.7
+        return v1.SparseTensorValue(np.argwhere(present), dense[present], np.array(shape))
+    splits = np.array([0, draw.randint(len(dense) + 1), len(dense)])
+    return types.SimpleNamespace(flat_values=dense, nested_row_splits=[splits])
+
+
+def test_any_two_recordings_get_a_verdict_and_a_page(tmp_path):
+    draw = np.random.RandomState(0)
+    options = [
+        ["uint8", "int64", "bool", "float16", "float32", "complex64", "O"],
+        [(), (0,), (3,), (2, 0), (0, 2), (2, 3), (9, 9), (1, 1, 3), (12, 12, 3), (9, 12, 12, 1), (2, 3, 6, 6)],
+        ["dense", "dense", "dense", "sparse", "ragged"],
+    ]
+    for _ in range(150):
+        old = [each[draw.randint(len(each))] for each in options]
+        new = [mine if draw.rand() < 0.7 else each[draw.randint(len(each))] for mine, each in zip(old, options)]
+        olds, news = ([_random_value(draw, *side) for _ in range(2)] for side in (old, new))
+        assert compare(tmp_path, olds, olds)["match"]
+        same = repr([flatten(each) for each in olds]) == repr([flatten(each) for each in news])
+        assert same or not compare(tmp_path, olds, news, "--html", tmp_path / "r.html")["match"]
 
 
 def test_memory_does_not_grow_with_the_steps(tmp_path):

@@ -71,8 +71,11 @@ def test_both(tf_mode):
 
 def test_afterwards():
     assert eager() == %r
-""" % (mode == "eager")  # noqa: UP031
-    assert re.findall(r"::(\S+) (\w+)", _pytest(tmp_path, source, mode)) == [
+""" % (mode == "eager")
+    documented = re.search(r"```python\n(.*?)```", (ROOT / "docs/verify.md").read_text("utf-8"), re.S)[1]
+    outcomes = re.findall(r"::(\S+) (\w+)", _pytest(tmp_path, source + documented * (RELEASE >= (1, 12)), mode))
+    assert [outcome for _, outcome in outcomes[3:]] == ["PASSED"] * 3 * (RELEASE >= (1, 12))
+    assert outcomes[:3] == [
         ("test_both[graph]", "PASSED"),
         ("test_both[eager]", "PASSED" if RELEASE >= (1, 12) else "SKIPPED"),
         ("test_afterwards", "PASSED"),

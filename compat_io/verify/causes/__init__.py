@@ -29,7 +29,7 @@ def _worst_pictures(old: Any, new: Any) -> Tuple[Any, Any]:
     """Of a large batch of pictures, a few that differ, among them the one that differs most."""
     if old.ndim < 4 or as_pictures(old) is None or len(old) <= _PICTURES:
         return old, new
-    largest = np.array([gaps(one, other).max() for one, other in zip(old, new)])
+    largest: Any = np.array([gaps(one, other).max() for one, other in zip(old, new)])
     chosen = sorted({int(largest.argmax()), *np.flatnonzero(largest)[: _PICTURES - 1].tolist()})
     return old[chosen], new[chosen]
 
