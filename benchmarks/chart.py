@@ -18,7 +18,7 @@ def svg(results: List[Result]) -> str:
     width, bottom = x(20) + 50, ROW * (len(results) + 2)
     shapes = [
         f'<rect width="{width}" height="{bottom + 24}" fill="white"/>',
-        '<text x="10" y="22" font-weight="bold">Speed of compat_io over its peer: median, spread, and target (red)</text>',
+        '<text x="10" y="22" font-weight="bold">Our speed over the peer: median, spread, red target</text>',
     ]
     for tick in TICKS:
         shapes.append(f'<path d="M{x(tick)} 34V{bottom}" stroke="{"#444" if tick == 1 else "#ddd"}"/>')

@@ -6,7 +6,7 @@ from typing import Any, Dict, NamedTuple, Tuple
 from compat_io.errors import UnsupportedError
 
 try:
-    import tensorflow as tf
+    import tensorflow
 except ModuleNotFoundError as error:
     if error.name != "tensorflow":
         raise
@@ -14,6 +14,7 @@ except ModuleNotFoundError as error:
         "compat_io needs TensorFlow (1.4 to 2.22) and found none: pip install tensorflow", name="tensorflow"
     ) from None
 
+tf: Any = tensorflow
 VERSION: str = tf.__version__
 _RELEASE = tuple(int(part) for part in re.findall(r"\d+", VERSION)[:2])
 

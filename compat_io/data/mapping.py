@@ -1,6 +1,5 @@
 """Looking at elements, and mapping plain Python or seeded random ops over them."""
 
-import contextlib
 from typing import Any, Callable, List, Optional
 
 import numpy as np
@@ -97,8 +96,7 @@ def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = 
     def run(element: Any) -> Any:
         return _results(fn(*element) if type(element) is tuple else fn(element))
 
-    with contextlib.closing(iterate(dataset.take(1), feed_dict)) as first:
-        samples = [run(element) for element in first]
+    samples = [run(element) for element in iterate(dataset.take(1), feed_dict)]
     if not samples:
         raise ValueError("map_numpy: the dataset is empty, so the types that fn returns cannot be learnt")
     layout = values.map_leaves(lambda array: np.empty([0] * array.ndim, array.dtype), samples[0])

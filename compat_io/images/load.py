@@ -105,8 +105,15 @@ def load_mask(
     max_pixels: int = MAX_PIXELS,
 ) -> Any:
     """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given."""
-    options = {"native_only": native_only, "max_pixels": max_pixels}
-    loader = Loader("load_mask", size, method="nearest", like=like, align_corners=align_corners, **options)
+    loader = Loader(
+        "load_mask",
+        size,
+        method="nearest",
+        like=like,
+        align_corners=align_corners,
+        native_only=native_only,
+        max_pixels=max_pixels,
+    )
     name = arguments.scalar_string("load_mask", "path", path)
     return loader.resized(
         decode.insist(

@@ -23,12 +23,12 @@ class _RefusedError(Exception):
 
 def _open(contents: bytes, options: Options, formats: Sequence[str]) -> Tuple[Any, int]:
     """The first frame, turned as asked, and the bits a sample that a TIFF declares."""
-    from PIL import Image  # late: `verify` runs in old environments that have no Pillow
+    from PIL import Image, UnidentifiedImageError  # late: `verify` runs in old environments that have no Pillow
 
     Image.init()
     try:
         image: Any = Image.open(io.BytesIO(contents), formats=[name for name in formats if name in Image.OPEN])
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise _RefusedError("") from None
     except Image.DecompressionBombError as error:
         raise _RefusedError(
