@@ -1,20 +1,19 @@
 """What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
 
 import contextlib
+import importlib
 import threading
 import weakref
 from typing import Any, Callable, Iterator, List, Mapping, Optional, Sequence
 
 import numpy as np
 
-from compat_io._tf import internals, names
-from compat_io._tf.release import has, tf, v1
+from compat_io._tf import has, internals, names, tf, v1
 
 # isort: split
 from tensorflow.core.framework import graph_pb2
 from tensorflow.core.protobuf import config_pb2, meta_graph_pb2
 from tensorflow.python.data.ops import dataset_ops
-from tensorflow.python.data.util import nest
 from tensorflow.python.eager import context
 from tensorflow.python.framework import tensor_shape
 from tensorflow.python.ops import gen_dataset_ops
@@ -134,33 +133,25 @@ def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop
     once = tf.data.Dataset.range(1)
     if not reports_abandoned_passes():
         return once.flat_map(lambda _: tf.data.Dataset.from_tensors(start()).repeat().map(step))
-    generator = getattr(dataset_ops, "_GeneratorDataset", None)
-    if generator is None:
-        from tensorflow.python.data.ops.from_generator_op import _GeneratorDataset as generator
+    moved = not hasattr(dataset_ops, "_GeneratorDataset")
+    home = importlib.import_module("tensorflow.python.data.ops.from_generator_op") if moved else dataset_ops
     functions = [internals.no_autograph(fn) for fn in (lambda _: start(), lambda s: step(s), lambda s: stop(s))]
     signature = []
     if has("finalized_datasets"):
         with tf.Graph().as_default():
             signature = [tf.data.Dataset.from_tensors(start()).map(functions[1]).element_spec]
     # Inside a flat_map, as from_generator has it, so that the graph rewrites leave it alone.
-    return once.flat_map(internals.no_autograph(lambda index: generator(index, *functions, *signature)))
-
-
-def unbatch(dataset: Any) -> Any:
-    if has("tf2"):
-        return dataset.unbatch()
-    # Earlier releases have no such op, or one that needs a known rank.
-    types = names.structure(dataset)[0]
-    return dataset.flat_map(
-        lambda *parts: tf.data.Dataset.from_tensor_slices(nest.pack_sequence_as(types, nest.flatten(parts)))
-    )
+    return once.flat_map(internals.no_autograph(lambda index: home._GeneratorDataset(index, *functions, *signature)))
 
 
 def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Optional[int]:
-    """How many elements the dataset behind ``variant`` has: -1 for endless, None where tf.data cannot tell."""
+    """How many elements the dataset behind ``variant`` has; None if it is endless or tf.data cannot tell."""
     with variant.graph.as_default():
-        length = int(session.run(gen_dataset_ops.dataset_cardinality(variant), feeds))
-    return None if length == tf.data.UNKNOWN_CARDINALITY else length
+        try:
+            length = int(session.run(gen_dataset_ops.dataset_cardinality(variant), feeds))
+        except tf.errors.OpError:
+            return None  # Reading the dataset will raise it, as on the other releases.
+    return length if length >= 0 else None
 
 
 def shard_by_element(dataset: Any) -> Any:
@@ -172,25 +163,43 @@ def shard_by_element(dataset: Any) -> Any:
     return dataset.with_options(options)
 
 
+def _optimize(graph_def: Any, target: Any) -> None:
+    """Does to the functions in ``graph_def`` what a Session would."""
+    from tensorflow.python.grappler import tf_optimizer
+
+    meta_graph = meta_graph_pb2.MetaGraphDef(graph_def=graph_def)
+    meta_graph.collection_def["train_op"].node_list.value.append(target.name)
+    library = tf_optimizer.OptimizeGraph(v1.ConfigProto(), meta_graph).library
+    better = {function.signature.name: function for function in library.function}
+    for function in graph_def.library.function:
+        function.CopyFrom(better.get(function.signature.name, function))
+
+
 def library_for_import(graph: Any, variant: Any) -> Any:
     """The functions of ``graph``, ready for the dataset ``variant`` to call them in the caller's graph or mode."""
     graph_def = graph.as_graph_def()
-    if has("finalized_datasets") or not (internals.executing_eagerly() or internals.process_is_eager()):
-        return graph_def.library
-    from tensorflow.python.grappler import tf_optimizer
-
-    # Early eager runtimes neither look for imported functions nor optimise them. A Session does, and
-    # that changes bits: it turns `x / 255.` into a multiplication.
-    meta_graph = meta_graph_pb2.MetaGraphDef(graph_def=graph_def)
-    meta_graph.collection_def["train_op"].node_list.value.append(variant.op.name)
-    better = {
-        each.signature.name: each for each in tf_optimizer.OptimizeGraph(v1.ConfigProto(), meta_graph).library.function
-    }
-    for function in graph_def.library.function:
-        function.CopyFrom(better.get(function.signature.name, function))
-        if not context.context().has_function(function.signature.name):
-            context.context().add_function_def(function)
+    if internals.executing_eagerly() or internals.process_is_eager():
+        if not has("finalized_datasets"):
+            # Early eager runtimes leave functions as they are, and optimising changes bits: `x / 255.` is multiplied.
+            _optimize(graph_def, variant.op)
+        for function in graph_def.library.function:  # Importing a graph does not always register them.
+            if not context.context().has_function(function.signature.name):
+                context.context().add_function_def(function)
     return graph_def.library
+
+
+def py_func(fn: Callable[..., Any], inputs: List[Any], dtypes: List[Any]) -> List[Any]:
+    """Always a list of results, and of any dtype: on 1.4 the 16-bit ones travel as wider ones."""
+    wider = {} if has("generator_datasets") else {tf.float16: tf.float32, tf.uint16: tf.int32}
+    if wider.keys().isdisjoint(dtypes):
+        results = names.py_func(fn, inputs, dtypes)
+        return results if isinstance(results, list) else [results]
+    sent = [wider.get(dtype, dtype) for dtype in dtypes]
+
+    def widened(*arrays: Any) -> List[Any]:
+        return [np.asarray(result, dtype.as_numpy_dtype) for result, dtype in zip(fn(*arrays), sent)]
+
+    return [tf.cast(result, dtype) for result, dtype in zip(py_func(widened, inputs, sent), dtypes)]
 
 
 def ticket(number: int, abandoned: Callable[[], Any]) -> Any:

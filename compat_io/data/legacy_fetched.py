@@ -141,12 +141,18 @@ def dataset(pipeline: Pipeline) -> Any:
     passes = _Passes(pipeline, chunked)
     dense = all(isinstance(leaf, tf.Tensor) for leaf in originals)
 
+    def packed(parts: Any) -> Any:
+        return values.rebuild_tensors(pipeline.element, parts) if dense else tuple(parts)
+
     def step(ticket: Any) -> Any:
-        parts = names.py_func(passes.step, [ticket], [fetch.dtype for fetch in fetches])
-        parts = parts if isinstance(parts, list) else [parts]
+        parts = bridge.py_func(passes.step, [ticket], [fetch.dtype for fetch in fetches])
         for part, fetch in zip(parts, fetches):
             part.set_shape(tf.TensorShape([None] if chunked else []).concatenate(fetch.shape))
-        return values.rebuild_tensors(pipeline.element, parts) if dense else tuple(parts)
+        return tuple(parts) if chunked else packed(parts)
+
+    @internals.no_autograph
+    def slices(*parts: Any) -> Any:
+        return tf.data.Dataset.from_tensor_slices(packed(parts))
 
     @internals.no_autograph
     def assemble(*parts: Any) -> Any:
@@ -159,5 +165,6 @@ def dataset(pipeline: Pipeline) -> Any:
         step,
         lambda ticket: names.py_func(passes.stop, [ticket], tf.int64),
     )
-    result = bridge.unbatch(result) if chunked else result
+    if chunked:
+        result = result.flat_map(slices)  # Not unbatch, which crashes 2.15 on an empty tensor.
     return bridge.keep_alive(result if dense else result.map(assemble), passes)

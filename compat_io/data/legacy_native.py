@@ -8,7 +8,7 @@ import contextlib
 import uuid
 from typing import Any, Dict, List, Set
 
-from compat_io._tf import bridge, has, internals, names, tf
+from compat_io._tf import bridge, has, internals, tf
 from compat_io.data.legacy_pipeline import Pipeline
 
 #: State that a pass cannot change, so that passes may share it.
@@ -44,6 +44,8 @@ def can_move(pipeline: Pipeline) -> bool:
         return (
             False  # A Session optimises the arithmetic in `map` and 1.12's eager mode does not: the bits would differ.
         )
+    if any(op.type == "LoopCond" or (op.type == "Switch" and bridge.is_handle(op.inputs[0])) for op in pipeline.needed):
+        return False  # A function's automatic control dependencies break TF1's while_loop, and its cond over a table.
     movable = _VARIABLES.union(_TABLES if has("table_restarts") else (), _ANONYMOUS if has("anonymous_state") else ())
     return all(op.type in movable for op in _state(pipeline))
 
@@ -105,8 +107,6 @@ def _staged(pipeline: Pipeline, variant: Any) -> Any:
             node.input.extend("^" + prefix + before.name for before in op.control_inputs if before not in state)
             if not any(prefix in name for name in node.input):
                 node.input.extend(gate)
-            if "frame_name" in node.attr:
-                node.attr["frame_name"].s = prefix.encode() + node.attr["frame_name"].s
         gate = ["^" + prefix + target.name]
     result = graph_def.node.add(name="dataset", op="Identity", input=[prefix + variant.name])
     result.attr["T"].type = variant.dtype.as_datatype_enum
@@ -139,8 +139,7 @@ def dataset(pipeline: Pipeline) -> Any:
     def one_pass(_: Any) -> Any:
         fed = tensors
         if arrays and not captured:
-            fed = names.py_func(supply, [], dtypes)
-            fed = fed if isinstance(fed, list) else [fed]
+            fed = bridge.py_func(supply, [], dtypes)
             for tensor, array in zip(fed, arrays):
                 tensor.set_shape(array.shape)
         input_map = {f"feed/{index}:0": tf.identity(tensor) for index, tensor in enumerate(fed)}
@@ -151,6 +150,6 @@ def dataset(pipeline: Pipeline) -> Any:
     if has("cardinality") and _same_length_each_pass(pipeline):
         with contextlib.closing(bridge.private_session(pipeline.graph)) as session:
             length = bridge.known_length(session, pipeline.start_dataset.inputs[0], pipeline.feeds)
-        if length is not None and length >= 0:
+        if length is not None:
             result = result.apply(tf.data.experimental.assert_cardinality(length))
     return bridge.keep_alive(result, (pipeline, supply))

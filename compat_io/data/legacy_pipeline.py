@@ -1,6 +1,7 @@
 """Builds a legacy pipeline in a private graph, and works out what must be started before it can run."""
 
 import os
+from collections import OrderedDict
 from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set
 
 import numpy as np
@@ -97,10 +98,10 @@ def _as_tuples(value: Any) -> Any:
     """Lists, as ``tf.train.batch`` returns them, become tuples: tf.data would stack a list into one tensor."""
     if isinstance(value, Mapping):
         items = {key: _as_tuples(item) for key, item in value.items()}
-        return type(value)(items) if type(value).__name__ == "OrderedDict" else items
+        return OrderedDict(items) if isinstance(value, OrderedDict) else items
     if isinstance(value, (list, tuple)):
         parts = [_as_tuples(item) for item in value]
-        return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)  # type: ignore[arg-type]
+        return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)
     return value
 
 

@@ -111,9 +111,10 @@ class Pass:
             return None if self._closed else _not_the_end(error)
         return None
 
-    def _verdict(self) -> None:
+    def _verdict(self) -> Optional[List[Any]]:
         if self._failure is not None:
             raise self._failure.with_traceback(None)
+        return None
 
     def close(self) -> None:
         """Stops and joins the queue threads, and closes the session."""
@@ -140,7 +141,7 @@ class Pass:
 def _not_the_end(error: Exception) -> Exception:
     if isinstance(error, tf.errors.OutOfRangeError):
         message = f"from_legacy: the pipeline ran out of data while starting, or in a thread: {error.message}"
-        return tf.errors.InvalidArgumentError(None, None, message)  # type: ignore[no-any-return]
+        return tf.errors.InvalidArgumentError(None, None, message)
     return error
 
 

@@ -79,7 +79,7 @@ def cells(document: str) -> List[Code]:
         for number, cell in enumerate(listed, 1):
             if cell["cell_type"] == "code":
                 source = cell["source"] if "source" in cell else cell["input"]
-                parts = [source] if isinstance(source, str) else source
+                parts: Any = [source] if isinstance(source, str) else source
                 spans = [match.span() for part in parts for match in _JSON_CHARACTER.finditer(document, *part.span)]
                 found.append(Code("".join(parts), number, spans))
     except (AttributeError, KeyError, TypeError):

@@ -45,7 +45,7 @@ def is_blocked(survey: Survey) -> bool:
 def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     found = counts(survey)
     if survey.problems:
-        return "mend what was not scanned (Python 2 code needs 2to3 first), then scan again."
+        return "mend what was not scanned (Python 2 code must be converted to Python 3), then scan again."
     if found[NOT_COVERED]:
         return (
             "replace what is not covered. It fails only when it is used, so where it is all model code, "
@@ -57,8 +57,8 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
     if len(fixed) < len(survey.changes):
         named = " ".join(shlex.quote(os.path.join(".", path) if path.startswith("-") else path) for path in paths)
         return (
-            "record the pipeline on TensorFlow 1 (`compat-io record FILE.py:input_fn -o old.npz`), then run it unedited "
-            f"with `compat-io run SCRIPT`, or rewrite its imports with `compat-io scan --fix {printable(named)}`."
+            "record the pipeline on TensorFlow 1 (`compat-io record FILE.py:input_fn -o old.npz`), then run it "
+            f"unedited with `compat-io run SCRIPT`, or rewrite its imports: `compat-io scan --fix {printable(named)}`."
         )
     if found[GRAPH_ONLY]:
         return f"check the numbers with {verify}. To feed an eager model, use `compat_io.from_legacy(input_fn)`."

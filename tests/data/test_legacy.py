@@ -179,14 +179,14 @@ def test_from_arrays_is_fed_and_stays_out_of_the_graph(form, mode):
 
     def input_fn():
         dataset = cio.from_arrays(rows).map(lambda row: row[-1])
-        return dataset if form is as_dataset else cio_free_iterator(dataset).get_next()
+        return dataset if form is as_dataset else initializable(dataset).get_next()
 
     assert numbers(cio.from_legacy(input_fn)) == rows[:, -1].tolist()
     if mode == "graph":
         assert v1.get_default_graph().as_graph_def().ByteSize() < 100000
 
 
-def cio_free_iterator(dataset):
+def initializable(dataset):
     return v1.data.make_initializable_iterator(dataset) if RELEASE >= (1, 14) else as_iterator(dataset)
 
 
@@ -201,7 +201,7 @@ def test_python_functions_outlive_the_dataset_object(form):
         gc.collect()
         assert [text.numpy() for text in iterator] == [b"A", b"BC"]
     else:
-        iterator = cio_free_iterator(cio.from_legacy(input_fn))
+        iterator = initializable(cio.from_legacy(input_fn))
         text = iterator.get_next()
         gc.collect()
         with v1.Session() as session:
@@ -254,6 +254,32 @@ def test_a_graph_seed_orders_a_queue():
         return v1.train.string_input_producer(list("abcdefgh")).dequeue()
 
     assert read(cio.from_legacy(input_fn), 20) == session_loop(input_fn, 20)
+
+
+@both_routes
+def test_odd_dtypes_and_shapes_that_change_or_are_empty(form):
+    def pipeline():
+        sizes = Dataset.from_tensor_slices([1, 1, 0, 0, 2, 2, 1]).map(lambda n: (tf.fill([n], "a"), tf.ones([n, 2])))
+        return Dataset.zip((sizes, Dataset.from_tensors((np.float16(1.5), np.uint16(60000), True)).repeat()))
+
+    assert_same(read(cio.from_legacy(lambda: form(pipeline()))), session_loop(pipeline))
+
+
+@pytest.mark.parametrize(("size", "count"), [(1, 700), (300000, 3)])
+def test_many_small_elements_and_a_few_large_ones(size, count):
+    found = read(cio.from_legacy(lambda: tf.fill([size], counted(count))))
+    assert_same(found, [np.full(size, n, np.int32) for n in range(count)])
+
+
+@pytest.mark.parametrize("loop", [False, True])
+def test_control_flow_outside_the_dataset(loop):
+    def input_fn():
+        zero, table = tf.zeros([], tf.int64), table_of(["a", "b", "c"])
+        if loop:
+            return Dataset.range(tf.while_loop(lambda n, _: n < 2, lambda n, m: (n + 1, m), [zero, zero])[0])
+        return Dataset.range(tf.cond(zero < 1, lambda: table.lookup(tf.constant("c")), lambda: zero))
+
+    assert numbers(cio.from_legacy(input_fn)) == [0, 1]
 
 
 def test_a_dataset_that_reads_a_queue():

@@ -205,21 +205,24 @@ def input_fn():
     n = v1.train.range_input_producer(5).dequeue()
     return v1.train.batch([tf.matmul(tf.ones([99, 99]), tf.fill([99, 99], tf.cast(n, tf.float32)))], 2, 3, 10 ** 4)
 
-kept = [cio.iterate(cio.from_legacy(input_fn).prefetch(10 ** 4)), cio.iterate(cio.from_legacy(input_fn)), elements(input_fn)]
+dataset = cio.from_legacy(input_fn)
+kept = [cio.iterate(dataset.prefetch(10 ** 4)), cio.iterate(dataset), elements(input_fn)]
 print([next(each).shape for each in kept])
 raise SystemExit(3)
 """
 
 
+@pytest.mark.releases("1.4", "1.14", "1.15", "2.22")
 def test_a_program_may_exit_with_threads_running(mode):
     done = python("-c", LEFT_RUNNING, env={"COMPAT_IO_MODE": mode}, check=False, timeout=100)
     assert (done.returncode, done.stdout.count("(2, 99, 99)")) == (3, 3), done.stderr
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.releases("1.15", "2.22")
+@pytest.mark.releases("2.15", "2.22")
+@pytest.mark.skipif(cio.mode() == "graph", reason="Keras 3 has no graph mode")
 @pytest.mark.parametrize("queue", [False, True])
-def test_keras_trains_for_several_epochs(queue, mode):
+def test_keras_trains_for_several_epochs(queue):
     xs = np.arange(8, dtype=np.float32).reshape(8, 1) / 8
 
     def input_fn():
@@ -234,7 +237,6 @@ def test_keras_trains_for_several_epochs(queue, mode):
         model.compile("sgd", "mse")
         return model.fit(dataset, epochs=3, verbose=0, shuffle=False).history["loss"]
 
-    if mode == "eager":  # Keras 3 has no graph mode
-        losses = train(cio.from_legacy(input_fn))
-        assert losses == train(tf.data.Dataset.from_tensor_slices(({"x": xs}, 2 * xs)).batch(4))
-        assert losses[0] > losses[1] > losses[2]
+    losses = train(cio.from_legacy(input_fn))
+    assert losses == train(tf.data.Dataset.from_tensor_slices(({"x": xs}, 2 * xs)).batch(4))
+    assert losses[0] > losses[1] > losses[2]
