@@ -44,13 +44,15 @@ def installed(path: str) -> Any:
 def _switches() -> List[Tuple[bool, Callable[[], None], Callable[[], None]]]:
     """All that ``disable_v2_behavior`` turns off but eager mode: whether it is on, and how to turn it on and off."""
     from tensorflow.python import tf2
+    from tensorflow.python.ops import control_flow_util
 
     return [
         (tensor_shape.TensorShape([])._v2_behavior, v1.enable_v2_tensorshape, v1.disable_v2_tensorshape),
         (tf2.enabled(), tf2.enable, tf2.disable),
         (tf.Tensor._USE_EQUALITY, v1.enable_tensor_equality, v1.disable_tensor_equality),
         (v1.resource_variables_enabled(), v1.enable_resource_variables, v1.disable_resource_variables),
-        (v1.control_flow_v2_enabled(), v1.enable_control_flow_v2, v1.disable_control_flow_v2),
+        # Not control_flow_v2_enabled(), which is true inside any function.
+        (control_flow_util.ENABLE_CONTROL_FLOW_V2, v1.enable_control_flow_v2, v1.disable_control_flow_v2),
     ]
 
 

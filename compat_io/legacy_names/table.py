@@ -194,6 +194,9 @@ ROWS = (
     Row("python.training.{distribute,distribution_strategy_context}.*", fallback="distribute.@"),
     Row("python.keras.layers.{normalization,normalization_v2,wrappers,noise,local,recurrent_v2,cudnn_recurrent}.*",
         fallback="keras.layers.@"),
+    Row("python.ops.distributions.{bijectors,transformed_distribution}.* python.layers.maxout.* "
+        "python.ops.rnn_cell_wrapper_impl.* python.keras.engine.network.*", NOT_COVERED, "model side",
+        "tensorflow-probability, tf-keras or Keras"),
     Row("python.*", why="private: a name that has left its module is looked for in `tf.compat.v1`",
         fallback="._moved:private_name(@)"),
 

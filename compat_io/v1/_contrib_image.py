@@ -97,11 +97,11 @@ def _sample(images: Any, transforms: Any, output_shape: Any, interpolation: str)
     a, b, c, d, e, f, g, h = tf.unstack(tf.broadcast_to(transforms, [count, 8])[:, :, None, None], 8, axis=1)
     across = tf.cast(tf.range(output_shape[1]), tf.float32)[None, None, :]
     down = tf.cast(tf.range(output_shape[0]), tf.float32)[None, :, None]
-    depth = g * across + h * down + 1.0
+    depth = _sum(g * across, h * down, 1.0)
     # A point at infinity is outside the image.
     x, y = (
         tf.where(tf.equal(depth, 0.0), -2.0, part / depth)
-        for part in (a * across + b * down + c, d * across + e * down + f)
+        for part in (_sum(a * across, b * down, c), _sum(d * across, e * down, f))
     )
     framed = tf.pad(images, [[0, 0], [1, 1], [1, 1], [0, 0]])
 
@@ -118,9 +118,16 @@ def _sample(images: Any, transforms: Any, output_shape: Any, interpolation: str)
 
     def along(row: Any) -> Any:
         near, far = (tf.cast(read(row, column), tf.float32) for column in (left, left + 1.0))
-        return (left + 1.0 - x)[..., None] * near + (x - left)[..., None] * far
+        return _sum(left, 1.0, -x)[..., None] * near + (x - left)[..., None] * far
 
-    return tf.cast((top + 1.0 - y)[..., None] * along(top) + (y - top)[..., None] * along(top + 1.0), images.dtype)
+    return tf.cast(_sum(top, 1.0, -y)[..., None] * along(top) + (y - top)[..., None] * along(top + 1.0), images.dtype)
+
+
+def _sum(total: Any, *terms: Any) -> Any:
+    """A float32 sum from left to right. The casts stop the graph optimiser from regrouping it."""
+    for term in terms:
+        total = tf.cast(tf.cast(total, tf.float64) + tf.cast(term, tf.float64), tf.float32)
+    return total
 
 
 def _round_away_from_zero(value: Any) -> Any:

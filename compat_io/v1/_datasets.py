@@ -13,7 +13,7 @@ from compat_io.v1 import _graph_only, _iterators
 _Adapter = dropin.dataset_adapter()
 
 
-class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)):  # type: ignore[misc]
+class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)):  # type: ignore[misc,metaclass]
     """TF1's ``tf.data.Dataset``."""
 
     @classmethod

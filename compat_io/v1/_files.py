@@ -15,7 +15,8 @@ def glob(pattern: Any) -> List[str]:
     folders = {os.path.dirname(path) for path in paths}
     if len(folders) < 2:
         return paths
-    top = os.path.dirname(os.path.commonprefix(list(folders)))
+    # Not commonpath, which would rewrite the "//" of a scheme.
+    top = os.path.dirname(os.path.commonprefix(list(folders)))  # noqa: RUF071
 
     @functools.lru_cache(maxsize=None)
     def listing(folder: str) -> Dict[str, int]:

@@ -35,17 +35,23 @@ def stand_in_for(original: type) -> Any:
 def guard(original: Any, path: str) -> Any:
     """``original``, a function or a class, refusing to be called eagerly. It pickles as ``compat_io.v1.<path>``."""
     module, _, name = ("compat_io.v1." + path).rpartition(".")
-    is_class = isinstance(original, type)
-    call = original.__init__ if is_class else original
 
-    @functools.wraps(call)
-    def checked(*args: Any, **kwargs: Any) -> Any:
+    def check(args: Any, kwargs: Any) -> None:
         # An eager program may run a graph of its own, as in Session(graph=graph).
         if not any(isinstance(value, (v1.Graph, v1.Session)) for value in (*args, *kwargs.values())):
             require_graph("tf." + path)
-        return call(*args, **kwargs)
 
-    internals.no_autograph(checked)
-    guarded = stand_in_for(original)(name, (original,), {"__init__": checked}) if is_class else checked
-    guarded.__module__, guarded.__name__, guarded.__qualname__, guarded.__doc__ = module, name, name, original.__doc__
+    def new(cls: Any, *args: Any, **kwargs: Any) -> Any:
+        check(args, kwargs)
+        return object.__new__(cls)
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        check(args, kwargs)
+        return original(*args, **kwargs)
+
+    if isinstance(original, type):
+        guarded = stand_in_for(original)(name, (original,), {"__new__": new, "__doc__": original.__doc__})
+    else:
+        guarded = internals.no_autograph(functools.wraps(original)(call))
+    guarded.__module__, guarded.__name__, guarded.__qualname__ = module, name, name
     return guarded

@@ -7,7 +7,7 @@ from compat_io._tf import has, internals, names, v1
 from compat_io.v1 import _graph_only
 
 
-class Iterator(v1.data.Iterator, metaclass=_graph_only.stand_in_for(v1.data.Iterator)):  # type: ignore[misc]
+class Iterator(v1.data.Iterator, metaclass=_graph_only.stand_in_for(v1.data.Iterator)):  # type: ignore[misc,metaclass]
     """TF1's ``tf.data.Iterator``."""
 
     @staticmethod
@@ -36,7 +36,7 @@ def _explaining(kind: type) -> type:
 def make_one_shot_iterator(dataset: Any) -> Any:
     if internals.executing_eagerly():
         iterator = iter(dataset)
-        iterator.__class__ = _explaining(iterator.__class__)  # type: ignore[arg-type]
+        iterator.__class__ = _explaining(iterator.__class__)
         return iterator
     if has("dataset_graphs"):
         return v1.data.make_one_shot_iterator(dataset)

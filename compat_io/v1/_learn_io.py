@@ -68,7 +68,7 @@ def read_keyed_batch_features(
     name: Any = None,
     read_batch_size: Any = None,
 ) -> Tuple[Any, Dict[str, Any]]:
-    """Batches are parsed as they are taken, in order: the two arguments for a queue of parsed batches have no effect."""
+    """Batches are parsed as they are taken, so the two arguments for a queue of parsed batches have no effect."""
     keys, records = read_keyed_batch_examples(
         file_pattern,
         batch_size,

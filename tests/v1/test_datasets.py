@@ -11,7 +11,7 @@ import tensorflow
 import compat_io as cio
 from tests.support import RELEASE, assert_same
 
-with_sparse_and_windows = pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
+from_112 = pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
 
 
 def listed(dataset):
@@ -48,6 +48,14 @@ def test_datasets_pass_between_the_drop_in_and_the_rest(tf):
     assert listed(cio.resize(images, [1, 2])) == [[[[0], [20]]]]
 
 
+@pytest.mark.releases("2.0", "2.8", "2.15", "2.22")
+def test_building_a_dataset_leaves_the_behaviour_of_the_process_as_it_was(tf, mode):
+    tf.data.Dataset.range(2).flat_map(lambda n: tf.data.Dataset.range(n).map(tf.negative))
+    with tf.Graph().as_default():
+        found = [tf.control_flow_v2_enabled(), tf.resource_variables_enabled(), isinstance(tf.TensorShape([1])[0], int)]
+    assert found == [mode == "eager"] * 3
+
+
 def test_a_one_shot_iterator_moves_on_and_ends(tf, mode):
     iterator = tf.data.make_one_shot_iterator(tf.data.Dataset.range(2))
     assert tf.data.get_output_types(iterator) == iterator.output_types == tf.int64
@@ -69,8 +77,16 @@ def test_contrib_datasets_keep_the_methods_of_14(tf, tmp_path):
     numbers = lines.map(lambda line: tf.string_to_number(line, tf.int64), num_threads=2, output_buffer_size=3)
     numbers = numbers.ignore_errors().batch(3).unbatch()
     assert listed(numbers.enumerate(7)) == [[7, 1], [8, 2], [9, 4], [10, 5]]
-    grouped = numbers.group_by_window(lambda n: n % 2, lambda _, part: part.map(tf.negative, num_threads=1).batch(2), 2)
+    grouped = numbers.group_by_window(lambda n: n % 2, lambda _, part: part.map(tf.negative).batch(2), 2)
     assert listed(grouped) == [[-2, -4], [-1, -5]]
+
+
+@from_112
+def test_contrib_lists_files_in_order(tf, tmp_path):
+    paths = [tmp_path / f"{number}.txt" for number in range(9)]
+    for path in paths:
+        path.touch()
+    assert listed(tf.contrib.data.Dataset.list_files(str(tmp_path / "*"))) == [bytes(path) for path in paths]
 
 
 def test_later_spellings_work_on_every_release(tf, tmp_path):
@@ -84,11 +100,12 @@ def test_later_spellings_work_on_every_release(tf, tmp_path):
     dataset = tf.data.Dataset.range(5).apply(experimental.map_and_batch(tf.math.negative, 2, drop_remainder=True))
     assert listed(dataset.prefetch(experimental.AUTOTUNE)) == [[0, -1], [-2, -3]]
     assert sorted(listed(tf.data.Dataset.range(2).apply(experimental.shuffle_and_repeat(2, 2)))) == [0, 0, 1, 1]
-    assert cio.evaluate(tf.contrib.image.translate([[1.0, 2.0, 3.0]], [1, 0])).tolist() == [[0, 1, 2]]
+    with cio.graph_mode() as session:
+        assert session.run(tf.contrib.image.translate([[1.0, 2.0, 3.0]], [1, 0])).tolist() == [[0, 1, 2]]
     assert tf.executing_eagerly() == (cio.mode() == "eager")
 
 
-@with_sparse_and_windows
+@from_112
 def test_contrib_data_reads_batches_of_features(tf, tmp_path):
     with tf.python_io.TFRecordWriter(str(tmp_path / "records")) as writer:
         for number in range(3):
@@ -134,7 +151,7 @@ def test_a_vocabulary_is_saved_as_json_and_a_pickle_is_refused(tf, tmp_path):
 
 
 @pytest.mark.releases("1.15", "2.22")
-@pytest.mark.parametrize("text", ["steps=1.5", "other=1", "on=maybe", "sizes=3,", "steps=[1]", "steps"])
+@pytest.mark.parametrize("text", ["steps=1.5", "other=1", "on=maybe", "sizes=[a]", "steps=[1]", "steps"])
 def test_hparams_refuse_what_contribs_refused(tf, text):
     with pytest.raises(ValueError):
         tf.contrib.training.HParams(steps=1, on=True, sizes=[1]).parse(text)

@@ -70,7 +70,8 @@ def snapshot():
     return [getattr(home, name, None) for home in homes for name in ("placeholder", "contrib", "central_crop", "map")]
 before = snapshot()
 import compat_io.v1 as tf, compat_io.v1.contrib.data
-print(list(cio.iterate(tf.data.Dataset.from_tensors(kept).map(lambda x: x.shape[0].value))) == [2], tf.image.central_crop.__name__)
+sizes = tf.data.Dataset.from_tensors(kept).map(lambda x: x.shape[0].value)
+print(list(cio.iterate(sizes)) == [2], tf.image.central_crop.__name__)
 state()
 print((kept == 2).numpy().tolist(), snapshot() == before)
 """)

@@ -18,7 +18,8 @@ HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[0] != "." and name[-1] != "*"]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
-    r"data\.experimental\.|image\.resize_image_with_pad|io\.is_jpeg|contrib\.framework\.(sort|argsort|TensorSpec|smart_cond)"
+    r"data\.experimental\.|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
+    r"contrib\.framework\.(sort|argsort|TensorSpec|smart_cond)"
 )
 GONE = {
     "contrib.rnn.LSTMBlockFusedCell": "rnn_cell",
@@ -79,7 +80,6 @@ def test_on_tf1_it_is_the_installed_tensorflow(tf):
 def test_every_import_spelling(tf):
     import compat_io.v1.compat.v1 as again
     import compat_io.v1.contrib.data
-    from compat_io.v1 import gfile
     from compat_io.v1.compat.v1.train import Example
     from compat_io.v1.contrib import lookup
     from compat_io.v1.contrib.data.python.ops import grouping
@@ -87,6 +87,8 @@ def test_every_import_spelling(tf):
     from compat_io.v1.python.framework import ops
     from compat_io.v1.python.ops import array_ops, control_flow_ops, data_flow_ops
     from compat_io.v1.python.util.nest import is_sequence
+
+    from compat_io.v1 import gfile
 
     assert again is tf and tf.compat.v1 is tf and gfile is tf.gfile and lookup is tf.contrib.lookup
     assert Example is example_pb2.Example is tensorflow.train.Example

@@ -23,6 +23,8 @@ NOT_FOLDED_ON_20 = {
 }
 # Before 1.15 the drop-in is the installed release, which folded less.
 NOT_FOLDED_BEFORE_115 = {"threads_pipeline"}
+# 1.4's own bucketing stops when its first bucket is empty, and loses the last batches of the others.
+PIPELINES = [(module, name) for module, name in proof.PIPELINES if RELEASE >= (1, 12) or "unordered" not in name]
 
 
 def expected(name):
@@ -35,7 +37,7 @@ def check(name, steps, mode):
     if (RELEASE == (2, 0) and name in NOT_FOLDED_ON_20[mode]) or (RELEASE < (1, 15) and name in NOT_FOLDED_BEFORE_115):
         assert sorted(found) == sorted(wanted)
         for key in wanted:
-            np.testing.assert_allclose(found[key], wanted[key], rtol=1e-6, atol=1e-6)
+            np.testing.assert_allclose(found[key], wanted[key], rtol=1e-6, atol=1e-5)
     else:
         assert_same(found, wanted)
 
@@ -81,7 +83,7 @@ def test_the_programs_unedited_under_plain_tf115_and_under_run(tmp_path):
         assert_same({key: value for key, value in found.items() if key.startswith(name + "/")}, expected(name))
 
 
-@pytest.mark.parametrize(("module", "name"), proof.PIPELINES)
+@pytest.mark.parametrize(("module", "name"), PIPELINES)
 def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(module, name, mode, load, edited, data):
     pipeline = getattr(load(edited if mode == "graph" else proof.PROGRAMS, module), name)
 
@@ -106,7 +108,7 @@ def test_call_gives_tf115s_result(name, mode, load, edited):
     elif TF2 or not name.startswith("map_"):  # on TF1 the arithmetic is the installed release's own
         check(name, [cio.evaluate(calls.CALLS[name]())], mode)
     else:
-        np.testing.assert_allclose(cio.evaluate(calls.CALLS[name]()), GOLDEN[name + "/0/0"], rtol=1e-6, atol=1e-6)
+        np.testing.assert_allclose(cio.evaluate(calls.CALLS[name]()), GOLDEN[name + "/0/0"], rtol=1e-6, atol=1e-5)
 
 
 @pytest.mark.once

@@ -49,7 +49,7 @@ def write(folder, files):
 def test_it_behaves_like_python(source, words, tmp_path):
     write(tmp_path, {"app/__init__.py": "", "app/tool.py": source})
     ours, pythons = (python(*launcher, *words, cwd=str(tmp_path), check=False) for launcher in (RUN, ()))
-    if sys.version_info < (3, 7):  # where -m puts "" on the path, and a traceback cannot be edited
+    if sys.version_info[:2] == (3, 6):  # where -m puts "" on the path, and a traceback cannot be edited
         pythons.stdout = pythons.stdout.replace("app  True", f"app {tmp_path} True")
         ours.stderr, pythons.stderr = (done.stderr.splitlines()[-1:] for done in (ours, pythons))
     assert (ours.returncode, ours.stdout, ours.stderr) == (pythons.returncode, pythons.stdout, pythons.stderr)

@@ -1,9 +1,8 @@
 """Single calls that need no session of their own, so each must give 1.15's result in both modes."""
 
 import numpy as np
-from legacy_common import SENTENCES, pixels
-
 import tensorflow as tf
+from legacy_common import SENTENCES, pixels
 
 BYTES = pixels(0, 11, 13, 3)
 FLOATS = BYTES / np.float32(255)

@@ -7,9 +7,8 @@ the ops that initialise it, and what they are fed.
 import os
 
 import numpy as np
-from PIL import Image
-
 import tensorflow as tf
+from PIL import Image
 
 JPEGS = ("420.jpg", "444.jpg")
 SENTENCES = ["the cat", "a dog sat on the mat", "cat", "the zebra sat", "on a mat the dog sat down", "a cat sat", "mat"]

@@ -17,12 +17,12 @@ def _load(path):
 
 
 def threads_pipeline(folder):
-    pattern = os.path.join(folder, "*.jpg")
+    paths = sorted(tf.gfile.Glob(os.path.join(folder, "*.jpg")))
     if Dataset is None:
-        dataset = tf.data.Dataset.list_files(pattern, shuffle=False).map(_load, 2).prefetch(4)
+        dataset = tf.data.Dataset.from_tensor_slices(paths).map(_load, 2).prefetch(4)
         dataset = dataset.apply(tf.contrib.data.enumerate_dataset(5))
     else:
-        dataset = Dataset.list_files(pattern).map(_load, num_threads=2, output_buffer_size=4).enumerate(5)
+        dataset = Dataset.from_tensor_slices(paths).map(_load, num_threads=2, output_buffer_size=4).enumerate(5)
     dataset = dataset.repeat(3).apply(batching.batch_and_drop_remainder(4))
     iterator = tf.data.Iterator.from_structure(dataset.output_types, dataset.output_shapes)
     return iterator.get_next(), [iterator.make_initializer(dataset)], {}

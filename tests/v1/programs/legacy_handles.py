@@ -1,7 +1,6 @@
 """Arrays fed through placeholders, two iterators behind a string handle, and a model trained in a Session."""
 
 import numpy as np
-
 import tensorflow as tf
 
 # Small whole numbers and a rate that is a power of two: training is exact in whatever order a kernel adds.
