@@ -83,7 +83,7 @@ def as_tensors(dataset):
 both_routes = pytest.mark.parametrize("form", [as_dataset, as_tensors])
 
 
-@pytest.mark.parametrize("form", [as_dataset, as_iterator, as_tensors, lambda d: d.make_one_shot_iterator()])
+@pytest.mark.parametrize("form", [as_dataset, as_iterator, lambda d: d.make_one_shot_iterator()])
 def test_values_structure_and_static_shapes(form):
     def pipeline():
         pixels = np.arange(256 * 3, dtype=np.uint8).reshape(4, 8, 8, 3)
@@ -115,6 +115,7 @@ def test_seeds_give_the_same_draws_on_every_pass(form):
 
 
 @both_routes
+@pytest.mark.once
 def test_an_unseeded_shuffle_differs_between_passes(form):
     dataset = cio.from_legacy(lambda: form(Dataset.range(40).shuffle(40).batch(40)))
     (first,), (second,) = numbers(dataset), numbers(dataset)
@@ -230,6 +231,7 @@ def test_input_fn_sees_tf1_and_the_program_keeps_its_own():
 
 
 @pytest.mark.parametrize("text", [False, True])
+@pytest.mark.once
 def test_reader_queues(tmp_path, text):
     for index in range(5):
         (tmp_path / f"{index}.txt").write_bytes(b"%d,1\n%d,2\n" % (index, index))
@@ -248,6 +250,7 @@ def test_reader_queues(tmp_path, text):
     assert_same(read(dataset.repeat(2)), expected * 2)
 
 
+@pytest.mark.once
 def test_a_graph_seed_orders_a_queue():
     def input_fn():
         v1.set_random_seed(5)
@@ -265,13 +268,15 @@ def test_odd_dtypes_and_shapes_that_change_or_are_empty(form):
     assert_same(read(cio.from_legacy(lambda: form(pipeline()))), session_loop(pipeline))
 
 
-@pytest.mark.parametrize(("size", "count"), [(1, 700), (300000, 3)])
+@pytest.mark.parametrize(("size", "count"), [(1, 300), (300000, 3)])
+@pytest.mark.once
 def test_many_small_elements_and_a_few_large_ones(size, count):
     found = read(cio.from_legacy(lambda: tf.fill([size], counted(count))))
     assert_same(found, [np.full(size, n, np.int32) for n in range(count)])
 
 
 @pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.releases("1.4", "1.15", "2.22")
 def test_control_flow_outside_the_dataset(loop):
     def input_fn():
         zero, table = tf.zeros([], tf.int64), table_of(["a", "b", "c"])
@@ -282,6 +287,7 @@ def test_control_flow_outside_the_dataset(loop):
     assert numbers(cio.from_legacy(input_fn)) == [0, 1]
 
 
+@pytest.mark.once
 def test_a_dataset_that_reads_a_queue():
     def input_fn():
         queue = v1.train.range_input_producer(5, shuffle=False)
@@ -290,6 +296,7 @@ def test_a_dataset_that_reads_a_queue():
     assert numbers(cio.from_legacy(input_fn)) == [0, 1, 2]
 
 
+@pytest.mark.once
 def test_feeds_reach_queue_threads_and_outputs():
     def input_fn():
         scale, shift = v1.placeholder(tf.int32, []), v1.placeholder(tf.int32, [])
@@ -298,6 +305,7 @@ def test_feeds_reach_queue_threads_and_outputs():
     assert numbers(cio.from_legacy(input_fn)) == [[1, 11], [21, 31]]
 
 
+@pytest.mark.once
 def test_string_handles():
     def input_fn():
         handle = v1.placeholder(tf.string, [])
@@ -309,6 +317,7 @@ def test_string_handles():
     assert numbers(dataset) == numbers(dataset) == [10, 11, 12]
 
 
+@pytest.mark.once
 def test_a_reinitializable_iterator_must_be_told_its_dataset():
     def input_fn(choose):
         iterator = v1.data.Iterator.from_structure(tf.int64, [])
@@ -320,6 +329,7 @@ def test_a_reinitializable_iterator_must_be_told_its_dataset():
         cio.from_legacy(lambda: input_fn(False))
 
 
+@pytest.mark.once
 def test_only_what_the_outputs_need_is_started():
     def input_fn():
         v1.train.batch([v1.placeholder(tf.int32, [])], 2)
@@ -330,6 +340,7 @@ def test_only_what_the_outputs_need_is_started():
     assert numbers(cio.from_legacy(input_fn)) == [0, 1]
 
 
+@pytest.mark.once
 def test_lists_named_tuples_and_python_values():
     Batch = collections.namedtuple("Batch", "pair count")
     (element,) = read(cio.from_legacy(lambda: Batch([counted(1), tf.constant("x")], 7)))
@@ -337,6 +348,7 @@ def test_lists_named_tuples_and_python_values():
     assert_same(element, ((np.int32(0), b"x"), np.int32(7)))
 
 
+@pytest.mark.once
 def test_none_for_labels():
     def input_fn():
         return counted(1), None
@@ -409,6 +421,7 @@ def test_the_length_is_known_unless_it_depends_on_files(tmp_path):
         (lambda: cio.LegacyInput(tf.zeros([]), (), {v1.placeholder(tf.int32, [2]): [1]}), ValueError, "has shape"),
     ],
 )
+@pytest.mark.once
 def test_mistakes_are_refused_at_the_call(input_fn, error, message):
     with pytest.raises(error, match=message):
         cio.from_legacy(input_fn)

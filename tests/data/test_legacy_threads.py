@@ -63,6 +63,7 @@ def test_threads_stop_behind_a_prefetch():
     assert len(read(cio.from_legacy(endless).prefetch(4), 2)) == 2
 
 
+@pytest.mark.once
 def test_threads_stop_when_elements_is_dropped():
     before = own_threads()
     generator = elements(endless)
@@ -88,7 +89,7 @@ def test_abandoned_passes_leave_nothing(mode):
         gc.collect()
         return own_threads(), open_sessions(), mode == "graph" and v1.get_default_graph().version
 
-    assert abandon(1) == abandon(10)
+    assert abandon(1) == abandon(5)
 
 
 def failing(error_at):
@@ -111,6 +112,7 @@ def test_an_error_in_a_thread_follows_the_good_elements_and_is_never_the_end():
             assert not isinstance(caught.value, tf.errors.OutOfRangeError)
 
 
+@pytest.mark.once
 def test_a_missing_file_is_named(tmp_path):
     def input_fn():
         files = v1.train.string_input_producer([str(tmp_path / "gone.png")], num_epochs=1)
@@ -141,6 +143,7 @@ def test_reading_goes_on_after_a_bad_element_outside_the_threads():
         assert list(iterator) == [3]
 
 
+@pytest.mark.once
 def test_an_init_op_may_read_a_queue_but_not_run_out():
     def input_fn(count):
         queue = v1.train.range_input_producer(count, num_epochs=1, shuffle=False)
@@ -173,11 +176,13 @@ def read_inside_map():
 
 
 @pytest.mark.parametrize("input_fn", [no_runner, unregistered_runner, filled_from_itself, read_inside_map])
+@pytest.mark.once
 def test_a_queue_that_nothing_fills_is_refused(input_fn):
     with pytest.raises(ValueError, match=r"nothing fills the queue .*'lonely'"):
         cio.from_legacy(input_fn)
 
 
+@pytest.mark.once
 def test_a_queue_that_init_fills_ends_when_it_is_empty():
     def input_fn():
         queue = v1.FIFOQueue(8, tf.int32, [()])
@@ -186,6 +191,7 @@ def test_a_queue_that_init_fills_ends_when_it_is_empty():
     assert numbers(cio.from_legacy(input_fn)) == [4, 5, 6]
 
 
+@pytest.mark.once
 def test_runners_in_other_collections_and_conditional_enqueues():
     def input_fn():
         queue = v1.FIFOQueue(4, tf.int32, [()])

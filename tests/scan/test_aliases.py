@@ -3,9 +3,9 @@
 import pytest
 
 from compat_io.scan.survey import Survey
-from tests.scan.support import TF, names, write
+from tests.scan.support import ONCE_PER_PYTHON, TF, names, write
 
-pytestmark = pytest.mark.once
+pytestmark = ONCE_PER_PYTHON
 NAME = "tf.image.resize_images"
 
 

@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from compat_io.cli import main
-from tests.scan.support import TF, write
+from tests.scan.support import ONCE_PER_PYTHON, TF, write
 from tests.support import python
 
-pytestmark = pytest.mark.once
+pytestmark = ONCE_PER_PYTHON
 PIPELINE = TF + "x = tf.placeholder(tf.uint8)\ntf.image.resize_images(x, [2, 2])\n"
 
 

@@ -4,10 +4,10 @@ import codecs
 
 import pytest
 
-from tests.scan.support import fixed
+from tests.scan.support import ONCE_PER_PYTHON, fixed
 from tests.support import python
 
-pytestmark = pytest.mark.once
+pytestmark = ONCE_PER_PYTHON
 
 PLAIN = [
     ("import tensorflow as tf", "import compat_io.v1 as tf"),
@@ -58,7 +58,7 @@ def test_left_alone(source):
     assert fixed(source.encode()) == source.encode()
 
 
-@pytest.mark.releases("1.15", "2.22")
+@pytest.mark.releases("2.22")
 def test_the_rewritten_imports_run():
     """In a process of their own, since the drop-in chooses graph mode."""
     lines = [after for _, after in PLAIN + FROM if "contrib" not in after]

@@ -3,9 +3,9 @@
 import pytest
 
 from compat_io import legacy_names
-from tests.scan.support import TF, names, statuses, uses
+from tests.scan.support import ONCE_PER_PYTHON, TF, names, statuses, uses
 
-pytestmark = pytest.mark.once
+pytestmark = ONCE_PER_PYTHON
 
 
 class TestDottedName:
