@@ -1,0 +1,93 @@
+"""The code in the README and the migration guide runs, and the pages agree with the package."""
+
+import inspect
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import compat_io as cio
+from compat_io.legacy_names.markdown import migration_table
+from tests.images import made
+from tests.support import ROOT
+
+GUIDE = (ROOT / "MIGRATION.md").read_text(encoding="utf-8")
+STEPS, QUESTIONS = GUIDE.split("## Five common questions")
+
+
+def blocks(text):
+    return re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def test_the_readme_example(tmp_path, monkeypatch, capsys):
+    made.write(tmp_path, "cat.jpg", made.JPEG)
+    made.write(tmp_path, "train.csv", b"cat.jpg,3\ncat.jpg,4\n")
+    monkeypatch.chdir(tmp_path)
+    (example,) = [code for kind, code in blocks((ROOT / "README.md").read_text(encoding="utf-8")) if kind == "python"]
+    exec(example, {})
+    assert capsys.readouterr().out == "(2, 224, 224, 3) [3 4]\n"
+
+
+def test_the_answers_to_the_five_questions():
+    snippets = [code for _, code in blocks(QUESTIONS)]
+    assert sum("assert " in code for code in snippets) == 5
+    exec("\n".join(snippets), {})
+
+
+@pytest.mark.once
+@pytest.mark.releases("2.22")
+@pytest.mark.skipif("COMPAT_IO_OLD_PYTHON" not in os.environ, reason="needs an interpreter with TensorFlow 1")
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="slow, and the same as on Python 3.12")
+def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
+    old = os.environ["COMPAT_IO_OLD_PYTHON"]
+    programs = {"python": [sys.executable], "compat-io": [sys.executable, "-m", "compat_io"], "~/tf1/bin/python": [old]}
+    environment = {name: value for name, value in os.environ.items() if name != "COMPAT_IO_MODE"}
+    matches = 0
+    for kind, code in blocks(STEPS):
+        if kind == "python":
+            (tmp_path / code.split()[1]).write_text(code, encoding="utf-8")
+            continue
+        for line in code.splitlines():
+            words = shlex.split(line, comments=True)
+            installed = {"PYTHONPATH": str(ROOT)} if programs[words[0]] == [old] else {}
+            done = subprocess.run(
+                programs[words[0]] + [old if word == "~/tf1/bin/python" else word for word in words[1:]],
+                cwd=str(tmp_path),
+                env={**environment, **installed},
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+            )
+            status, cause = (re.findall(r"# exit status (\d): (.*)", line) or [("0", "")])[0]
+            assert done.returncode == int(status) and cause in done.stdout, f"{line}\n{done.stdout}"
+            matches += "Match: the recordings are identical over 2 steps" in done.stdout
+    assert matches == 7
+
+
+@pytest.mark.once
+def test_the_old_to_new_table_is_current():
+    assert GUIDE.endswith(migration_table()), "run: python -m compat_io.legacy_names.markdown MIGRATION.md"
+
+
+@pytest.mark.once
+def test_the_reference_names_every_call_and_argument():
+    pages = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("api.md", "from-legacy.md"))
+    for name in set(cio.__all__) - {"UnsupportedError"}:
+        signatures = " ".join(re.findall(rf"\b{name}\((.*?)`", pages))
+        arguments = inspect.signature(getattr(cio, name)).parameters
+        missing = [argument for argument in arguments if argument not in (pages if "..." in signatures else signatures)]
+        assert signatures and not missing, name
+
+
+@pytest.mark.once
+def test_links_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], (page, anchor)
