@@ -34,7 +34,7 @@ import tensorflow as tf
 
 def resized(resize):
     pictures = tf.data.Dataset.from_tensor_slices(np.load("pictures.npy"))
-    return pictures.map(lambda picture: (resize(picture, [40, 40]),)).batch(2)
+    return pictures.map(lambda picture: resize(picture, [40, 40])).batch(2)
 
 def plain():
     return resized(tf.image.resize)
