@@ -73,6 +73,7 @@ class Pass:
                 own = self._feeds(runner.enqueue_ops, feeds)
                 seen = _FedSession(session, own) if own else session
                 self._threads += runner.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
+        _forget_foreign_thread()
         run(pipeline.steps[pipeline.steps_before_threads :] + pipeline.seal)
         return bridge.fed_fetcher(session, pipeline.fetches, self._feeds(pipeline.fetches, feeds))
 
@@ -136,6 +137,15 @@ class Pass:
                         logging.getLogger("compat_io").warning("from_legacy: %s did not stop", thread.name)
             self._threads.clear()
             _running.discard(self)
+        _forget_foreign_thread()
+
+
+def _forget_foreign_thread() -> None:
+    """Starting or joining a thread from one of TensorFlow's leaves that in ``threading.enumerate()`` for ever."""
+    private: Any = threading
+    if isinstance(threading.current_thread(), private._DummyThread):
+        with private._active_limbo_lock:
+            private._active.pop(threading.get_ident(), None)
 
 
 def _not_the_end(error: Exception) -> Exception:

@@ -40,7 +40,9 @@ def own_threads():
 
 
 def test_threads_stop_at_the_end():
+    before = threading.enumerate()
     assert numbers(cio.from_legacy(lambda: v1.train.batch([counted(4)], 2))) == [[0, 1], [2, 3]]
+    assert set(threading.enumerate()) <= set(before)
 
 
 def test_threads_stop_on_break():
