@@ -67,8 +67,10 @@ def _numbers(lines: Any, fields: Any, position: int, dtype: Any) -> Any:
     if dtype.is_floating:
         pattern = _DECIMAL
     else:
-        pattern = rf"\+?{_at_most(int(dtype.max))}|-" + (_at_most(-int(dtype.min)) if dtype.min else "0+")
-    bare = backports.remove(fields, "[ \t\r\n+]|(?i:inity)")
+        negative = _at_most(-int(dtype.min)) if dtype.min else "0+"
+        # "3.0" is how pandas saves a 3. "3.000" may be three thousand.
+        pattern = rf"(\+?{_at_most(int(dtype.max))}|-{negative})(\.00?)?"
+    bare = backports.remove(fields, "[ \t\r\n+]|" + ("(?i:inity)" if dtype.is_floating else r"\.0+"))
     valid = backports.matches(fields, f"{_SPACE}({pattern}){_SPACE}")
     if dtype.is_floating:
         valid &= backports.matches(bare, f".{{0,{_LONGEST}}}")

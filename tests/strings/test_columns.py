@@ -23,7 +23,7 @@ def test_columns_are_shaped_like_the_source():
 
 
 def test_numbers_as_people_write_them():
-    lines = ["\ufeffa; +1 ;\t+2.5e+0 \r", " b ;-007;.5", "c;0;-Infinity", "d;-0;NaN", "e;12;1."]
+    lines = ["\ufeffa; +1 ;\t+2.5e+0 \r", " b ;-007;.5", "c;0;-Infinity", "d;-0;NaN", "e;12.0;1."]
     columns = cio.evaluate(cio.split_columns(lines, ";", [tf.string, tf.int32, tf.float64]))
     expected = (
         strings(b"a", b" b ", b"c", b"d", b"e"),
@@ -68,7 +68,8 @@ def test_integers_fill_their_range_and_never_wrap(dtype):
                 ("name,label,weight", "cannot read `label` (field 2) as int32"),
                 ("a,,2", "field is empty"),
                 ("a,1, ", "field is empty"),
-                ("a,1.0,2", "not whole"),
+                ("a,1.5,2", "not whole"),
+                ("a,1.000,2", "`1.000`"),
                 ("a,1 2,2", "`1 2`"),
                 ("a,0x1,2", "`0x1`"),
                 ("a,1,0." + "1" * 40, "longer than 31"),
