@@ -76,7 +76,7 @@ def _explain(args: argparse.Namespace, target: Target, error: BaseException) -> 
 def main(args: argparse.Namespace) -> int:
     target = Target(args.target)
     for package in ("tensorflow", "numpy"):
-        if not importlib.util.find_spec(package):
+        if package not in sys.modules and not importlib.util.find_spec(package):
             raise CannotRun(f"{sys.executable} has no {package}, which recording needs")
     if os.path.realpath(args.output) == target.file:
         raise CannotRun(f"-o {args.output} would overwrite the pipeline")
