@@ -46,10 +46,16 @@ class _AfterTensorFlow:
         return spec
 
 
+def choose(mode: str) -> None:
+    """Sets the mode as the variable would have, for this process and those that it starts."""
+    os.environ[VARIABLE] = mode
+    follow_environment()
+
+
 def follow_environment() -> None:
     if not os.environ.get(VARIABLE):
         return
     if "tensorflow" in sys.modules:
         _apply()
-    else:
+    elif not any(isinstance(finder, _AfterTensorFlow) for finder in sys.meta_path):
         sys.meta_path.insert(0, _AfterTensorFlow())

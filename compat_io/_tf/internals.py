@@ -75,7 +75,20 @@ def fetcher(session: Any, tensors: Sequence[Any]) -> Callable[[], List[Any]]:
     if not hasattr(session, "_make_callable_from_options"):  # 1.4, or a MonitoredSession
         return lambda: session.run(tensors)
     options = config_pb2.CallableOptions(fetch=[tensor.name for tensor in tensors])
-    return cast("Callable[[], List[Any]]", session._make_callable_from_options(options))
+    return _Fetcher(session._make_callable_from_options(options))
+
+
+class _Fetcher:
+    def __init__(self, fetch: Any) -> None:
+        self._fetch = fetch
+
+    def __call__(self) -> List[Any]:
+        return self._fetch()
+
+    def __del__(self) -> None:
+        # Before 1.15, a callable that outlives its session prints an error as it is released.
+        if self._fetch._session._closed:
+            self._fetch._handle = None
 
 
 def no_autograph(fn: F) -> F:

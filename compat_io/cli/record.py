@@ -81,10 +81,7 @@ def main(args: argparse.Namespace) -> int:
     if os.path.realpath(args.output) == target.file:
         raise CannotRun(f"-o {args.output} would overwrite the pipeline")
     if args.mode:
-        following = bool(os.environ.get(_startup.VARIABLE))
-        os.environ[_startup.VARIABLE] = args.mode
-        if not following:
-            _startup.follow_environment()
+        _startup.choose(args.mode)
     from compat_io.verify.recording import Recording
 
     home, environment = os.getcwd(), dict(os.environ)
