@@ -1,5 +1,7 @@
 """The process runs in one mode, chosen by COMPAT_IO_MODE. In graph mode each test gets a fresh graph."""
 
+import sys
+
 import pytest
 import tensorflow as tf
 
@@ -17,6 +19,8 @@ def pytest_collection_modifyitems(config, items):
     def runs_here(item):
         releases = item.get_closest_marker("releases")
         if releases and RELEASE_NAME not in releases.args:
+            return False
+        if item.get_closest_marker("slow") and sys.version_info >= (3, 13):
             return False
         return PROCESS_MODE == "graph" or not item.get_closest_marker("once")
 

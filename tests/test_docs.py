@@ -37,10 +37,17 @@ def test_the_answers_to_the_five_questions():
     exec("\n".join(snippets), {})
 
 
+def test_the_examples_of_from_legacy():
+    examples = blocks((ROOT / "docs" / "from-legacy.md").read_text(encoding="utf-8"))
+    assert examples and all("assert " in code for _, code in examples)
+    for _, code in examples:
+        exec(code, {})
+
+
 @pytest.mark.once
 @pytest.mark.releases("2.22")
 @pytest.mark.skipif("COMPAT_IO_OLD_PYTHON" not in os.environ, reason="needs an interpreter with TensorFlow 1")
-@pytest.mark.skipif(sys.version_info >= (3, 13), reason="slow, and the same as on Python 3.12")
+@pytest.mark.slow
 def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     old = os.environ["COMPAT_IO_OLD_PYTHON"]
     programs = {"python": [sys.executable], "compat-io": [sys.executable, "-m", "compat_io"], "~/tf1/bin/python": [old]}

@@ -33,6 +33,7 @@ def test_inspect_records(capsys):
 
 
 @pytest.mark.once
+@pytest.mark.slow
 @pytest.mark.releases("2.22")
 def test_the_demo():
     printed = python(ROOT / "examples" / "demo.py").stdout

@@ -37,8 +37,7 @@ def main(args: argparse.Namespace) -> int:
     if args.module is None and not os.path.exists(words[0]):
         return _refuse(f"can't open file {words[0]!r}: no such file or directory")
     if args.mode:
-        os.environ[_startup.VARIABLE] = args.mode
-        _startup.follow_environment()
+        _startup.choose(args.mode)
 
     sys.argv[:] = words
     if not getattr(sys.flags, "safe_path", False) and not sys.flags.isolated:

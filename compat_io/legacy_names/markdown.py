@@ -35,5 +35,5 @@ def migration_table() -> str:
 
 if __name__ == "__main__":  # rewrites the table with which a page ends
     page = pathlib.Path(sys.argv[1])
-    table = names_table()
+    table = migration_table() if page.name == "MIGRATION.md" else names_table()
     page.write_text(page.read_text("utf-8").partition(table.partition("\n")[0])[0] + table, "utf-8")

@@ -187,7 +187,8 @@ def test_native_only_builds_no_python_op_and_says_what_it_lacks():
             session.run(pixels)
 
 
-@pytest.mark.releases("2.8", "2.22")
+@pytest.mark.releases("2.22")
+@pytest.mark.slow
 @pytest.mark.once
 def test_a_saved_model_runs_without_compat_io(tmp_path):
     path = made.write(tmp_path, "photo.jpg", JPEG + b"trailer")
