@@ -80,12 +80,6 @@ def tf1_behavior() -> Iterator[None]:
             call()
 
 
-def forget_idle_context() -> None:
-    """1.12 refuses eager mode once anyone has asked which mode is on, as asking makes a context."""
-    if has("eager") and not has("compat_v1") and not internals.process_is_eager():
-        installed("python.eager.context")._context = None
-
-
 def stands_in() -> bool:
     """Whether the installed names need wrapping. In TF1's own graph mode they are the original."""
     return has("tf2") or internals.process_is_eager()

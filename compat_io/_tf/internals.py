@@ -46,6 +46,8 @@ def switch_process(eager: bool) -> None:
         require("eager")
         # TensorFlow refuses once a default graph exists, even an empty one.
         v1.reset_default_graph()
+        if not has("compat_v1"):  # 1.12 also refuses once anyone has asked for the mode, which makes a context
+            context._context = None
         v1.enable_eager_execution()
     elif has("compat_v1"):
         v1.disable_eager_execution()

@@ -2,10 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from compat_io._tf import backports, internals, tf
 from compat_io.images import decode, resize
 from compat_io.images.options import MAX_PIXELS, Decoded, Options
-from compat_io.runtime import arguments
+from compat_io.runtime import arguments, flow
+
+#: A picture is small up to this many times the pixels of its target.
+_SMALL = 5
 
 
 class Loader:
@@ -27,6 +32,7 @@ class Loader:
         if unknown:
             raise TypeError(f"{call}: unknown option {unknown[0]!r}")
         self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
+        self._bilinear = method == "bilinear" and not antialias
         self._size = None if size is None else resize.Size(call, size)
         if fast_decode and size is None:
             raise ValueError(f"{call}: fast_decode needs a size to decode down to")
@@ -41,14 +47,19 @@ class Loader:
     def resized(self, pixels: Any) -> Any:
         return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
 
+    def _finish(self, stored: Any) -> Any:
+        """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.
+
+        The bilinear kernel reads floats twice as fast as bytes, to the same bits, so a small picture is cast first.
+        """
+        worth_casting = self._bilinear and None not in self.shape and stored.dtype == tf.uint8
+        small = worth_casting and tf.size(stored, out_type=tf.int64) <= _SMALL * int(np.prod(self.shape))
+        resized = flow.when(small, lambda: self.resized(tf.cast(stored, tf.float32)), lambda: self.resized(stored))
+        return decode.to_dtype(resized, stored.dtype, self.options.dtype)
+
     def attempt(self, path: Any, foresee: bool = True) -> Decoded:
         """What is wrong with the file and, if nothing is, pixels of ``shape``."""
-        # Resizing the integers first is much less work than converting a large photo first.
-        return decode.try_image(
-            backports.read_file(path),
-            self.options._replace(foresee=foresee),
-            lambda stored: decode.to_dtype(self.resized(stored), stored.dtype, self.options.dtype),
-        )
+        return decode.try_image(backports.read_file(path), self.options._replace(foresee=foresee), self._finish)
 
 
 @internals.no_autograph

@@ -37,7 +37,6 @@ def set_mode(mode: str) -> None:
                 f"Call set_mode first in the program, or set {VARIABLE}={mode}. "
                 "For one block of graph code, use `with compat_io.graph_mode():`."
             )
-        dropin.forget_idle_context()
         internals.switch_process(eager)
     if _drop_in_imported and internals.executing_eagerly() == eager:
         dropin.set_tf1_behavior(not eager)

@@ -233,12 +233,14 @@ def test_mutated_bytes_give_an_image_or_an_error():
     assert outcomes == {3, "error"}
 
 
+@pytest.mark.once
 def test_a_header_of_endless_segments_ends():
     with pytest.raises(tf.errors.InvalidArgumentError):
         decoder()(b"\xff\xd8" + b"\xff\xe0\0\x02" * 5000)
 
 
 @pytest.mark.releases("1.15", "2.22")
+@pytest.mark.slow
 def test_the_public_suites_read_as_pillow_reads_them():
     decode = decoder(dct="accurate")
     wrong, readable = [], 0
@@ -260,6 +262,7 @@ def test_the_public_suites_read_as_pillow_reads_them():
 
 
 @pytest.mark.releases("1.15", "2.22")
+@pytest.mark.slow
 def test_real_photos_come_upright():
     decode = decoder(dct="accurate", upright=True)
     for path in samples("exif"):

@@ -31,6 +31,7 @@ def test_switching_late_is_an_error_and_choosing_the_same_mode_is_not(mode):
 
 
 @pytest.mark.once
+@pytest.mark.releases("1.4", "1.12", "1.15", "2.0", "2.22")
 def test_importing_changes_nothing_and_set_mode_switches():
     other = "eager" if RELEASE < (2, 0) else "graph"
     done = python(

@@ -59,6 +59,7 @@ def test_left_alone(source):
 
 
 @pytest.mark.releases("2.22")
+@pytest.mark.slow
 def test_the_rewritten_imports_run():
     """In a process of their own, since the drop-in chooses graph mode."""
     lines = [after for _, after in PLAIN + FROM if "contrib" not in after]

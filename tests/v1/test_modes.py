@@ -56,11 +56,13 @@ except RuntimeError as error:
         ("", {"COMPAT_IO_MODE": "graph"}, "graph Dimension"),
     ],
 )
+@pytest.mark.slow
 def test_an_earlier_choice_wins_and_nothing_is_logged(before, env, expected):
     assert run(before + "\nimport compat_io.v1\nstate()", **env) == ([expected], [])
 
 
 @pytest.mark.releases("2.0", "2.22")
+@pytest.mark.slow
 def test_a_running_eager_program_stays_as_it_is_and_tensorflow_is_not_patched():
     printed, logged = run("""
 import tensorflow

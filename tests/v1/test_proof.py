@@ -117,6 +117,7 @@ def test_a_session_model_trains_to_tf115s_weights(load, edited):
 
 
 @pytest.mark.releases("2.22")
+@pytest.mark.slow
 def test_a_keras_model_trains_to_the_same_weights(tf, mode, load):
     program = load(proof.PROGRAMS, "legacy_handles")
     if mode == "eager":

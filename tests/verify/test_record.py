@@ -185,6 +185,7 @@ def test_mode_chooses_the_mode_that_is_not_the_releases_own(tmp_path):
 
 @pytest.mark.once
 @pytest.mark.releases("2.22")
+@pytest.mark.slow
 def test_a_queue_pipeline_asked_to_run_eagerly_is_recorded_afresh_in_a_graph(tmp_path):
     source = """
         import random

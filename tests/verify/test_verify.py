@@ -62,6 +62,7 @@ def verify(tmp_path):
 
 
 @pytest.mark.releases("2.22")
+@pytest.mark.slow
 def test_it_catches_a_plain_port_and_passes_ours_across_interpreters(verify, tmp_path):
     packages = str(pathlib.Path(np.__file__).parent.parent)
     path = os.pathsep.join(filter(None, [packages, str(tmp_path / "source"), os.environ.get("PYTHONPATH")]))
