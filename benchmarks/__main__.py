@@ -51,11 +51,12 @@ def side_figures(pictures: List[Image.Image], scratch: pathlib.Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--photos", type=pathlib.Path, help="a folder to make the inputs from (default: synthetic)")
-    parser.add_argument("--pairs", type=int, default=5, help="timed pairs for each ratio")
+    parser.add_argument("--pairs", type=int, default=5, help="timed pairs for each ratio that has a target")
     parser.add_argument("--only", default="", help="only the rows that hold this text")
     parser.add_argument("--chart", type=pathlib.Path, help="write the ratios as an SVG")
     parser.add_argument("--growth", action="store_true", help="measure growth and leaks instead")
     args = parser.parse_args()
+    tf.get_logger().setLevel("ERROR")  # the peers use deprecated names
     pictures = photos.sources(args.photos)
     print(f"TensorFlow {tf.__version__}, {os.cpu_count()} cores\n")
     with tempfile.TemporaryDirectory() as folder:
@@ -68,7 +69,7 @@ def main() -> None:
         results = []
         for contest in contests(pictures, scratch):
             if args.only in f"{contest.work} {contest.peer_name}":
-                row = measure(contest, args.pairs)
+                row = measure(contest, args.pairs if contest.target else min(args.pairs, 3))
                 results.append(row)
                 target = f"{row.target}x" + " (missed)" * (row.ratio < row.target) if row.target else ""
                 spread = f"{row.lowest:.2f}-{row.highest:.2f}"

@@ -12,12 +12,13 @@ from PIL import Image
 
 import compat_io as cio
 from benchmarks import photos
+from benchmarks.legacy import session_loop
 from benchmarks.timing import Contest, Work, drain
 
 v1 = tf.compat.v1
 AUTOTUNE = tf.data.experimental.AUTOTUNE
 SIZE, BATCH = (224, 224), 32
-LARGE, SMALL = ((2048, 1536), 512), ((500, 375), 4096)
+LARGE, SMALL = ((2048, 1536), 256), ((500, 375), 3072)
 
 
 def one_pass(dataset: Any) -> Work:
@@ -51,21 +52,11 @@ def tuned(paths: List[str], load: Callable[[Any], Any]) -> Work:
 
 
 def queue_runners(paths: List[str]) -> Work:
-    with tf.Graph().as_default() as graph:
-        (path,) = v1.train.slice_input_producer([paths], num_epochs=1, shuffle=False)
-        batch = v1.train.batch([converted_and_resized(path)], BATCH, num_threads=os.cpu_count(), capacity=4 * BATCH)
-        start = v1.local_variables_initializer()
+    def input_fn() -> Any:
+        path = v1.train.string_input_producer(paths, num_epochs=1, shuffle=False).dequeue()
+        return v1.train.batch([converted_and_resized(path)], BATCH, num_threads=os.cpu_count(), capacity=4 * BATCH)
 
-    def run() -> None:
-        with graph.as_default(), v1.Session() as session:
-            session.run(start)
-            coordinator = v1.train.Coordinator()
-            threads = v1.train.start_queue_runners(session, coordinator)
-            drain(session.run(batch) for _ in range(len(paths) // BATCH))
-            coordinator.request_stop()
-            coordinator.join(threads)
-
-    return run
+    return session_loop(input_fn)
 
 
 def with_pillow(path: str) -> np.ndarray:
@@ -94,16 +85,20 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
     for size, count in (LARGE, SMALL) if is_tf2 else (LARGE,):
         large, folder = size == LARGE[0], scratch / str(size[0])
         paths = photos.write(pictures, folder, size, count)
-        ours = functools.partial(cio.image_dataset, paths, size=SIZE, batch_size=BATCH, dtype=tf.float32)
-        work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours())
+        ours = functools.partial(cio.image_dataset, size=SIZE, batch_size=BATCH, dtype=tf.float32)
+        work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours(paths))
         hand_tuned = tuned(paths, converted_and_resized)
         yield Contest(work, "hand-tuned tf.data", exact, hand_tuned, 2 if large else 1)
         if not is_tf2:
             return
-        limit = tuned(paths, lambda path: tf.shape(decoded(path)))
-        yield Contest(work, "tf.data that only reads and decodes", exact, limit, 0.85 if large else None)
+        # The limit is so fast that a pass would be mostly its start, so both sides read the large files four times.
+        longer = paths * 4 if large else paths
+        limit, same = tuned(longer, lambda path: tf.shape(decoded(path))), one_pass(ours(longer))
+        yield Contest(work, "tf.data that only reads and decodes", same, limit, 0.85 if large else None)
         if large:
-            yield Contest(work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(fast_decode=True)), hand_tuned, 4)
+            yield Contest(
+                work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(paths, fast_decode=True)), hand_tuned, 4
+            )
         else:
             keras = tf.keras.utils.image_dataset_from_directory(folder, None, image_size=SIZE, shuffle=False)
             yield Contest(work, "Keras image_dataset_from_directory", exact, one_pass(keras), 1)

@@ -42,7 +42,7 @@ def session_loop(input_fn: Callable[[], Any]) -> Work:
                     session.run(batch)
             except tf.errors.OutOfRangeError:
                 coordinator.request_stop()
-                coordinator.join(threads)
+                drain(thread.join() for thread in threads)  # Coordinator.join polls, which would slow the peer
 
     return run
 

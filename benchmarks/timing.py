@@ -27,9 +27,15 @@ class Result(NamedTuple):
 
 
 def seconds(work: Work) -> float:
+    """What ``work`` returns is freed after the clock has stopped.
+
+    Freeing a tf.data iterator can wait for the autotuner's next round, which rounds a pass up to 1.28 s, 2.56 s, ...
+    """
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    held = work()
+    elapsed = time.perf_counter() - start
+    del held
+    return elapsed
 
 
 def measure(contest: Contest, pairs: int) -> Result:
@@ -44,9 +50,11 @@ def measure(contest: Contest, pairs: int) -> Result:
     return Result(contest.work, contest.peer_name, contest.target, statistics.median(ratios), min(ratios), max(ratios))
 
 
-def drain(elements: Iterable[Any]) -> None:
-    for _ in elements:
+def drain(elements: Iterable[Any]) -> Any:
+    iterator = iter(elements)
+    for _ in iterator:
         pass
+    return iterator
 
 
 def repeated(count: int, work: Work) -> Work:
