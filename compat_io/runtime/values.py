@@ -145,7 +145,8 @@ def as_tensor(value: Any) -> Any:
         raise TypeError(f"expected a dense tensor, got a {type(value).__name__}")
     if internals.is_tensor(value):
         return tf.convert_to_tensor(value)
-    if isinstance(value, (list, tuple)) and any(map(internals.is_tensor, value)):
+    # One item of each type is asked: asking each of a million paths takes seconds.
+    if isinstance(value, (list, tuple)) and any(map(internals.is_tensor, {type(x): x for x in value}.values())):
         return tf.stack(value)
     array = as_array(value)
     return tf.constant(array, dtype_of(array))
