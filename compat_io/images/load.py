@@ -1,6 +1,6 @@
 """Read, decode and resize in one step, with errors that name the file."""
 
-from typing import Any
+from typing import Any, List
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Loader:
         if fast_decode and size is None:
             raise ValueError(f"{call}: fast_decode needs a size to decode down to")
         self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
-        self.shape = [*(self._size.static if self._size else (None, None)), self.options.channels]
+        self.shape: List[Any] = [*(self._size.static if self._size else (None, None)), self.options.channels]
         #: Equal for loaders that build the same ops; None where the size is a tensor of the caller's.
         self.key: Any = None
         if size is None or None not in self.shape:
