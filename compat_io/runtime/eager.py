@@ -36,9 +36,10 @@ def reader(dataset: Any) -> Callable[[], Any]:
 
 
 def iterate(dataset: Any) -> Iterator[Any]:
-    read = reader(dataset)
+    # Looked up now: a generator that is still held at exit is closed after this module has been cleared.
+    read, the_end = reader(dataset), tf.errors.OutOfRangeError
     try:
         while True:
             yield to_numpy(read())
-    except tf.errors.OutOfRangeError:
+    except the_end:
         return

@@ -1,6 +1,7 @@
 """Running in graph mode: sessions, placeholders, tables and initializable iterators."""
 
 import contextlib
+import sys
 import weakref
 from typing import Any, Callable, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set
 
@@ -143,9 +144,13 @@ def _session(graph: Any, session: Any) -> Iterator[Any]:
     # Not `with Session()`: that would make it the default in the caller of a generator.
     if session is not None:
         yield session
-    else:
-        with contextlib.closing(v1.Session(graph=graph)) as own:
-            yield own
+        return
+    own, exiting = v1.Session(graph=graph), sys.is_finalizing
+    try:
+        yield own
+    finally:
+        if not exiting():  # by then TensorFlow's own modules may be gone
+            own.close()
 
 
 def evaluate(tensors: List[Any], feed_dict: Feeds, session: Any) -> List[Any]:
@@ -203,6 +208,8 @@ def iterate(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterato
 
 def _one_pass(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
     idle = _idle_cursors(dataset, graph)
+    # Looked up now: a generator that is still held at exit is closed after this module has been cleared.
+    the_end, exiting = tf.errors.OutOfRangeError, sys.is_finalizing
     cursor = idle.pop() if idle else Cursor(dataset, graph)
     try:
         with _session(graph, session) as running:
@@ -212,10 +219,10 @@ def _one_pass(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Itera
             try:
                 while True:
                     yield read()
-            except tf.errors.OutOfRangeError:
+            except the_end:
                 return
             except GeneratorExit:
-                if session is not None:
+                if session is not None and not exiting():
                     cursor.release(dataset, plan, session)
                 raise
             finally:

@@ -7,6 +7,8 @@ from tests.golden.test_goldens import TF1, key
 from tests.images import made
 from tests.support import RELEASE, assert_same, elements, message_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def paths(tmp_path):

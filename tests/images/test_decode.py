@@ -51,6 +51,7 @@ def test_the_channels_asked_for(channels):
     assert_same([decode(contents) for contents in files], [as_pillow_sees(contents, channels) for contents in files])
 
 
+@pytest.mark.slow
 def test_jpegs_as_cameras_and_printers_save_them():
     expected = plain(lambda: tf.image.decode_jpeg(JPEG, 3))
     decode = decoder(native_only=True)
@@ -63,6 +64,7 @@ def test_jpegs_as_cameras_and_printers_save_them():
     assert_same(decoder(1)(cmyk)[..., 0], np.asarray(Image.fromarray(colour).convert("L")))
 
 
+@pytest.mark.slow
 def test_sixteen_bits_survive(tmp_path):
     deep, gray = picture("uint16", (6, 10, 3)), picture("uint16", (6, 10, 1))
     files = [png(deep, 16, 2), png(gray, 16, 0), saved(gray[..., 0], "TIFF"), PNG]
@@ -78,6 +80,7 @@ def test_sixteen_bits_survive(tmp_path):
     assert_same(half, [deep[::2, ::2], deep[::2, ::2].astype("f") * np.float32(1 / 65535)])
 
 
+@pytest.mark.slow
 def test_the_eight_orientations():
     steps = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}  # Pillow's flips and rotations
     as_stored, upright = decoder(dct="accurate"), decoder(dct="accurate", upright=True)
@@ -97,6 +100,7 @@ def test_the_eight_orientations():
     assert_same([upright(JPEG), upright(PNG)], [as_pillow_sees(JPEG), np.asarray(PHOTO)])
 
 
+@pytest.mark.slow
 def test_masks_give_the_stored_ids(tmp_path):
     ids = np.array([0, 1, 15, 255])[RGB[..., 0] % 4]
     colours = chunk(b"PLTE", made.palette(256).tobytes())
@@ -170,6 +174,7 @@ def test_mistakes_raise_at_the_call(contents, options, error):
         cio.decode_image(contents, **options)
 
 
+@pytest.mark.slow
 def test_jpeg_and_png_never_reach_python(monkeypatch):
     monkeypatch.setattr(Image, "open", None)
     decode = decoder(4, tf.float32, upright=True)

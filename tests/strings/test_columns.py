@@ -7,6 +7,8 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import assert_same, elements, message_of
 
+pytestmark = pytest.mark.slow
+
 
 def strings(*items):
     return np.array(items, object)
