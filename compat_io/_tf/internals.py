@@ -110,17 +110,20 @@ def copy_static_shape(source: Any, target: Any) -> None:
         copy_static_shape(source.values, target.values)
 
 
+def traced(fn: Callable[..., Any], specs: Sequence[Any], **attributes: bool) -> Any:
+    """``tf.function`` without AutoGraph, and with attributes for the runtime."""
+    if hasattr(function, "defun_with_attributes"):
+        return function.defun_with_attributes(fn, input_signature=specs, autograph=False, attributes=attributes)
+    return tf.function(fn, input_signature=specs, autograph=False, experimental_attributes=attributes)
+
+
 def subroutine(fn: F) -> F:
     """``fn`` of a scalar string, traced and optimised once and then called by one op. Before 1.14, ``fn`` itself."""
     if not has("dataset_graphs"):
         return fn
-    options = {"input_signature": [tf.TensorSpec([], tf.string)], "autograph": False}
-    if hasattr(function, "defun_with_attributes"):
-        traced = function.defun_with_attributes(fn, attributes={"_noinline": True}, **options)
-    else:
-        traced = tf.function(fn, experimental_attributes={"_noinline": True}, **options)
+    call = traced(fn, [tf.TensorSpec([], tf.string)], _noinline=True)
     # For a constant argument the optimiser would make, and optimise, a copy of the function.
-    return cast(F, lambda text: traced(v1.placeholder_with_default(text, [])))
+    return cast(F, lambda text: call(v1.placeholder_with_default(text, [])))
 
 
 def ragged(rows: Any, splits: Any) -> Any:

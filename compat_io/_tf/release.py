@@ -56,6 +56,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
     "row_partitions": Capability((2, 8), "ragged tensors built on RowPartition"),
+    "direct_functions": Capability((2, 8), "dataset functions that skip the graph optimiser"),
     "cardinality": Capability((2, 8), "declaring a dataset's length"),
 }
 

@@ -6,9 +6,9 @@ afterwards name the bad files.
 """
 
 import logging
-from typing import Any, Optional, Tuple
+from typing import Any, Callable, Optional, Sequence, Tuple
 
-from compat_io._tf import backports, has, internals, names, tf
+from compat_io._tf import backports, direct, has, internals, names, tf
 from compat_io.data.arrays import as_columns, count_rows
 from compat_io.data.order import Order
 from compat_io.images.load import Loader
@@ -19,25 +19,29 @@ _DAMAGED = "it is cut short (truncated) or damaged, or of a kind that the decode
 _UNREADABLE = "it is missing, unreadable, cut short or damaged"
 
 
-def _load_all(loader: Loader, threads: int, paths: Any, rest: Any) -> Any:
-    """A dataset of one element: (the positions that did not raise, their problems, their pixels), paths, rest."""
+def _rows(table: Any, positions: Any) -> Any:
+    return values.map_leaves(lambda column: tf.gather(column, positions), table)
+
+
+def _labelled(pixels: Any, labels: Sequence[Any]) -> Any:
+    """The pixels alone, or a pair, as ``labels`` holds no item or one."""
+    return (pixels, *labels) if labels else pixels
+
+
+def _load_all(loader: Loader, paths: Any, map_each: Callable[..., Any], threads: int) -> Any:
+    """A dataset of one element: the positions in ``paths`` that did not raise, their problems and their pixels."""
 
     def load(file: Tuple[Any, Any]) -> Any:
         problem, pixels = loader.attempt(file[1], foresee=False)
-        # A refused file's stand-in is one pixel, which would not fit in the batch.
-        pixels = flow.when(tf.equal(problem, ""), lambda: pixels, lambda: zeros(loader.shape))
         pixels.set_shape(loader.shape)
         return file[0], problem, pixels
 
-    def zeros(shape: Any) -> Any:
-        return tf.cast(tf.zeros(shape), loader.options.dtype)
-
     files = tf.data.Dataset.from_tensor_slices((tf.range(tf.size(paths)), paths))
-    loaded = elements.map_whole(files, load, threads if threads > 1 else None)
+    loaded = map_each(files, load, threads if threads > 1 else None)
     batch = names.ignore_errors(loaded).batch(tf.size(paths, out_type=tf.int64))
-    single = tf.data.Dataset.from_tensors
-    nothing = single((tf.zeros([0], tf.int32), tf.constant([], tf.string), zeros([0, *loader.shape])))
-    return tf.data.Dataset.zip((batch.concatenate(nothing).take(1), single(paths), single(rest)))
+    no_pixels = tf.cast(tf.zeros([0, *loader.shape]), loader.options.dtype)
+    nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
+    return batch.concatenate(nothing).take(1)
 
 
 def _problems(positions: Any, problems: Any, paths: Any, default: str) -> Any:
@@ -50,8 +54,8 @@ def _all_fine(problems: Any, paths: Any) -> Any:
     return tf.equal(tf.size(problems), tf.size(paths)) & tf.reduce_all(tf.equal(problems, ""))
 
 
-def _raise_for_bad(element: Any) -> Tuple[Any, Any]:
-    (positions, problems, pixels), paths, labels = element
+def _raise_for_bad(element: Any) -> Any:
+    (positions, problems, pixels), (paths, *labels) = element
 
     def explain() -> Any:
         each = _problems(positions, problems, paths, _DAMAGED)
@@ -61,7 +65,7 @@ def _raise_for_bad(element: Any) -> Tuple[Any, Any]:
         nothing = backports.substring(backports.read_file(path), 0, 0)
         return flow.text("image_dataset: cannot load ", path, ": ", tf.gather(each, first), nothing)
 
-    return flow.checked(_all_fine(problems, paths), explain, pixels), labels
+    return _labelled(flow.checked(_all_fine(problems, paths), explain, pixels), labels)
 
 
 def _log(lines: Any) -> Tuple[bool]:
@@ -71,8 +75,8 @@ def _log(lines: Any) -> Tuple[bool]:
 
 
 def _skip_bad(element: Any, native_only: bool) -> Any:
-    """A dataset of the good pairs of an image and its labels."""
-    (positions, problems, pixels), paths, labels = element
+    """A dataset of the good rows: an image, and its labels if there are any."""
+    (positions, problems, pixels), (paths, *labels) = element
 
     def report() -> Any:
         each = _problems(positions, problems, paths, _UNREADABLE)
@@ -84,8 +88,8 @@ def _skip_bad(element: Any, native_only: bool) -> Any:
 
     with tf.control_dependencies([flow.when(_all_fine(problems, paths), lambda: tf.constant(True), report)]):
         good = tf.equal(problems, "")
-    pairs = (pixels, values.map_leaves(lambda column: tf.gather(column, positions), labels))
-    kept = elements.filter_whole(tf.data.Dataset.from_tensor_slices((good, pairs)), lambda row: row[0])
+    rows = _labelled(pixels, _rows(labels, positions))
+    kept = elements.filter_whole(tf.data.Dataset.from_tensor_slices((good, rows)), lambda row: row[0])
     return elements.map_whole(kept, lambda row: row[1])
 
 
@@ -128,26 +132,28 @@ def image_dataset(
     if None in loader.shape:
         raise ValueError(f"{call}: size must be a fixed (height, width), so that the images can be batched")
     listed = arguments.strings(call, "paths", paths, [1])
-    # Without labels a column of zeros stands in, so that there is one pipeline.
-    columns = tf.zeros_like(listed, tf.int32) if labels is None else as_columns(call, labels)
-    count = count_rows(f"{call}: paths and labels", (listed, columns))
+    columns = (listed,) if labels is None else (listed, as_columns(call, labels))
+    count = count_rows(f"{call}: paths and labels", columns)
     if count == 0 or (count is not None and epochs is None and not order.epoch_length(count)):
         raise ValueError(f"{call}: there are no paths" + (" in this shard" if count else ""))
-    table = (listed, values.map_leaves(values.as_tensor, columns))
+    table = values.map_leaves(values.as_tensor, columns)
+    width, threads = _workers(batch_size, None if count is None else order.epoch_length(count))
+    map_each, interleave = (
+        (direct.map_each, direct.interleave) if direct.possible() else (elements.map_whole, elements.interleave_whole)
+    )
 
-    def rows(positions: Any) -> Any:
-        return values.map_leaves(lambda column: tf.gather(column, positions), table)
+    def one_batch(positions: Any) -> Any:
+        rows = _rows(table, positions)
+        loaded = _load_all(loader, rows[0], map_each, threads)
+        batch = tf.data.Dataset.zip((loaded, tf.data.Dataset.from_tensors(rows)))
+        return batch if on_error == "skip" else map_each(batch, _raise_for_bad)
 
     positions = order.visit(tf.size(listed) if count is None else count, tf.data.Dataset.from_tensor_slices)
-    files = elements.map_whole(positions.batch(batch_size), rows)
-    width, threads = _workers(batch_size, None if count is None else order.epoch_length(count))
-    loaded = names.interleave(files, elements.whole(files, lambda batch: _load_all(loader, threads, *batch)), width)
+    batches = interleave(positions.batch(batch_size), one_batch, width)
     native_only = loader.options.native_only
     if on_error == "skip":
-        batches = elements.flat_map_whole(loaded, lambda batch: _skip_bad(batch, native_only)).batch(batch_size)
-    else:
-        batches = elements.map_whole(loaded, _raise_for_bad)
-        # A tf.data service worker sees only a part of a native_only dataset, and must not count it.
-        if count is not None and order.epochs is not None and not native_only:
-            batches = names.with_length(batches, -(-order.epoch_length(count) * order.epochs // batch_size))
-    return (batches if labels is not None else elements.map_whole(batches, lambda pair: pair[0])).prefetch(2)
+        batches = elements.flat_map_whole(batches, lambda batch: _skip_bad(batch, native_only)).batch(batch_size)
+    # A tf.data service worker sees only a part of a native_only dataset, and must not count it.
+    elif count is not None and order.epochs is not None and not native_only:
+        batches = names.with_length(batches, -(-order.epoch_length(count) * order.epochs // batch_size))
+    return batches.prefetch(2)

@@ -50,8 +50,12 @@ def to_dtype(pixels: Any, source: Any, dtype: Any) -> Any:
     return dtypes.round_to(pixels, dtype) if pixels.dtype != dtype else pixels
 
 
-def try_image(contents: Any, options: Options, finish: Finish) -> Decoded:
-    """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data."""
+def try_image(contents: Any, options: Options, finish: Finish, size: Sequence[int] = (1, 1)) -> Decoded:
+    """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data.
+
+    If ``finish`` resizes to ``size``, a refused file's stand-in has that size too, and so fits in a batch.
+    """
+    stand_in = (*size, options.channels)
 
     def finished(pixels: Any) -> Any:
         return finish(_with_channels(pixels, options.channels))
@@ -67,12 +71,12 @@ def try_image(contents: Any, options: Options, finish: Finish) -> Decoded:
             deep = options.deep and file.depth > 8
             return flow.when(deep, lambda: finished(file.pixels(tf.uint16)), lambda: finished(file.pixels(tf.uint8)))
 
-        return file.if_sound(read, options.channels, options.dtype)
+        return file.if_sound(read, stand_in, options.dtype)
 
     def other() -> Decoded:
         unknown = _what_else(contents, options.native_only)
         if options.native_only:
-            return refused(unknown, options.channels, options.dtype)
+            return refused(unknown, stand_in, options.dtype)
         problem, samples = pillow.decode(contents, options, unknown)
 
         def wide() -> Any:
@@ -93,12 +97,12 @@ def try_mask(contents: Any, options: Options) -> Decoded:
     def other() -> Decoded:
         unknown = _what_else(contents, options.native_only)
         if options.native_only:
-            return refused(unknown, 1, tf.int32)
+            return refused(unknown, (1, 1, 1), tf.int32)
         return pillow.stored_values(contents, options, unknown)
 
     def as_png() -> Decoded:
         file = png.Png(contents, options)
-        return file.if_sound(file.stored_values, 1, tf.int32)
+        return file.if_sound(file.stored_values, (1, 1, 1), tf.int32)
 
     problem, stored = _by_format(contents, as_jpeg, as_png, other)
     ids = stored[..., :1]

@@ -108,7 +108,8 @@ def decode(contents: Any, options: Options) -> Decoded:
 
     def refuse() -> Decoded:
         size = flow.text(*options.size_complaint(fields[_HEIGHT], fields[_WIDTH]))
-        return refused(flow.choose([(too_large, size)], tf.gather(_COMPLAINTS, fields[_FAULT])), options.channels)
+        problem = flow.choose([(too_large, size)], tf.gather(_COMPLAINTS, fields[_FAULT]))
+        return refused(problem, (1, 1, options.channels))
 
     def read(channels: int) -> Any:
         return _at_best_scale(contents, fields, options, channels)

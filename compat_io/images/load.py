@@ -59,7 +59,8 @@ class Loader:
 
     def attempt(self, path: Any, foresee: bool = True) -> Decoded:
         """What is wrong with the file and, if nothing is, pixels of ``shape``."""
-        return decode.try_image(backports.read_file(path), self.options._replace(foresee=foresee), self._finish)
+        size = [side or 1 for side in self.shape[:2]]
+        return decode.try_image(backports.read_file(path), self.options._replace(foresee=foresee), self._finish, size)
 
 
 @internals.no_autograph

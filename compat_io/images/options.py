@@ -1,11 +1,9 @@
 """What a caller asks of a decoder."""
 
-from typing import Any, NamedTuple, Optional, Tuple
-
-import numpy as np
+from typing import Any, NamedTuple, Optional, Sequence, Tuple
 
 from compat_io._tf import tf
-from compat_io.runtime import arguments, flow, values
+from compat_io.runtime import arguments, flow
 
 #: Pixels that a header may claim before the file is refused.
 MAX_PIXELS = 250_000_000
@@ -55,5 +53,5 @@ def fine(pixels: Any) -> Decoded:
     return tf.constant(""), pixels
 
 
-def refused(problem: Any, channels: int, dtype: Any = tf.uint8) -> Decoded:
-    return flow.text(problem), values.as_tensor(np.zeros([1, 1, channels], dtype.as_numpy_dtype))
+def refused(problem: Any, shape: Sequence[int], dtype: Any = tf.uint8) -> Decoded:
+    return flow.text(problem), tf.fill(shape, tf.constant(0, dtype))

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from typing import Any, Callable
+from typing import Any, Callable, Sequence
 
 from compat_io._tf import backports, internals, tf
 from compat_io.images import binary, exif
@@ -42,8 +42,8 @@ class Png:
 
         return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
 
-    def if_sound(self, read: Callable[[], Any], channels: int, dtype: Any) -> Decoded:
-        """The pixels of ``read()``, which have ``channels`` and ``dtype``, unless something is seen to be wrong."""
+    def if_sound(self, read: Callable[[], Any], shape: Sequence[int], dtype: Any) -> Decoded:
+        """The pixels of ``read()`` or, if something is seen to be wrong, a stand-in of ``shape`` and ``dtype``."""
         too_large = self._options.too_large(self._height, self._width)
         whole = self._is_whole() if self._options.foresee else tf.constant(True)
 
@@ -56,7 +56,7 @@ class Png:
             return flow.choose(faults, "the PNG header is damaged")
 
         sound = self._has_header & whole & ~too_large
-        return flow.when(sound, lambda: fine(read()), lambda: refused(problem(), channels, dtype))
+        return flow.when(sound, lambda: fine(read()), lambda: refused(problem(), shape, dtype))
 
     @staticmethod
     def _find(data: binary.Bytes, tag: bytes) -> Any:
