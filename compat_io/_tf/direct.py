@@ -1,66 +1,86 @@
-"""``map`` and ``interleave`` whose functions run as they were traced.
+"""Dataset steps built on tf.data's kernels, whose functions run as they were traced.
 
 At the start of every pass tf.data sends each function, with all that it calls, through the graph optimiser. For an
 image loader that takes 0.3 s and gains nothing. It leaves alone a function that is tied to one device and is not marked
 as its own, and then prepares each branch only when an element first takes it.
 """
 
-from typing import Any, Callable, Dict, Optional, Tuple
+from typing import Any, Callable, Dict, Tuple
 
-from compat_io._tf import internals
+from compat_io._tf import internals, names
 from compat_io._tf.release import has, tf
+
+Step = Callable[[Any], Any]
 
 
 def possible() -> bool:
-    """Only in eager mode: a graph's optimiser may mark the functions as tf.data's own, which then refuses them."""
-    return has("direct_functions") and internals.executing_eagerly()
+    """Not inside a function: if that is one of tf.data's, its mark spreads to these, and tf.data then refuses them."""
+    return has("direct_functions") and not internals.building_function()
 
 
-def _trace(dataset: Any, fn: Callable[..., Any]) -> Tuple[Any, Any]:
-    """``fn`` as a function of an element's dense tensors, and the element spec of what it returns."""
-    specs = []
+def _trace(fn: Step, spec: Any) -> Tuple[Any, Any]:
+    """``fn`` as a function of the dense tensors that ``spec`` describes, and the element spec of what it returns."""
+    results = []
 
     def flat(*tensors: Any) -> Any:
-        result = fn(tf.nest.pack_sequence_as(dataset.element_spec, tensors))
-        if isinstance(result, tf.data.Dataset):
-            specs.append(result.element_spec)
+        result = fn(tf.nest.pack_sequence_as(spec, tensors))
+        if isinstance(result, names.DATASET):
+            results.append(result.element_spec)
             return tf.data.experimental.to_variant(result)
-        specs.append(tf.nest.map_structure(lambda tensor: tf.TensorSpec(tensor.shape, tensor.dtype), result))
+        results.append(tf.nest.map_structure(lambda tensor: tf.TensorSpec(tensor.shape, tensor.dtype), result))
         return tf.nest.flatten(result)
 
-    traced = internals.traced(flat, tf.nest.flatten(dataset.element_spec), experimental_ints_on_device=True)
-    return traced.get_concrete_function(), specs[0]
+    traced = internals.traced(flat, tf.nest.flatten(spec), experimental_ints_on_device=True)
+    return traced.get_concrete_function(), results[0]
 
 
-def _apply(op: Callable[..., Any], dataset: Any, fn: Callable[..., Any], counts: Dict[str, int], **attrs: Any) -> Any:
-    function, spec = _trace(dataset, fn)
-    variant = op(
-        input_dataset=tf.data.experimental.to_variant(dataset),
-        other_arguments=function.captured_inputs,
-        f=function,
-        output_types=[leaf.dtype for leaf in tf.nest.flatten(spec)],
-        output_shapes=[leaf.shape for leaf in tf.nest.flatten(spec)],
-        **{name: tf.constant(count, tf.int64) for name, count in counts.items()},
-        **attrs,
-    )
-    result = tf.data.experimental.from_variant(variant, spec)
-    result.made_from = (dataset, function)  # a function is unregistered once Python drops it
-    return result
+def _outputs(spec: Any) -> Dict[str, Any]:
+    leaves = tf.nest.flatten(spec)
+    return {"output_types": [leaf.dtype for leaf in leaves], "output_shapes": [leaf.shape for leaf in leaves]}
 
 
-def map_each(dataset: Any, fn: Callable[..., Any], parallel: Optional[int] = None) -> Any:
-    """``dataset.map``, in order, for an ``fn`` of the whole element."""
-    if parallel is None:
-        return _apply(tf.raw_ops.MapDataset, dataset, fn, {}, preserve_cardinality=True)
-    counts = {"num_parallel_calls": parallel}
-    return _apply(tf.raw_ops.ParallelMapDatasetV2, dataset, fn, counts, preserve_cardinality=True, deterministic="true")
+def _build(kernel: Any, source: Any, spec: Any, counts: Dict[str, int], **rest: Any) -> Any:
+    sizes = {name: tf.constant(count, tf.int64) for name, count in counts.items()}
+    variant = kernel(input_dataset=tf.data.experimental.to_variant(source), **_outputs(spec), **sizes, **rest)
+    dataset = tf.data.experimental.from_variant(variant, spec)
+    dataset.made_from = (source, rest)  # a function is unregistered once Python drops it
+    return dataset
 
 
-def interleave(dataset: Any, fn: Callable[..., Any], width: int) -> Any:
-    """As ``names.interleave``, with one dataset being read and ``width`` worked on ahead of it.
+def _apply(kernel: Any, dataset: Any, traced: Tuple[Any, Any], counts: Dict[str, int], **rest: Any) -> Any:
+    function, spec = traced
+    return _build(kernel, dataset, spec, counts, f=function, other_arguments=function.captured_inputs, **rest)
 
-    tf.data would work on three times ``width``, which takes more fresh memory, and so more page faults.
+
+def map_each(dataset: Any, fn: Step, **attributes: Any) -> Any:
+    """``dataset.map`` for an ``fn`` of the whole element."""
+    return _apply(tf.raw_ops.MapDataset, dataset, _trace(fn, dataset.element_spec), {}, **attributes)
+
+
+def map_rows(columns: Any, fn: Step) -> Tuple[Any, Any]:
+    """Two datasets of ``fn`` of the rows of ``columns``: one element with them all, and an element for each.
+
+    The first is faster. Each result is copied into the batch while it is still in the cache, and the batch is allocated
+    by the thread that reads the dataset: among the workers' buffers it would cost more page faults.
     """
+    rows = tf.data.Dataset.from_tensor_slices(columns)
+    function, spec = traced = _trace(fn, rows.element_spec)
+
+    def stacked(whole: Any) -> Any:
+        results = tf.raw_ops.MapDefun(
+            arguments=tf.nest.flatten(whole), captured_inputs=function.captured_inputs, f=function, **_outputs(spec)
+        )
+        return tf.nest.pack_sequence_as(spec, results)
+
+    together = map_each(tf.data.Dataset.from_tensors(columns), stacked, use_inter_op_parallelism=False)
+    parallel = {"num_parallel_calls": names.CORES}
+    return together, _apply(tf.raw_ops.ParallelMapDatasetV2, rows, traced, parallel, deterministic="true")
+
+
+def interleave(dataset: Any, fn: Step, width: int) -> Any:
+    """As ``names.interleave``, on threads of its own, so that a model's ops never queue behind a batch of files."""
     counts = dict.fromkeys(["cycle_length", "num_parallel_calls", "block_length"], 1)
-    counts.update(prefetch_input_elements=width, buffer_output_elements=2)
-    return _apply(tf.raw_ops.ParallelInterleaveDatasetV4, dataset, fn, counts, deterministic="true")
+    counts.update(prefetch_input_elements=width - 1, buffer_output_elements=2)
+    traced = _trace(fn, dataset.element_spec)
+    mixed = _apply(tf.raw_ops.ParallelInterleaveDatasetV4, dataset, traced, counts, deterministic="true")
+    return _build(tf.raw_ops.PrivateThreadPoolDataset, mixed, mixed.element_spec, {"num_threads": names.CORES})

@@ -1,15 +1,11 @@
-"""Batches of images from a list of files.
-
-A graph cannot catch an error, and a decoder's error does not name its file. So each batch of paths is
-decoded by a small dataset of its own that drops whatever raises, and whichever positions are missing
-afterwards name the bad files.
-"""
+"""Batches of images from a list of files, and what becomes of the bad ones."""
 
 import logging
-from typing import Any, Callable, Optional, Sequence, Tuple
+from typing import Any, Optional, Sequence, Tuple
 
-from compat_io._tf import backports, direct, has, internals, names, tf
+from compat_io._tf import backports, internals, names, tf
 from compat_io.data.arrays import as_columns, count_rows
+from compat_io.data.image_batches import decoder_for
 from compat_io.data.order import Order
 from compat_io.images.load import Loader
 from compat_io.runtime import arguments, elements, flow, python_op, values
@@ -26,22 +22,6 @@ def _rows(table: Any, positions: Any) -> Any:
 def _labelled(pixels: Any, labels: Sequence[Any]) -> Any:
     """The pixels alone, or a pair, as ``labels`` holds no item or one."""
     return (pixels, *labels) if labels else pixels
-
-
-def _load_all(loader: Loader, paths: Any, map_each: Callable[..., Any], threads: int) -> Any:
-    """A dataset of one element: the positions in ``paths`` that did not raise, their problems and their pixels."""
-
-    def load(file: Tuple[Any, Any]) -> Any:
-        problem, pixels = loader.attempt(file[1], foresee=False)
-        pixels.set_shape(loader.shape)
-        return file[0], problem, pixels
-
-    files = tf.data.Dataset.from_tensor_slices((tf.range(tf.size(paths)), paths))
-    loaded = map_each(files, load, threads if threads > 1 else None)
-    batch = names.ignore_errors(loaded).batch(tf.size(paths, out_type=tf.int64))
-    no_pixels = tf.cast(tf.zeros([0, *loader.shape]), loader.options.dtype)
-    nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
-    return batch.concatenate(nothing).take(1)
 
 
 def _problems(positions: Any, problems: Any, paths: Any, default: str) -> Any:
@@ -93,16 +73,6 @@ def _skip_bad(element: Any, native_only: bool) -> Any:
     return elements.map_whole(kept, lambda row: row[1])
 
 
-def _workers(batch_size: int, files: Optional[int]) -> Tuple[int, int]:
-    """How many batches are decoded at once, and by how many threads each.
-
-    A thread for each batch is cheapest, but every batch at work takes memory, and a few cannot fill the cores.
-    """
-    width = max(min(names.CORES, 4), -(-names.CORES // batch_size))
-    few = not has("parallel_interleave") or (files is not None and files < 4 * width * batch_size)
-    return width, names.CORES if few else -(-names.CORES // width)
-
-
 @internals.no_autograph
 def image_dataset(
     paths: Any,
@@ -137,19 +107,15 @@ def image_dataset(
     if count == 0 or (count is not None and epochs is None and not order.epoch_length(count)):
         raise ValueError(f"{call}: there are no paths" + (" in this shard" if count else ""))
     table = values.map_leaves(values.as_tensor, columns)
-    width, threads = _workers(batch_size, None if count is None else order.epoch_length(count))
-    map_each, interleave = (
-        (direct.map_each, direct.interleave) if direct.possible() else (elements.map_whole, elements.interleave_whole)
-    )
+    decoder = decoder_for(loader, batch_size, None if count is None else order.epoch_length(count))
 
     def one_batch(positions: Any) -> Any:
         rows = _rows(table, positions)
-        loaded = _load_all(loader, rows[0], map_each, threads)
-        batch = tf.data.Dataset.zip((loaded, tf.data.Dataset.from_tensors(rows)))
-        return batch if on_error == "skip" else map_each(batch, _raise_for_bad)
+        batch = tf.data.Dataset.zip((decoder.decode(rows[0]), tf.data.Dataset.from_tensors(rows)))
+        return batch if on_error == "skip" else decoder.map(batch, _raise_for_bad)
 
     positions = order.visit(tf.size(listed) if count is None else count, tf.data.Dataset.from_tensor_slices)
-    batches = interleave(positions.batch(batch_size), one_batch, width)
+    batches = decoder.each(positions.batch(batch_size), one_batch)
     native_only = loader.options.native_only
     if on_error == "skip":
         batches = elements.flat_map_whole(batches, lambda batch: _skip_bad(batch, native_only)).batch(batch_size)

@@ -26,10 +26,6 @@ def flat_map_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
     return dataset.flat_map(whole(dataset, fn))
 
 
-def interleave_whole(dataset: Any, fn: Callable[[Any], Any], width: int) -> Any:
-    return names.interleave(dataset, whole(dataset, fn), width)
-
-
 def filter_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
     return dataset.filter(whole(dataset, fn))
 

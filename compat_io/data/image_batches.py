@@ -1,0 +1,65 @@
+"""Decoding batches of files in parallel, so that one bad file can be told from the rest.
+
+A graph cannot catch an error, and a decoder's error does not name its file. So each batch of paths is decoded by a
+small dataset of its own that drops whatever raises, and whichever positions are missing afterwards name the bad files.
+"""
+
+from typing import Any, Callable, Optional, Tuple
+
+from compat_io._tf import direct, has, names, tf
+from compat_io.images.load import Loader
+from compat_io.runtime import elements
+
+
+class BatchDecoder:
+    """Decodes with tf.data's own steps, which every release has."""
+
+    map = staticmethod(elements.map_whole)
+
+    def __init__(self, loader: Loader, batch_size: int, files: Optional[int]) -> None:
+        self._loader = loader
+        self._to_fill_cores = -(-names.CORES // batch_size)
+        # A thread for each batch is cheapest, but every batch at work takes memory, and a few cannot fill the cores.
+        self._width = max(min(names.CORES, 4), self._to_fill_cores)
+        few = not has("parallel_interleave") or (files is not None and files < 4 * self._width * batch_size)
+        self._threads = names.CORES if few else -(-names.CORES // self._width)
+
+    def each(self, batches: Any, one_batch: Callable[[Any], Any]) -> Any:
+        """The one element of ``one_batch(batch)`` for each of ``batches``, in order, with several at work at once."""
+        return names.interleave(batches, elements.whole(batches, one_batch), self._width)
+
+    def decode(self, paths: Any) -> Any:
+        """A dataset of one element: the positions in ``paths`` that did not raise, their problems and their pixels."""
+        batch = self._attempts((tf.range(tf.size(paths)), paths), tf.size(paths, out_type=tf.int64))
+        no_pixels = tf.cast(tf.zeros([0, *self._loader.shape]), self._loader.options.dtype)
+        nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
+        return batch.concatenate(nothing).take(1)
+
+    def _load(self, file: Tuple[Any, Any]) -> Any:
+        problem, pixels = self._loader.attempt(file[1], foresee=False)
+        pixels.set_shape(self._loader.shape)
+        return file[0], problem, pixels
+
+    def _attempts(self, files: Any, count: Any) -> Any:
+        """A dataset that starts with the batch, unless every file raises."""
+        parallel = self._threads if self._threads > 1 else None
+        loaded = elements.map_whole(tf.data.Dataset.from_tensor_slices(files), self._load, parallel)
+        return names.ignore_errors(loaded).batch(count)
+
+
+class _DirectDecoder(BatchDecoder):
+    """Decodes a batch in one op, and again file by file only if that raises."""
+
+    map = staticmethod(direct.map_each)
+
+    def each(self, batches: Any, one_batch: Callable[[Any], Any]) -> Any:
+        return direct.interleave(batches, one_batch, self._to_fill_cores + 1)
+
+    def _attempts(self, files: Any, count: Any) -> Any:
+        together, apart = map(names.ignore_errors, direct.map_rows(files, self._load))
+        return together.concatenate(apart.batch(count))
+
+
+def decoder_for(loader: Loader, batch_size: int, files: Optional[int]) -> BatchDecoder:
+    """The fastest way here for ``files`` paths an epoch, or for a number not known yet."""
+    return (_DirectDecoder if direct.possible() else BatchDecoder)(loader, batch_size, files)
