@@ -6,6 +6,7 @@ several log deprecation warnings. Only 1.4's stand-ins for string ops call Pytho
 
 import functools
 import re
+import zlib
 from typing import Any, Callable, Tuple
 
 import numpy as np
@@ -105,6 +106,20 @@ def split_on_sequence(text: Any, sep: Any, maxsplit: int) -> Tuple[Any, Any, Any
 
     indices, values, shape = v1.py_func(run, [text, sep], [tf.int64, tf.string, tf.int64])
     return reshape(indices, [-1, 2]), reshape(values, [-1]), reshape(shape, [2])
+
+
+def packed_strings(array: Any) -> Any:
+    """An array of bytes as a tensor that is stored as one compressed string; None where that cannot be done.
+
+    A session copies a constant's strings one by one, many times over: ten seconds for a million paths.
+    """
+    joined = b"\0".join(array.flat)
+    if not has("string_ops") or joined.count(b"\0") != array.size - 1:
+        return None
+    # Not a plain constant, which the optimiser would unpack again.
+    stored = v1.placeholder_with_default([zlib.compress(joined, 1)], [1])
+    unpacked = gen_parsing_ops.decode_compressed(stored, "ZLIB")
+    return reshape(split_on_any(unpacked, "\0", False)[1], array.shape)
 
 
 def print_to_stderr(text: Any) -> Any:

@@ -7,10 +7,11 @@ from typing import Any, Callable, Iterable, List
 
 import numpy as np
 
-from compat_io._tf import internals, names, tf, v1
+from compat_io._tf import backports, internals, names, tf, v1
 
 _SPARSE = (tf.SparseTensor, v1.SparseTensorValue)
 _RAGGED = (names.RAGGED, names.RAGGED_VALUE)
+_MANY_STRINGS = 10_000
 
 
 def map_leaves(fn: Callable[[Any], Any], value: Any, sequences: Any = (tuple, list)) -> Any:
@@ -149,7 +150,9 @@ def as_tensor(value: Any) -> Any:
     if isinstance(value, (list, tuple)) and any(map(internals.is_tensor, {type(x): x for x in value}.values())):
         return tf.stack(value)
     array = as_array(value)
-    return tf.constant(array, dtype_of(array))
+    many = array.dtype.kind == "O" and array.size >= _MANY_STRINGS and not internals.executing_eagerly()
+    packed = backports.packed_strings(array) if many else None
+    return tf.constant(array, dtype_of(array)) if packed is None else packed
 
 
 def static_shape(tensor: Any) -> Any:

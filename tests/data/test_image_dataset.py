@@ -97,3 +97,37 @@ def test_native_only_skips_and_logs_without_python(paths, capfd):
 def test_mistakes_raise_at_the_call(options, error, words):
     with pytest.raises(error, match=words):
         cio.image_dataset(**{"paths": ["a", "b"], "size": (2, 2), **options})
+
+
+def test_a_long_list_of_paths_stays_small_in_the_graph(paths):
+    tags = np.array([b"", b"\xff", "é ,\n".encode()] * 10_000, object)
+    with cio.graph_mode() as session:
+        dataset = cio.image_dataset(paths * 3000, tags, size=(1, 1), batch_size=7, shard=(9, 4999))
+        ((images, labels),) = cio.iterate(dataset)
+        size = session.graph.as_graph_def().ByteSize()
+    assert images[:, 0, 0, 0].tolist() == [n % 10 for n in range(9, 30_000, 4999)]
+    assert labels.tolist() == tags[9::4999].tolist()
+    if RELEASE >= (1, 12):
+        assert size < 30_000 * len(str(paths[0])) / 4
+
+
+def test_many_labels_may_hold_nul(paths):
+    tags = [b"a\0b", b"c"] * 5000
+    dataset = cio.image_dataset(paths * 1000, tags, size=(1, 1), shard=(0, 4999))
+    assert elements(dataset)[0][1].tolist() == tags[::4999]
+
+
+@pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
+def test_built_inside_another_dataset_function(paths):
+    listed = tf.data.Dataset.from_tensors(list(map(str, paths)))
+    nested = listed.flat_map(lambda names: labelled(names))
+    assert numbers(elements(nested)) == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
+
+
+def test_the_batches_after_a_bad_one_keep_their_files(paths):
+    paths[5].unlink()
+    with cio.Iterator(labelled(paths)) as batches:
+        first = next(batches)
+        with pytest.raises(tf.errors.NotFoundError):
+            next(batches)
+        assert numbers([first, next(batches)]) == [[0, 1, 2, 3], [8, 9]]
