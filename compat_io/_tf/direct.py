@@ -8,14 +8,22 @@ as its own, and then prepares each branch only when an element first takes it.
 from typing import Any, Callable, Dict, Tuple
 
 from compat_io._tf import internals, names
-from compat_io._tf.release import has, tf
+from compat_io._tf.release import has, tf, v1
 
 Step = Callable[[Any], Any]
+_INSIDE = ("compat_io", "goes inside a function")
 
 
 def possible() -> bool:
     """Not inside a function: if that is one of tf.data's, its mark spreads to these, and tf.data then refuses them."""
-    return has("direct_functions") and not internals.building_function()
+    if not has("direct_functions") or internals.building_function():
+        return False
+    return internals.executing_eagerly() or not v1.get_collection(_INSIDE)
+
+
+def rule_out(graph: Any) -> None:
+    """For a graph whose ops may be copied into a function."""
+    graph.add_to_collection(_INSIDE, True)
 
 
 def _trace(fn: Step, spec: Any) -> Tuple[Any, Any]:
@@ -83,4 +91,6 @@ def interleave(dataset: Any, fn: Step, width: int) -> Any:
     counts.update(prefetch_input_elements=width - 1, buffer_output_elements=2)
     traced = _trace(fn, dataset.element_spec)
     mixed = _apply(tf.raw_ops.ParallelInterleaveDatasetV4, dataset, traced, counts, deterministic="true")
-    return _build(tf.raw_ops.PrivateThreadPoolDataset, mixed, mixed.element_spec, {"num_threads": names.CORES})
+    threads = tf.config.threading.get_inter_op_parallelism_threads()
+    pool = {"num_threads": threads if threads > 0 else names.CORES}
+    return _build(tf.raw_ops.PrivateThreadPoolDataset, mixed, mixed.element_spec, pool)

@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set
 
 import numpy as np
 
-from compat_io._tf import bridge, internals, names, tf, v1
+from compat_io._tf import bridge, direct, internals, names, tf, v1
 from compat_io.runtime import graph as graphs
 from compat_io.runtime import values
 
@@ -118,6 +118,7 @@ class Pipeline:
                 "Pass input_fn itself, or lambda: input_fn(arguments)."
             )
         self.graph = tf.Graph()
+        direct.rule_out(self.graph)
         #: The dataset that was returned, if one was, and the op that starts our iterator over it.
         self.dataset: Any = None
         self.start_dataset: Any = None

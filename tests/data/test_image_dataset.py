@@ -124,6 +124,10 @@ def test_built_inside_another_dataset_function(paths):
     assert numbers(elements(nested)) == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
 
 
+def test_built_inside_from_legacy(paths):
+    assert numbers(elements(cio.from_legacy(lambda: labelled(paths)))) == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
+
+
 def test_the_batches_after_a_bad_one_keep_their_files(paths):
     paths[5].unlink()
     with cio.Iterator(labelled(paths)) as batches:

@@ -66,6 +66,9 @@ def service(folder):
         "text": cio.text_lines(cio.list_files(folder, "*.csv"), skip=1, skip_blank=True)
         .batch(2)
         .map(lambda lines: cio.split_columns(lines, ",", [tf.float32, tf.int64])),
+        "legacy": cio.from_legacy(
+            lambda: tf.compat.v1.data.Dataset.range(20).map(lambda n: (tf.cast(n, tf.float32) / 4, n)).batch(3)
+        ),
     }
     with started(*[("worker", folder, address)] * 2) as workers:
         assert [process.stdout.readline() for process in workers] == [b"ready\n"] * 2

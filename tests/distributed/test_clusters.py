@@ -37,7 +37,8 @@ def test_workers_without_compat_io_serve_each_element_once(tmp_path, pixels):
         rows = "".join(f" {n / 4}, +{n}\r\n\r\n" for n in range(part * 5, part * 5 + 5))
         made.write(tmp_path, f"{part}.csv", ("\ufeffvalue,n\r\n" + rows).encode())
     run("service", tmp_path)
-    for name, expected in (("images", pixels * np.float32(1 / 255)), ("text", np.arange(20, dtype="f") / 4)):
+    quarters = np.arange(20, dtype="f") / 4
+    for name, expected in (("images", pixels * np.float32(1 / 255)), ("text", quarters), ("legacy", quarters)):
         values, numbers = load(tmp_path / f"{name}.npz")
         assert sorted(numbers) == list(range(20))
         assert_same(values, expected[numbers])
