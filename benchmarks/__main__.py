@@ -31,7 +31,7 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
     yield from images.contests(pictures, scratch)
     if IS_TF2:
         yield from calls.contests()
-        yield from legacy.contests(photos.write(pictures, scratch / "legacy", *images.SMALL))
+        yield from legacy.contests(photos.write(pictures, scratch / "legacy", *images.SMALL), scratch)
 
 
 def side_figures(pictures: List[Image.Image], scratch: pathlib.Path) -> None:

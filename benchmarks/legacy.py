@@ -1,6 +1,7 @@
 """What the drop-in and from_legacy cost beside the code that they carry."""
 
 import os
+import pathlib
 from typing import Any, Callable, Iterator, List
 
 import tensorflow as tf
@@ -9,6 +10,8 @@ import compat_io as cio
 from benchmarks.timing import Contest, Work, drain
 
 v1 = tf.compat.v1
+Pipeline = Callable[[Any, List[str]], Any]
+ROWS = 100_000
 
 
 def picture(api: Any, contents: Any) -> Any:
@@ -24,6 +27,11 @@ def dataset_pipeline(api: Any, paths: List[str]) -> Any:
 def queue_pipeline(api: Any, paths: List[str]) -> Any:
     _, contents = api.WholeFileReader().read(api.train.string_input_producer(paths, num_epochs=1, shuffle=False))
     return api.train.batch([picture(api, contents)], 32, num_threads=os.cpu_count(), capacity=128)
+
+
+def text_pipeline(api: Any, paths: List[str]) -> Any:
+    rows = api.data.TextLineDataset(paths).map(lambda line: api.decode_csv(line, [[0.0], [0], [""]]))
+    return rows.shuffle(1000, seed=0).batch(32).prefetch(2)
 
 
 def session_loop(input_fn: Callable[[], Any]) -> Work:
@@ -47,18 +55,23 @@ def session_loop(input_fn: Callable[[], Any]) -> Work:
     return run
 
 
-def contests(paths: List[str]) -> Iterator[Contest]:
+def contests(paths: List[str], scratch: pathlib.Path) -> Iterator[Contest]:
     cio.set_mode("eager")
     import compat_io.v1 as shim
 
-    def bridged(pipeline: Callable[[Any, List[str]], Any]) -> Work:
-        return lambda: drain(cio.from_legacy(lambda: pipeline(v1, paths)))
+    def own_loop(pipeline: Pipeline, files: List[str], api: Any = v1) -> Work:
+        return session_loop(lambda: pipeline(api, files))
 
-    datasets, queues = (
-        session_loop(lambda: dataset_pipeline(v1, paths)),
-        session_loop(lambda: queue_pipeline(v1, paths)),
-    )
-    through_shim = session_loop(lambda: dataset_pipeline(shim, paths))
-    yield Contest("a pipeline through compat_io.v1", "tf.compat.v1", through_shim, datasets, 0.97)
-    yield Contest("from_legacy, dataset pipeline", "its Session loop", bridged(dataset_pipeline), datasets, 0.95)
-    yield Contest("from_legacy, queue pipeline", "its Session loop", bridged(queue_pipeline), queues, 0.85)
+    def bridged(kind: str, pipeline: Pipeline, files: List[str], target: float) -> Contest:
+        def ours() -> Any:
+            return drain(cio.from_legacy(lambda: pipeline(v1, files)))
+
+        return Contest(f"from_legacy, {kind} pipeline", "its Session loop", ours, own_loop(pipeline, files), target)
+
+    through_shim, plain = own_loop(dataset_pipeline, paths, shim), own_loop(dataset_pipeline, paths)
+    yield Contest("a pipeline through compat_io.v1", "tf.compat.v1", through_shim, plain, 0.97)
+    yield bridged("image dataset", dataset_pipeline, paths, 0.95)
+    table = scratch / "rows.csv"
+    table.write_text("".join(f"{n / 8},{n},row {n}\n" for n in range(ROWS)), encoding="utf-8")
+    yield bridged("CSV dataset", text_pipeline, [str(table)], 0.95)
+    yield bridged("queue", queue_pipeline, paths, 0.85)
