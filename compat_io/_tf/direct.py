@@ -16,9 +16,9 @@ _INSIDE = ("compat_io", "goes inside a function")
 
 def possible() -> bool:
     """Not inside a function: if that is one of tf.data's, its mark spreads to these, and tf.data then refuses them."""
-    if not has("direct_functions") or internals.building_function():
-        return False
-    return internals.executing_eagerly() or not v1.get_collection(_INSIDE)
+    if internals.executing_eagerly():
+        return has("direct_functions")
+    return has("direct_functions_in_graphs") and not internals.building_function() and not v1.get_collection(_INSIDE)
 
 
 def rule_out(graph: Any) -> None:

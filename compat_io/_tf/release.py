@@ -57,6 +57,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
     "row_partitions": Capability((2, 8), "ragged tensors built on RowPartition"),
     "direct_functions": Capability((2, 8), "dataset functions that skip the graph optimiser"),
+    "direct_functions_in_graphs": Capability((2, 15), "a Session that takes such functions without logging errors"),
     "cardinality": Capability((2, 8), "declaring a dataset's length"),
 }
 

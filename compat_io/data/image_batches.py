@@ -14,7 +14,7 @@ from compat_io.runtime import elements
 class BatchDecoder:
     """Decodes with tf.data's own steps, which every release has."""
 
-    map = staticmethod(elements.map_whole)
+    map: Any = staticmethod(elements.map_whole)
 
     def __init__(self, loader: Loader, batch_size: int, files: Optional[int]) -> None:
         self._loader = loader

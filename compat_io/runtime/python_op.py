@@ -5,7 +5,7 @@ from typing import Any, Callable, List, Sequence
 import numpy as np
 
 from compat_io._tf import internals, names
-from compat_io.runtime import eager, values
+from compat_io.runtime import eager, shutdown, values
 
 
 def call(fn: Callable[[Any], Sequence[Any]], value: Any, dtypes: Sequence[Any], shapes: Sequence[Any]) -> List[Any]:
@@ -15,7 +15,8 @@ def call(fn: Callable[[Any], Sequence[Any]], value: Any, dtypes: Sequence[Any], 
 
     def run(*arrays: Any) -> List[Any]:
         # The arrays share memory with tensors that other ops may still read, so `fn` gets copies.
-        return _arrays(fn(values.rebuild_numpy(value, map(_copy, arrays))))
+        with shutdown.called_by_tensorflow():
+            return _arrays(fn(values.rebuild_numpy(value, map(_copy, arrays))))
 
     results: List[Any] = names.py_func(run, values.components(value), list(dtypes))
     for result, shape in zip(results, shapes):

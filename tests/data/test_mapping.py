@@ -3,7 +3,7 @@ import pytest
 import tensorflow as tf
 
 import compat_io as cio
-from tests.support import RELEASE, assert_same, elements
+from tests.support import RELEASE, assert_same, elements, python
 
 
 def test_tap_shows_each_element_and_changes_nothing():
@@ -81,3 +81,17 @@ def test_map_seeded_passes_the_whole_element_and_a_new_seed():
     source = cio.from_arrays(([1, 2], [3, 4]), epochs=2)
     seeded = elements(cio.map_seeded(source, lambda pair, seed: (pair[1], seed), -5))
     assert_same(seeded, [(np.int32(3 + at % 2), np.int64([-5, at])) for at in range(4)])
+
+
+READING_AHEAD_AT_EXIT = """
+import time, tensorflow as tf, compat_io as cio
+slow = cio.map_numpy(tf.data.Dataset.range(99), lambda n: time.sleep(0.05) or n)
+held = cio.iterate(slow.prefetch(20))
+print(next(held))
+"""
+
+
+@pytest.mark.once
+@pytest.mark.releases("1.15", "2.8")
+def test_a_program_may_exit_while_a_pass_reads_ahead_through_python():
+    assert python("-c", READING_AHEAD_AT_EXIT, timeout=60).stdout == "0\n"
