@@ -63,7 +63,7 @@ def main() -> None:
         scratch = pathlib.Path(folder)
         if args.growth:
             pictures[0].resize(images.SMALL[0]).save(scratch / "photo.jpg")
-            growth.report(scratch)
+            growth.report(scratch, args.only)
             return
         print("| work | peer | ratio | spread | target |\n|---|---|---|---|---|")
         results = []

@@ -4,8 +4,10 @@ import gc
 import os
 import pathlib
 import resource
+import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from typing import Any, Callable, Dict, List
 
@@ -13,7 +15,7 @@ import numpy as np
 import tensorflow as tf
 
 import compat_io as cio
-from benchmarks.timing import drain, repeated, seconds
+from benchmarks.timing import drain, repeated
 
 v1 = tf.compat.v1
 
@@ -23,7 +25,11 @@ def peak_megabytes() -> int:
 
 
 def streamed(dataset: Any) -> str:
-    return f"{seconds(lambda: drain(cio.iterate(dataset))):.1f} s, peak {peak_megabytes()} MB"
+    def one_pass() -> float:  # to the last element: freeing the iterator is left out, as in timing.seconds
+        start = time.perf_counter()
+        return max(time.perf_counter() for _ in cio.iterate(dataset)) - start
+
+    return f"{statistics.median(one_pass() for _ in range(3)):.1f} s, peak {peak_megabytes()} MB"
 
 
 def lines(scratch: pathlib.Path, megabytes: int) -> str:
@@ -43,8 +49,15 @@ def files(scratch: pathlib.Path, count: int) -> str:
 
 
 def first_batch(scratch: pathlib.Path, count: int) -> str:
-    paths, start = [str(scratch / "photo.jpg")] * count, time.perf_counter()
-    next(cio.iterate(cio.image_dataset(paths, np.arange(count), size=(224, 224), shuffle_seed=0)))
+    # Distinct paths to one file: each of some links to the folder, then each of as many links to the photo.
+    folder, side = pathlib.Path(tempfile.mkdtemp(dir=str(scratch))), round(count**0.5)
+    for number in range(side):
+        (folder / f"class{number}").symlink_to(".")
+        (folder / f"{number}.jpg").symlink_to(scratch / "photo.jpg")
+    paths = [f"{folder}/class{a}/{b}.jpg" for a in range(side) for b in range(side)]
+    start = time.perf_counter()
+    batches = cio.iterate(cio.image_dataset(paths, np.arange(count), size=(224, 224), shuffle_seed=0))
+    next(batches)
     return f"{time.perf_counter() - start:.1f} s"
 
 
@@ -84,6 +97,10 @@ def iterates(_: pathlib.Path, count: int) -> str:
     return abandoned(cio.from_arrays(np.arange(100)).map(tf.square, 2).prefetch(2), count)
 
 
+def image_passes(scratch: pathlib.Path, count: int) -> str:
+    return abandoned(cio.image_dataset([str(scratch / "photo.jpg")] * 100, size=(8, 8), batch_size=2), count)
+
+
 def legacy_passes(_: pathlib.Path, count: int) -> str:
     return abandoned(cio.from_legacy(lambda: v1.train.batch([v1.train.range_input_producer(9).dequeue()], 2)), count)
 
@@ -98,15 +115,16 @@ CASES: Dict[str, Any] = {
     "evaluate, calls": (evaluates, [10000], BOTH),
     "function, calls": (functions, [10000], BOTH),
     "iterate, abandoned passes": (iterates, [1000], BOTH),
+    "image_dataset, abandoned passes": (image_passes, [1000], ["eager"]),
     "from_legacy, abandoned passes": (legacy_passes, [1000], BOTH),
 }
 
 
-def report(scratch: pathlib.Path) -> None:
-    """Prints a Markdown table. ``scratch`` holds photo.jpg."""
+def report(scratch: pathlib.Path, only: str) -> None:
+    """Prints a Markdown table of the cases that hold the text ``only``. ``scratch`` holds photo.jpg."""
     print("| case | size | mode | result |\n|---|---|---|---|")
     for name, (_, sizes, modes) in CASES.items():
-        for size, mode in [(size, mode) for size in sizes for mode in modes]:
+        for size, mode in [(size, mode) for size in sizes for mode in modes if only in name]:
             command = [sys.executable, "-m", __name__, name, str(scratch), str(size)]
             result = subprocess.check_output(command, env=dict(os.environ, COMPAT_IO_MODE=mode)).decode().strip()
             print(f"| {name} | {size:,} | {mode} | {result} |", flush=True)

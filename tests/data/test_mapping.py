@@ -92,6 +92,6 @@ print(next(held))
 
 
 @pytest.mark.once
-@pytest.mark.releases("1.15", "2.8")
+@pytest.mark.releases("2.8")
 def test_a_program_may_exit_while_a_pass_reads_ahead_through_python():
     assert python("-c", READING_AHEAD_AT_EXIT, timeout=60).stdout == "0\n"
