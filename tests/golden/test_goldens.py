@@ -100,6 +100,8 @@ def test_fast_decode_takes_the_largest_ratio_that_covers_the_size():
     # One row more than an eighth has: a quarter is decoded, 8 by 12, and nearest keeps these rows and columns.
     quarter = TF1[key("scaled", "420.jpg", 4)]
     assert_same(load_small(inputs.HERE / "420.jpg", (5, 6)), quarter[[0, 1, 3, 4, 6], ::2])
+    batches = cio.image_dataset([inputs.HERE / "420.jpg"], size=(8, 12), method="nearest", fast_decode=True)
+    assert_same(elements(batches), [quarter[None]])
 
 
 @pytest.mark.parametrize("seed, count", inputs.SHUFFLES)
