@@ -85,20 +85,16 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
     for size, count in (LARGE, SMALL) if is_tf2 else (LARGE,):
         large, folder = size == LARGE[0], scratch / str(size[0])
         paths = photos.write(pictures, folder, size, count)
-        ours = functools.partial(cio.image_dataset, size=SIZE, batch_size=BATCH, dtype=tf.float32)
-        work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours(paths))
+        ours = functools.partial(cio.image_dataset, paths, size=SIZE, batch_size=BATCH, dtype=tf.float32)
+        work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours())
         hand_tuned = tuned(paths, converted_and_resized)
         yield Contest(work, "hand-tuned tf.data", exact, hand_tuned, 2 if large else 1)
         if not is_tf2:
             return
-        # The limit is so fast that a pass would be mostly its start, so both sides read the large files four times.
-        longer = paths * 4 if large else paths
-        limit, same = tuned(longer, lambda path: tf.shape(decoded(path))), one_pass(ours(longer))
-        yield Contest(work, "tf.data that only reads and decodes", same, limit, 0.85 if large else None)
+        limit = tuned(paths, lambda path: tf.shape(decoded(path)))
+        yield Contest(work, "tf.data that only reads and decodes", exact, limit, 0.85 if large else None)
         if large:
-            yield Contest(
-                work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(paths, fast_decode=True)), hand_tuned, 4
-            )
+            yield Contest(work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(fast_decode=True)), hand_tuned, 4)
         else:
             keras = tf.keras.utils.image_dataset_from_directory(folder, None, image_size=SIZE, shuffle=False)
             yield Contest(work, "Keras image_dataset_from_directory", exact, one_pass(keras), 1)
