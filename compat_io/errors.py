@@ -1,5 +1,9 @@
-"""The one exception that is compat_io's own."""
+"""The exceptions that are compat_io's own."""
 
 
 class UnsupportedError(RuntimeError):
     """The installed TensorFlow release cannot do what was asked."""
+
+
+class CannotRun(Exception):
+    """A problem whose message says all that the user needs. A command exits with status 2 and shows no traceback."""

@@ -8,10 +8,9 @@ import sys
 import traceback
 from typing import Any, Callable
 
-from compat_io.errors import UnsupportedError
-from compat_io.verify import DEFAULT_STEPS, CannotRun
+from compat_io.errors import CannotRun, UnsupportedError
+from compat_io.verify import DEFAULT_STEPS
 
-MODES = ("graph", "eager")
 Main = Callable[[argparse.Namespace], int]
 
 
@@ -67,14 +66,14 @@ def guarded(main: Main) -> Main:
 
 
 def report(old: str, new: str, args: argparse.Namespace) -> int:
-    from compat_io.verify.comparison import Comparison
+    from compat_io.verify.compare.comparison import Comparison
     from compat_io.verify.recording import Recording, replacing
 
     if args.html and os.path.realpath(args.html) in map(os.path.realpath, (old, new)):
         raise CannotRun(f"--html {args.html} would overwrite a recording")
     comparison = Comparison(Recording(old), Recording(new), args.atol)
     if args.html:
-        from compat_io.verify.report import page
+        from compat_io.verify.compare.report import page
 
         with replacing(args.html) as file:
             file.write(page(comparison).encode("utf-8", "backslashreplace"))

@@ -31,7 +31,8 @@ def _print(stream: TextIO, lines: Iterable[str]) -> None:
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
-    from compat_io.scan import report, sources
+    from compat_io.scan import report
+    from compat_io.scan.source import files
     from compat_io.scan.survey import Survey
 
     def complain(messages: List[str]) -> int:
@@ -51,7 +52,7 @@ def main(args: argparse.Namespace) -> int:
     else:
         for path, change in survey.changes.items() if args.fix else ():
             try:
-                sources.replace(path, change.after)
+                files.replace(path, change.after)
                 fixed.append(path)
             except OSError as error:
                 failures.append(f"could not rewrite {path}: {error.strerror}")

@@ -1,1 +1,1 @@
-"""Datasets: sources, iterators, mapping and debugging, and the bridge from legacy pipelines."""
+"""Datasets: sources, iterators, mapping and debugging."""

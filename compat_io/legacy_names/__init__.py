@@ -7,7 +7,8 @@ import re
 from typing import Dict, List, Optional, Tuple
 
 from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Row
-from compat_io.legacy_names.table import PRIVATE_HOMES, ROWS, SPELLINGS
+from compat_io.legacy_names.spellings import PRIVATE_HOMES, SPELLINGS
+from compat_io.legacy_names.table import ROWS
 
 __all__ = [
     "DRIFTS",
@@ -37,6 +38,7 @@ def expand(names: str) -> List[str]:
 
 
 INDEX: Dict[str, Row] = {name: row for row in ROWS for name in expand(row.names)}
+METHODS: Dict[str, Row] = {name: row for row in ROWS for name in expand(row.methods)}
 
 
 def shorten(path: str) -> str:
@@ -68,7 +70,7 @@ def rows_over(path: str) -> List[Tuple[Row, str]]:
 def children(path: str) -> List[str]:
     """The names directly under ``path`` that the table mentions."""
     prefix = path + "." if path else ""
-    return sorted({name[len(prefix) :].partition(".")[0] for name in INDEX if name.startswith(prefix)} - {"", "*"})
+    return sorted({name[len(prefix) :].partition(".")[0] for name in INDEX if name.startswith(prefix)} - {"*"})
 
 
 def lookup(name: str) -> Entry:
@@ -97,5 +99,5 @@ def _partly_covered(path: str) -> bool:
 
 def lookup_method(name: str) -> Optional[Entry]:
     """What the table says of a method or attribute of datasets and iterators; None if it has no row."""
-    row = INDEX.get("." + name)
+    row = METHODS.get(name)
     return None if row is None else Entry("Dataset." + name, row.status, row.why, row.use)

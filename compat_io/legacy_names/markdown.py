@@ -4,7 +4,7 @@ import pathlib
 import sys
 from typing import Iterable, Sequence
 
-from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS, Row
+from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, WORKS, OneApi, Row
 from compat_io.legacy_names.table import ROWS
 
 _IN_A_PLAIN_PORT = {WORKS: "", GRAPH_ONLY: "Fails with eager on: it {}.", DRIFTS: "Silent: {}."}
@@ -15,7 +15,7 @@ def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
 
 
 def _names(row: Row) -> str:
-    words = ("dataset" + word if word.startswith(".") else "tf." + word for word in row.names.split())
+    words = [*("tf." + word for word in row.names.split()), *("dataset." + word for word in row.methods.split())]
     return ", ".join("`{}`".format(word.replace(",", ", ")) for word in words)
 
 
@@ -26,7 +26,7 @@ def names_table() -> str:
 
 def migration_table() -> str:
     """Old to new, for MIGRATION.md: the rows that name a compat_io call to move to."""
-    rows = [row for row in ROWS if row.status != NOT_COVERED and (row.status != WORKS or "compat_io" in row.use)]
+    rows = [row for row in ROWS if row.status in (GRAPH_ONLY, DRIFTS) or isinstance(row.use, OneApi)]
     return _table(
         ("TensorFlow 1", "With compat_io", "In a plain port"),
         ((_names(row), row.use, _IN_A_PLAIN_PORT[row.status].format(row.why)) for row in rows),

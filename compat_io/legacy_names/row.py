@@ -1,6 +1,6 @@
 """What a row of the table holds."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Optional, Sequence, Union
 
 #: The same result through the drop-in, in either mode.
 WORKS = "works"
@@ -14,23 +14,68 @@ NOT_COVERED = "not-covered"
 STATUSES = (WORKS, GRAPH_ONLY, DRIFTS, NOT_COVERED)
 
 
+class Alias(NamedTuple):
+    """Another legacy name, in full."""
+
+    name: str
+
+
+class Under(NamedTuple):
+    """The same name under another legacy module, as ``Under("image")``. ``prefix`` goes in front of it."""
+
+    module: str
+    prefix: str = ""
+
+
+class Ours(NamedTuple):
+    """The same name, or ``attribute``, in a module of ``compat_io.v1``."""
+
+    module: str
+    attribute: str = ""
+
+
+class Computed(NamedTuple):
+    """What a function in a module of ``compat_io.v1`` returns when it is given the name."""
+
+    module: str
+    function: str
+
+
+class Imported(NamedTuple):
+    """The same name in a module of TensorFlow or of another package."""
+
+    module: str
+
+
+#: Where a name comes from. "The same name" is its last part or, in a row that ends in ``*``, what the ``*`` stands for.
+Source = Union[Alias, Under, Ours, Computed, Imported]
+#: The same name directly under ``tf``.
+TOP = Under("")
+
+
+class OneApi(str):
+    """Advice that names a compat_io call to move to. The old-to-new table lists the rows that have it."""
+
+
 class Row(NamedTuple):
-    #: Names under ``tf.``, separated by spaces. ``a.{b,c}`` is ``a.b a.c``, ``a.*`` is ``a`` and all under it that has
-    #: no row of its own, and ``.m`` is a method or attribute of datasets and iterators.
-    names: str
+    #: Names under ``tf.``, separated by spaces. ``a.{b,c}`` is ``a.b a.c``, and ``a.*`` is ``a`` and all under it that
+    #: has no row of its own.
+    names: str = ""
     status: str = WORKS
     #: Why it has this status.
     why: str = ""
     #: What to write instead, or where the thing went.
     use: str = ""
-    #: Where to look, in order, if the installed release lacks the name: another legacy name, or ``module:attribute``,
-    #: with a leading dot for a module of compat_io.v1. ``@`` is the name's last part, or what ``*`` matched.
-    #: ``module:function(@)`` asks a function.
-    fallback: str = ""
-    #: A ``module:attribute`` that replaces the installed release's own...
-    mend: str = ""
+    #: Where to look, in order, if the installed release lacks the name.
+    fallback: Sequence[Source] = ()
+    #: What replaces the installed release's own...
+    mend: Optional[Source] = None
     #: ...on the releases that have this capability.
     when: str = "tf2"
+    #: Methods and attributes of datasets and iterators that the row is about too, written as ``names`` is.
+    methods: str = ""
+    #: The package that the name comes from on TensorFlow 2, as it is imported.
+    needs: str = ""
 
 
 class Entry(NamedTuple):

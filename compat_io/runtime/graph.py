@@ -199,21 +199,25 @@ def require_fed(plan: Plan, call: str) -> None:
 
 
 def iterate(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+    """One pass. A placeholder that nothing feeds is an error now, not at the first element."""
     idle = _idle_cursors(dataset, graph)
-    if not idle:
-        idle.append(Cursor(dataset, graph))
-    require_fed(idle[-1].plan(feed_dict), "iterate")
-    return _one_pass(dataset, graph, feed_dict, existing_session(graph, session))
+    cursor = idle.pop() if idle else Cursor(dataset, graph)
+    elements = _one_pass(dataset, cursor, feed_dict, existing_session(graph, session))
+    next(elements)  # Once started, the generator gives its cursor back even if it is never read.
+    return elements
 
 
-def _one_pass(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+def _one_pass(dataset: Any, cursor: Cursor, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+    """None when the pass has been planned, and then the elements."""
+    graph = cursor.graph
     idle = _idle_cursors(dataset, graph)
     # Looked up now: a generator that is still held at exit is closed after this module has been cleared.
     the_end, exiting = tf.errors.OutOfRangeError, sys.is_finalizing
-    cursor = idle.pop() if idle else Cursor(dataset, graph)
     try:
+        plan = cursor.plan(feed_dict)
+        require_fed(plan, "iterate")
+        yield None
         with _session(graph, session) as running:
-            plan = cursor.plan(feed_dict)
             plan.run(running)
             read = cursor.reader(running)
             try:

@@ -5,10 +5,9 @@ import logging
 import os
 from typing import Any, Iterator, Optional
 
-from compat_io._startup import VARIABLE
-from compat_io._tf import dropin, has, internals, tf, v1
+from compat_io._tf import behavior, has, internals, tf, v1
+from compat_io.runtime import MODES, VARIABLE
 
-MODES = ("graph", "eager")
 _chosen: Optional[str] = None
 _drop_in_imported = False
 
@@ -39,7 +38,7 @@ def set_mode(mode: str) -> None:
             )
         internals.switch_process(eager)
     if _drop_in_imported and internals.executing_eagerly() == eager:
-        dropin.set_tf1_behavior(not eager)
+        behavior.set_tf1(not eager)
     _chosen = mode
 
 
@@ -61,7 +60,7 @@ def start_as_tf1() -> None:
                 f"To choose, call compat_io.set_mode('eager') or set {VARIABLE} to graph or eager."
             )
     if not internals.process_is_eager():
-        dropin.set_tf1_behavior(True)
+        behavior.set_tf1(True)
 
 
 @contextlib.contextmanager

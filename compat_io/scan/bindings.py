@@ -3,7 +3,7 @@
 import ast
 from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
 
-from compat_io.scan.code import Code
+from compat_io.scan.source.code import Code
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

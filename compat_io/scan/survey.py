@@ -5,11 +5,12 @@ import functools
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
-from compat_io.scan import fixes, sources
+from compat_io.scan import fixes
 from compat_io.scan.bindings import Module
-from compat_io.scan.code import Code, Edit, Unreadable, lines_of, parse
 from compat_io.scan.project import Context, Project
 from compat_io.scan.rules import RULES
+from compat_io.scan.source import files
+from compat_io.scan.source.code import Code, Edit, Unreadable, lines_of, parse
 
 _LOOKED_AT = (ast.Name, ast.Attribute, ast.Call, ast.alias, ast.Compare)
 _lines_of = functools.lru_cache(maxsize=1)(lines_of)
@@ -45,7 +46,7 @@ class Survey:
         self.uses: List[Use] = []
         #: By path, the files whose imports ``--fix`` would rewrite.
         self.changes: Dict[str, Change] = {}
-        self.files = sources.find(paths, self._unlisted)
+        self.files = files.find(paths, self._unlisted)
         modules = [self._read(path) for path in self.files]
         project = Project(modules)
         for module in modules:
@@ -58,7 +59,7 @@ class Survey:
     def _read(self, path: str) -> Module:
         module = Module(path)
         try:
-            source = sources.Source(path)
+            source = files.Source(path)
         except Unreadable as error:
             self.problems.append(Problem(path, None, None, str(error)))
             return module

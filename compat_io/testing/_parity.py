@@ -8,11 +8,12 @@ import numpy as np
 
 from compat_io._tf import internals, names, require, v1
 from compat_io.data.iterators import iterate
-from compat_io.runtime import graph, values
+from compat_io.errors import CannotRun
+from compat_io.runtime import MODES, graph, values
 from compat_io.runtime.evaluate import evaluate
-from compat_io.runtime.mode import MODES, graph_mode
-from compat_io.verify import CannotRun, recorder
-from compat_io.verify.comparison import Comparison
+from compat_io.runtime.mode import graph_mode
+from compat_io.verify.compare.comparison import Comparison
+from compat_io.verify.record import recorder
 from compat_io.verify.recording import Recording, writing
 
 

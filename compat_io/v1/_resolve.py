@@ -4,12 +4,14 @@ import functools
 import importlib
 import re
 import types
-from typing import Any, Iterator, List, Optional, Tuple
+from typing import Iterator, List, Optional, Tuple
 
 from compat_io import legacy_names
 from compat_io._tf import dropin, has, internals
 from compat_io._tf.dropin import MISSING
+from compat_io._types import Symbol
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
+from compat_io.legacy_names.row import Alias, Computed, Imported, Source, Under
 from compat_io.v1 import _graph_only
 
 #: A module that only the table knows of.
@@ -23,13 +25,13 @@ class ExtraMissing(AttributeError):
     """The name is in a package that is not installed."""
 
 
-def resolve(path: str) -> Any:
+def resolve(path: str) -> Symbol:
     """What ``tf.<path>`` is, or MISSING."""
     return _resolve(path, dropin.stands_in())
 
 
 @functools.lru_cache(maxsize=None)
-def _resolve(path: str, stands_in: bool) -> Any:
+def _resolve(path: str, stands_in: bool) -> Symbol:
     short = legacy_names.shorten(path)
     public = legacy_names.public_name(short)
     if stands_in and public in INDEX and (INDEX[public].mend or INDEX[public].status == GRAPH_ONLY):
@@ -44,7 +46,7 @@ def _resolve(path: str, stands_in: bool) -> Any:
 
 
 def _rows(path: str) -> Iterator[Tuple[Row, str]]:
-    """The rows that say where ``path`` comes from, each with what its ``@`` stands for."""
+    """The rows that say where ``path`` comes from, each with the part of it that a source keeps."""
     for row, listed in legacy_names.rows_over(path):
         if listed.endswith("*"):
             yield row, path[len(listed) - 1 :]
@@ -54,19 +56,15 @@ def _rows(path: str) -> Iterator[Tuple[Row, str]]:
             return
 
 
-def _find(path: str, trying: Tuple[str, ...]) -> Any:
+def _find(path: str, trying: Tuple[str, ...]) -> Symbol:
     """``trying`` holds the names that led here: old and new spellings fall back on each other."""
     rows = list(_rows(path))
     try:
         mends = [(row.mend, match) for row, match in rows if row.mend and _applies(row.when)]
-        value = _from_module(*mends[0], path) if mends else dropin.installed(path)
-        for source, match in [(source, match) for row, match in rows for source in row.fallback.split()]:
-            if value is not MISSING:
-                break
-            if ":" in source:
-                value = _from_module(source, match, path)
-            elif match and source.replace("@", match) not in (*trying, path):
-                value = _alias(source.replace("@", match), (*trying, path))
+        value = _take(*mends[0], path, trying) if mends else dropin.installed(path)
+        for source, match in [(source, match) for row, match in rows for source in row.fallback]:
+            if value is MISSING:
+                value = _take(source, match, path, trying)
     except ExtraMissing:
         if not _is_listed_module(path):
             raise
@@ -78,19 +76,33 @@ def _applies(when: str) -> bool:
     return dropin.stands_in() if when == "tf2" else has(when)
 
 
-def _alias(path: str, trying: Tuple[str, ...]) -> Any:
-    value = _find(legacy_names.shorten(path), trying)
-    return MISSING if value is EMPTY else value
+def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Symbol:
+    """What ``source`` has for ``path``, of which it keeps ``match``; else MISSING."""
+    if isinstance(source, (Alias, Under)):
+        other = source.name if isinstance(source, Alias) else f"{source.module}.{source.prefix}{match}".lstrip(".")
+        if not match or other in (*trying, path):
+            return MISSING
+        value = _find(legacy_names.shorten(other), (*trying, path))
+        return MISSING if value is EMPTY else value
+    module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module, path)
+    if module is None:
+        return MISSING
+    if isinstance(source, Computed):
+        return getattr(module, source.function)(match)
+    if isinstance(source, Imported):
+        return dropin.reach(module, module.__name__, match)
+    value = dropin.reach(module, module.__name__, source.attribute or match)
+    return internals.no_autograph(value) if isinstance(value, types.FunctionType) else value
 
 
 def _is_listed_module(path: str) -> bool:
     return bool(legacy_names.children(path) or path + ".*" in INDEX or _CONTRIB_SOURCES.match(path))
 
 
-def _from_module(source: str, match: str, path: str) -> Any:
-    name, _, attribute = source.partition(":")
+def _module(name: str, path: str) -> Optional[types.ModuleType]:
+    """None for a module that this release of TensorFlow lacks."""
     try:
-        module = importlib.import_module(name, "compat_io.v1")
+        return importlib.import_module(name)
     except ModuleNotFoundError as error:
         if error.name in _EXTRAS:
             raise ExtraMissing(
@@ -99,11 +111,7 @@ def _from_module(source: str, match: str, path: str) -> Any:
             ) from None
         if not name.startswith("tensorflow."):
             raise
-        return MISSING
-    if attribute.endswith("(@)"):
-        return getattr(module, attribute[:-3])(match)
-    value = dropin.reach(module, module.__name__, attribute.replace("@", match))
-    return internals.no_autograph(value) if name.startswith(".") and isinstance(value, types.FunctionType) else value
+        return None
 
 
 def names_under(path: str) -> List[str]:
@@ -112,7 +120,7 @@ def names_under(path: str) -> List[str]:
     sources = [resolve(path) if path else dropin.ROOT]
     row = INDEX.get(short + ".*")
     if row is not None:
-        sources += [resolve(source[:-2]) for source in row.fallback.split() if source.endswith(".@")]
+        sources += [resolve(source.module) for source in row.fallback if isinstance(source, Under) and source.module]
     names = {name for source in sources if source is not MISSING for name in dir(source) if name[0] != "_"}
     return sorted(names | {name for name in legacy_names.children(short) if _exists(f"{path}.{name}".lstrip("."))})
 

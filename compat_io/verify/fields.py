@@ -4,7 +4,7 @@ from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Tuple, Union
 
 import numpy as np
 
-from compat_io.verify import CannotRun
+from compat_io.errors import CannotRun
 
 #: The keys and positions that lead from an element to one of its tensors.
 Path = Tuple[Union[str, int], ...]

@@ -12,7 +12,7 @@ from typing import IO, Any, Dict, Iterator, List, Tuple
 
 import numpy as np
 
-from compat_io.verify import CannotRun
+from compat_io.errors import CannotRun
 from compat_io.verify.fields import NUMBERS, Field, Step
 
 FORMAT = "compat_io.recording"

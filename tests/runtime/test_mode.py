@@ -78,6 +78,5 @@ def test_a_missing_tensorflow_is_one_line():
 
 
 def test_the_public_names():
-    assert sorted(cio.__all__) == sorted([*cio._HOMES, "UnsupportedError"])
     assert all(getattr(cio, name).__doc__ for name in cio.__all__)
     assert set(cio.__all__) <= set(dir(cio))

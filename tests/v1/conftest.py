@@ -4,11 +4,11 @@ import importlib
 
 import pytest
 
-from compat_io._tf import dropin
+from compat_io._tf import behavior
 
 
 @pytest.fixture
 def tf(mode):
-    dropin.set_tf1_behavior(mode == "graph")
+    behavior.set_tf1(mode == "graph")
     yield importlib.import_module("compat_io.v1")
-    dropin.set_tf1_behavior(False)
+    behavior.set_tf1(False)

@@ -15,7 +15,7 @@ from tests.support import RELEASE, ROOT, v1
 
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
-NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[0] != "." and name[-1] != "*"]
+NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
     r"data\.experimental\.|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
@@ -40,7 +40,7 @@ def reach(root, name):
 def available(name):
     if RELEASE < (1, 12) and LATER_THAN_14.match(name):
         return False
-    return HAS_SLIM or "`slim` extra" not in INDEX[name].why
+    return HAS_SLIM or INDEX[name].needs != "tf_slim"
 
 
 def test_every_name_in_the_table_resolves(tf):

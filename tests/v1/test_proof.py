@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import compat_io as cio
-from compat_io._redirect import Redirect
+from compat_io.launch.redirect import Redirect
 from tests.support import RELEASE, assert_same, python
 from tests.v1 import proof
 

@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from compat_io.verify import CannotRun
+from compat_io.errors import CannotRun
 from compat_io.verify.fields import NUMBERS
 from compat_io.verify.recording import Recording
 from tests.support import ROOT

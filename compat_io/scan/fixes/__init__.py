@@ -2,9 +2,9 @@
 
 from typing import List
 
-from compat_io.scan.code import Edit
 from compat_io.scan.fixes import from_import, plain_import
 from compat_io.scan.fixes._words import import_statements
+from compat_io.scan.source.code import Edit
 
 FIXES = (plain_import, from_import)
 

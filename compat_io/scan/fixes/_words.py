@@ -4,7 +4,7 @@ import itertools
 import tokenize
 from typing import Iterator, List, NamedTuple, Optional, Sequence
 
-from compat_io.scan.code import Edit, lines_of
+from compat_io.scan.source.code import Edit, lines_of
 
 DROP_IN = "compat_io.v1"
 

@@ -2,8 +2,8 @@
 
 from typing import Iterator, List
 
-from compat_io.scan.code import Edit
 from compat_io.scan.fixes._words import Word, redirect
+from compat_io.scan.source.code import Edit
 
 
 def edits(statement: List[Word]) -> Iterator[Edit]:

@@ -3,8 +3,8 @@
 import itertools
 from typing import Iterator, List
 
-from compat_io.scan.code import Edit
 from compat_io.scan.fixes._words import DROP_IN, Word, redirect
+from compat_io.scan.source.code import Edit
 
 
 def edits(statement: List[Word]) -> Iterator[Edit]:

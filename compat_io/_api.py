@@ -1,0 +1,31 @@
+"""The public names. Editors and type checkers follow these imports; ``compat_io`` reads them, and runs each late."""
+
+from compat_io.bridge.convert import from_legacy as from_legacy
+from compat_io.bridge.pipeline import LegacyInput as LegacyInput
+from compat_io.data.arrays import from_arrays as from_arrays
+from compat_io.data.image_dataset import image_dataset as image_dataset
+from compat_io.data.iterators import Iterator as Iterator
+from compat_io.data.iterators import iterate as iterate
+from compat_io.data.mapping import map_numpy as map_numpy
+from compat_io.data.mapping import map_seeded as map_seeded
+from compat_io.data.mapping import tap as tap
+from compat_io.data.structure import output_shapes as output_shapes
+from compat_io.data.structure import output_types as output_types
+from compat_io.errors import UnsupportedError as UnsupportedError
+from compat_io.files.paths import list_files as list_files
+from compat_io.files.paths import read_file as read_file
+from compat_io.files.streams import records as records
+from compat_io.files.streams import text_lines as text_lines
+from compat_io.images.decode import decode_image as decode_image
+from compat_io.images.decode import decode_mask as decode_mask
+from compat_io.images.dtypes import convert_dtype as convert_dtype
+from compat_io.images.load import load_image as load_image
+from compat_io.images.load import load_mask as load_mask
+from compat_io.images.resize import resize as resize
+from compat_io.runtime.evaluate import evaluate as evaluate
+from compat_io.runtime.evaluate import function as function
+from compat_io.runtime.mode import graph_mode as graph_mode
+from compat_io.runtime.mode import mode as mode
+from compat_io.runtime.mode import set_mode as set_mode
+from compat_io.strings.columns import split_columns as split_columns
+from compat_io.strings.split import split as split

@@ -1,0 +1,47 @@
+"""Acting when a module is imported, without importing it for that."""
+
+import importlib.machinery
+import importlib.util
+import sys
+from types import ModuleType
+from typing import Any, Callable, Optional
+
+
+class _Watcher:
+    """An import finder that lets one module load as usual, calls ``action``, and leaves."""
+
+    def __init__(self, name: str, action: Callable[[], None]) -> None:
+        self.job = (name, action)
+        self._searching = False
+
+    def find_spec(
+        self, name: str, path: object = None, target: object = None
+    ) -> Optional[importlib.machinery.ModuleSpec]:
+        if name != self.job[0] or self._searching:
+            return None
+        self._searching = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._searching = False
+        if spec is None or spec.loader is None:
+            return None
+        loader: Any = spec.loader
+        load = loader.exec_module
+
+        def load_and_act(module: ModuleType) -> None:
+            vars(loader).pop("exec_module", None)
+            load(module)
+            sys.meta_path.remove(self)
+            self.job[1]()
+
+        loader.exec_module = load_and_act
+        return spec
+
+
+def after_import(name: str, action: Callable[[], None]) -> None:
+    """Calls ``action`` once the module ``name`` has been imported, which may be now."""
+    if name in sys.modules:
+        action()
+    elif not any(isinstance(finder, _Watcher) and finder.job == (name, action) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Watcher(name, action))

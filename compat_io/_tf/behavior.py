@@ -1,0 +1,102 @@
+"""The switch between TF1's and TF2's shapes, control flow, variables and ``==``.
+
+These are all that ``disable_v2_behavior`` changes but eager mode. They belong to the process, so other threads see
+them too. Blocks may nest and overlap: the first to enter switches, and the last to leave puts back what was there.
+"""
+
+import contextlib
+import threading
+from typing import Callable, Iterator, List, Optional
+
+from compat_io._tf.release import has, tf, v1
+
+# isort: split
+from tensorflow.python.framework import tensor_shape
+from tensorflow.python.util import deprecation
+
+_lock = threading.Lock()
+
+
+class _Switch:
+    """One setting. True is TF2's way, False is TF1's, and None means that it was never set."""
+
+    def __init__(self, read: Callable[[], Optional[bool]], write: Callable[[Optional[bool]], None]) -> None:
+        self._read, self._write = read, write
+        self._blocks = 0
+        self._outside: Optional[bool] = None
+
+    def _move(self, value: Optional[bool]) -> None:
+        if self._read() != value:
+            with deprecation.silence():
+                self._write(value)
+
+    def set(self, value: bool) -> None:
+        self._outside = value
+        if not self._blocks:
+            self._move(value)
+
+    def enter(self) -> None:
+        if not self._blocks:
+            self._outside = self._read()
+            self._move(False)
+        self._blocks += 1
+
+    def leave(self) -> None:
+        self._blocks -= 1
+        if not self._blocks:
+            self._move(self._outside)
+
+
+def _attribute(owner: object, name: str) -> _Switch:
+    return _Switch(lambda: getattr(owner, name), lambda value: setattr(owner, name, value))
+
+
+def _calls(is_on: Callable[[], bool], turn_on: Callable[[], None], turn_off: Callable[[], None]) -> _Switch:
+    return _Switch(lambda: bool(is_on()), lambda value: turn_on() if value else turn_off())
+
+
+#: What changes the ops that a graph gets.
+_BUILDING: List[_Switch] = []
+#: What an explicit graph needs no switch for: it has TF1's ``==``, and a variable scope of its own.
+_OUTSIDE_A_GRAPH: List[_Switch] = []
+
+if has("compat_v1"):
+    from tensorflow.python import tf2
+    from tensorflow.python.ops import control_flow_util
+
+    _BUILDING += [
+        _attribute(tensor_shape, "_TENSORSHAPE_V2_OVERRIDE"),
+        _attribute(control_flow_util, "ENABLE_CONTROL_FLOW_V2"),
+        _calls(tf2.enabled, tf2.enable, tf2.disable),
+    ]
+if has("tf2"):
+    _OUTSIDE_A_GRAPH += [
+        _attribute(tf.Tensor, "_USE_EQUALITY"),
+        _calls(v1.resource_variables_enabled, v1.enable_resource_variables, v1.disable_resource_variables),
+    ]
+#: On TF1 the process is left as the program has set it.
+_ALL = [*_BUILDING, *_OUTSIDE_A_GRAPH] if has("tf2") else []
+
+
+def set_tf1(wanted: bool) -> None:
+    """Chooses for the process. Inside a block, the choice takes effect when the block ends."""
+    with _lock:
+        for switch in _ALL:
+            switch.set(not wanted)
+
+
+@contextlib.contextmanager
+def tf1(own_graph: bool = False) -> Iterator[None]:
+    """TF1's behaviour for a block. With ``own_graph``, the default graph is a new one that is to keep it."""
+    switches = _BUILDING if own_graph else _ALL
+    with _lock:
+        for switch in switches:
+            switch.enter()
+    try:
+        if own_graph and switches:
+            v1.get_variable_scope().set_use_resource(False)
+        yield
+    finally:
+        with _lock:
+            for switch in switches:
+                switch.leave()

@@ -1,0 +1,185 @@
+"""What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
+
+import importlib
+import threading
+import weakref
+from typing import Any, Callable, List, Mapping, Optional, Sequence
+
+import numpy as np
+
+from compat_io._tf import has, internals, names, tf, v1
+
+# isort: split
+from tensorflow.core.framework import graph_pb2
+from tensorflow.core.protobuf import config_pb2, meta_graph_pb2
+from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.eager import context
+from tensorflow.python.ops import gen_dataset_ops
+
+GraphDef: Any = graph_pb2.GraphDef
+
+_immortal: List[Any] = []
+
+
+def private_session(graph: Any) -> Any:
+    """A session that takes no GPU memory, with its own threads: the caller's may all be waiting for it."""
+    config = v1.ConfigProto(device_count={"GPU": 0}, allow_soft_placement=True, use_per_session_threads=True)
+    return v1.Session(graph=graph, config=config)
+
+
+def fed_fetcher(session: Any, tensors: Sequence[Any], feeds: Mapping[Any, Any]) -> Callable[[], List[Any]]:
+    """``internals.fetcher``, with the same ``feeds`` (arrays of the right dtypes) on each call."""
+    if not feeds:
+        return internals.fetcher(session, tensors)
+    if not hasattr(session, "_make_callable_from_options"):
+        return lambda: session.run(tensors, feeds)
+    options = config_pb2.CallableOptions(feed=[key.name for key in feeds], fetch=[each.name for each in tensors])
+    call, arrays = session._make_callable_from_options(options), list(feeds.values())
+    return lambda: call(*arrays)
+
+
+def is_handle(tensor: Any) -> bool:
+    """Whether ``tensor`` refers to state in a session: a resource, or one of TF1's older references."""
+    return bool(tensor.dtype == tf.resource or tensor.dtype._is_ref_dtype)
+
+
+def keep_alive(dataset: Any, needed: Any) -> Any:
+    """Keeps ``needed`` for as long as ``dataset`` can be read: TensorFlow holds a py_func's function weakly."""
+    dataset._compat_io_needs = needed
+    if not internals.executing_eagerly():
+        v1.get_default_graph().add_to_collection(("compat_io", "legacy"), dataset)
+    elif not has("iterators_hold_datasets"):
+        _immortal.append(dataset)
+    return dataset
+
+
+class _LazyDataset(tf.data.Dataset):  # type: ignore[misc]
+    """Before 1.14, the dataset behind a variant tensor."""
+
+    def __init__(self, variant: Any, like: Any) -> None:
+        super().__init__()
+        self._variant, self._like = variant, like
+
+    def _as_variant_tensor(self) -> Any:
+        return self._variant
+
+    def _inputs(self) -> List[Any]:
+        return []
+
+    output_types = property(lambda self: self._like.output_types)
+    output_shapes = property(lambda self: self._like.output_shapes)
+    output_classes = property(lambda self: self._like.output_classes)
+
+
+def from_variant(variant: Any, like: Any) -> Any:
+    """The dataset behind ``variant``, whose elements are like those of the dataset ``like``."""
+    if not has("dataset_graphs"):
+        return _LazyDataset(variant, like)
+    return dataset_ops.from_variant(variant, dataset_ops.get_structure(like))
+
+
+def optimized(dataset: Any, initializer: Any) -> Any:
+    """The variant of ``dataset`` with the rewrites and options that its own iterator would apply.
+
+    tf.data applies them to the outermost dataset only, and this one is going inside a ``flat_map``.
+    """
+    variant = initializer.inputs[0]
+    if not has("finalized_datasets"):
+        return variant  # They were added as ops when the iterator was made.
+    return gen_dataset_ops.finalize_dataset(variant, **dataset._flat_structure)
+
+
+def reports_abandoned_passes() -> bool:
+    """1.4 cannot. The first eager runtimes can, but crash if the report comes while Python shuts down."""
+    return has("generator_datasets") and (has("safe_eager_exit") or not internals.executing_eagerly())
+
+
+def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop: Callable[[Any], Any]) -> Any:
+    """Each pass is ``state = start()``, then ``step(state)`` until OutOfRangeError, then ``stop(state)``.
+
+    All three build ops. ``stop`` also runs when a pass is abandoned, if ``reports_abandoned_passes``; else never.
+    """
+    once = tf.data.Dataset.range(1)
+    if not reports_abandoned_passes():
+        return once.flat_map(lambda _: tf.data.Dataset.from_tensors(start()).repeat().map(step))
+    moved = not hasattr(dataset_ops, "_GeneratorDataset")
+    home = importlib.import_module("tensorflow.python.data.ops.from_generator_op") if moved else dataset_ops
+    functions = [internals.no_autograph(fn) for fn in (lambda _: start(), lambda s: step(s), lambda s: stop(s))]
+    signature = []
+    if has("finalized_datasets"):
+        with tf.Graph().as_default():
+            signature = [tf.data.Dataset.from_tensors(start()).map(functions[1]).element_spec]
+    # Inside a flat_map, as from_generator has it, so that the graph rewrites leave it alone.
+    return once.flat_map(internals.no_autograph(lambda index: home._GeneratorDataset(index, *functions, *signature)))
+
+
+def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Optional[int]:
+    """How many elements the dataset behind ``variant`` has; None if it is endless or tf.data cannot tell."""
+    with variant.graph.as_default():
+        try:
+            length = int(session.run(gen_dataset_ops.dataset_cardinality(variant), feeds))
+        except tf.errors.OpError:
+            return None  # Reading the dataset will raise it, as on the other releases.
+    return length if length >= 0 else None
+
+
+def shard_by_element(dataset: Any) -> Any:
+    """Keeps tf.distribute from sharding by file, which cannot see into a ``flat_map``."""
+    if not has("finalized_datasets"):
+        return dataset
+    options = tf.data.Options()
+    options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
+    return dataset.with_options(options)
+
+
+def _optimize(graph_def: Any, target: Any) -> None:
+    """Does to the functions in ``graph_def`` what a Session would."""
+    from tensorflow.python.grappler import tf_optimizer
+
+    meta_graph = meta_graph_pb2.MetaGraphDef(graph_def=graph_def)
+    meta_graph.collection_def["train_op"].node_list.value.append(target.name)
+    library = tf_optimizer.OptimizeGraph(v1.ConfigProto(), meta_graph).library
+    better = {function.signature.name: function for function in library.function}
+    for function in graph_def.library.function:
+        function.CopyFrom(better.get(function.signature.name, function))
+
+
+def library_for_import(graph: Any, variant: Any) -> Any:
+    """The functions of ``graph``, ready for the dataset ``variant`` to call them in the caller's graph or mode."""
+    graph_def = graph.as_graph_def()
+    if internals.executing_eagerly() or internals.process_is_eager():
+        if not has("finalized_datasets"):
+            # Early eager runtimes leave functions as they are, and optimising changes bits: `x / 255.` is multiplied.
+            _optimize(graph_def, variant.op)
+        for function in graph_def.library.function:  # Importing a graph does not always register them.
+            if not context.context().has_function(function.signature.name):
+                context.context().add_function_def(function)
+    return graph_def.library
+
+
+def py_func(fn: Callable[..., Any], inputs: List[Any], dtypes: List[Any]) -> List[Any]:
+    """Always a list of results, and of any dtype: on 1.4 the 16-bit ones travel as wider ones."""
+    wider = {} if has("generator_datasets") else {tf.float16: tf.float32, tf.uint16: tf.int32}
+    if wider.keys().isdisjoint(dtypes):
+        results = names.py_func(fn, inputs, dtypes)
+        return results if isinstance(results, list) else [results]
+    sent = [wider.get(dtype, dtype) for dtype in dtypes]
+
+    def widened(*arrays: Any) -> List[Any]:
+        return [np.asarray(result, dtype.as_numpy_dtype) for result, dtype in zip(fn(*arrays), sent)]
+
+    return [tf.cast(result, dtype) for result, dtype in zip(py_func(widened, inputs, sent), dtypes)]
+
+
+def ticket(number: int, abandoned: Callable[[], Any]) -> Any:
+    """``[number]``, for the ``start`` of a ``generator_dataset`` whose ``stop`` never runs; ``abandoned`` does.
+
+    TensorFlow borrows an aligned array rather than copy it, and gives it back, on its next call, once the
+    pass is gone.
+    """
+    memory = np.zeros(128, np.uint8)
+    array = memory[-memory.ctypes.data % 64 :][:8].view(np.int64)
+    array[0] = number
+    # On a thread, because TensorFlow holds a lock meanwhile that running a session needs.
+    weakref.finalize(array, threading.Thread(target=abandoned, name="compat_io-stop", daemon=True).start).atexit = False
+    return array

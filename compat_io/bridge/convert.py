@@ -1,0 +1,38 @@
+"""A TensorFlow 1 pipeline as a dataset for today's program."""
+
+import contextlib
+from typing import Any, Callable, Iterator
+
+from compat_io._tf import internals, legacy_graphs
+from compat_io.bridge import fetched, native, session
+from compat_io.bridge.pipeline import Pipeline
+from compat_io.runtime import values
+
+
+@internals.no_autograph
+def from_legacy(input_fn: Callable[[], Any]) -> Any:
+    """A ``tf.data.Dataset``, in either mode, of what a TensorFlow 1 pipeline yields.
+
+    ``input_fn()`` is called once, in a private graph that behaves as TF1's did. It returns a dataset, an
+    iterator, a nest of tensors or a ``LegacyInput``. Tables, variables, iterators and queue runners are
+    started afresh for each pass and stopped after it. A dataset stays native tf.data; the others run in a
+    private session.
+    """
+    pipeline = Pipeline(input_fn)
+    side = native if native.can_move(pipeline) else fetched
+    return legacy_graphs.shard_by_element(side.dataset(pipeline))
+
+
+def elements(input_fn: Callable[[], Any]) -> Iterator[Any]:
+    """A generator of one pass over ``input_fn``'s pipeline as NumPy, straight from a Session.
+
+    Unlike ``from_legacy`` it carries sparse tensors on every release, and errors keep their class.
+    ``input_fn`` is called at once. Closing or dropping the generator stops the pass.
+    """
+    return _one_pass(Pipeline(input_fn))
+
+
+def _one_pass(pipeline: Pipeline) -> Iterator[Any]:
+    with contextlib.closing(session.Pass(pipeline)) as running:
+        for parts in iter(running.read, None):
+            yield values.rebuild_numpy(pipeline.element, parts)

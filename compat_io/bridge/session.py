@@ -1,0 +1,153 @@
+"""Runs a legacy pipeline in a private session, one session a pass."""
+
+import contextlib
+import logging
+import threading
+import time
+from typing import Any, Callable, Dict, List, Optional
+
+from compat_io._tf import legacy_graphs, tf, v1
+from compat_io.bridge.pipeline import Pipeline, as_fed
+from compat_io.runtime.shutdown import EXIT
+
+_GRACE_SECONDS = 10.0
+
+
+class _FedSession:
+    """The session as a queue runner sees it: every run gets the pipeline's feeds."""
+
+    def __init__(self, session: Any, feeds: Dict[Any, Any]) -> None:
+        self._session, self._feeds = session, feeds
+
+    def run(self, fetches: Any, feed_dict: Any = None) -> Any:
+        return self._session.run(fetches, {**self._feeds, **(feed_dict or {})})
+
+    def make_callable(self, fetches: Any) -> Callable[[], Any]:
+        return lambda: self.run(fetches)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._session, name)
+
+
+class Pass:
+    """One pass over a pipeline. It starts on the first ``read``; any thread may ``close`` it."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._coordinator = v1.train.Coordinator(clean_stop_exception_types=())
+        self._lock = threading.Lock()
+        self._session: Any = None
+        self._threads: List[threading.Thread] = []
+        self._fetch: Optional[Callable[[], List[Any]]] = None
+        self._closed = False
+        self._ended = False
+        self._failure: Optional[BaseException] = None
+
+    def _feeds(self, fetches: List[Any], known: Dict[Any, Any]) -> Dict[Any, Any]:
+        if not known:
+            return {}
+        read = {tensor for op in self._pipeline.ancestors(fetches) for tensor in op.inputs}
+        return {key: value for key, value in known.items() if key in read}
+
+    def _start(self) -> Callable[[], List[Any]]:
+        pipeline = self._pipeline
+        with self._lock:
+            if self._closed or EXIT.begun:
+                raise tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
+            session = self._session = legacy_graphs.private_session(pipeline.graph)
+            EXIT.open.add(self)
+        feeds = dict(pipeline.feeds)
+
+        def run(steps: List[Any]) -> None:
+            for step in steps:
+                session.run(step, self._feeds([step], feeds))
+
+        run(pipeline.steps[: pipeline.steps_before_handles])
+        for key, tensor in pipeline.computed.items():
+            feeds[key] = as_fed(key, session.run(tensor, feeds))
+        run(pipeline.steps[pipeline.steps_before_handles : pipeline.steps_before_threads])
+        with self._lock:
+            for runner in pipeline.runners:
+                own = self._feeds(runner.enqueue_ops, feeds)
+                seen = _FedSession(session, own) if own else session
+                self._threads += runner.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
+        _forget_foreign_thread()
+        run(pipeline.steps[pipeline.steps_before_threads :] + pipeline.seal)
+        return legacy_graphs.fed_fetcher(session, pipeline.fetches, self._feeds(pipeline.fetches, feeds))
+
+    def read(self) -> Optional[List[Any]]:
+        """The next element's components, or None at the end.
+
+        A failure to start, or one in a queue thread, ends the pass and is raised by every later call too.
+        An element that fails in the outputs' own ops is raised once, and reading may go on.
+        """
+        fetch = self._fetch
+        try:
+            if fetch is None:
+                if self._ended:
+                    return self._verdict()
+                fetch = self._fetch = self._start()
+            return fetch()
+        except Exception as error:
+            if self._ended:
+                raise
+            # A thread that fails has every queue closed, which from here looks like the end of the data.
+            self._failure = self._thread_failure()
+            if self._failure is None and self._closed:
+                self._failure = tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
+            elif self._failure is None and fetch is None:
+                self._failure = _not_the_end(error)
+            elif self._failure is None and not isinstance(error, tf.errors.OutOfRangeError):
+                raise
+        self._ended = True
+        self.close()
+        return self._verdict()
+
+    def _thread_failure(self) -> Optional[BaseException]:
+        try:
+            self._coordinator.raise_requested_exception()
+        except Exception as error:
+            return None if self._closed else _not_the_end(error)
+        return None
+
+    def _verdict(self) -> Optional[List[Any]]:
+        if self._failure is not None:
+            raise self._failure.with_traceback(None)
+        return None
+
+    def close(self) -> None:
+        """Stops and joins the queue threads, and closes the session."""
+        with self._lock:
+            self._closed = True
+            session, self._session, self._fetch = self._session, None, None
+            if session is None:
+                return
+            self._coordinator.request_stop()
+            if self._pipeline.cancel:
+                with contextlib.suppress(tf.errors.OpError):
+                    session.run(self._pipeline.cancel)
+            session.close()
+            deadline = time.monotonic() + _GRACE_SECONDS
+            for thread in self._threads:
+                if thread is not threading.current_thread():
+                    thread.join(max(0.0, deadline - time.monotonic()))
+                    if thread.is_alive():
+                        logging.getLogger("compat_io").warning("from_legacy: %s did not stop", thread.name)
+            self._threads.clear()
+            EXIT.open.discard(self)
+        _forget_foreign_thread()
+
+
+def _forget_foreign_thread() -> None:
+    """Starting or joining a thread from one of TensorFlow's leaves that in ``threading.enumerate()`` for ever."""
+    private: Any = threading
+    if isinstance(threading.current_thread(), private._DummyThread):
+        with private._active_limbo_lock:
+            private._active.pop(threading.get_ident(), None)
+
+
+def _not_the_end(error: Exception) -> Exception:
+    if isinstance(error, tf.errors.OutOfRangeError):
+        message = f"from_legacy: the pipeline ran out of data while starting, or in a thread: {error.message}"
+        return tf.errors.InvalidArgumentError(None, None, message)
+    return error

@@ -1,0 +1,23 @@
+"""``python bootstrap.py ARGS`` is ``compat-io ARGS`` under an interpreter that has no compat_io installed.
+
+It loads this one package by its location: putting the folder above on sys.path would bring in every other package
+installed beside it. Python 2 must be able to parse this file, to reach the message below.
+"""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    if sys.hexversion < 0x03060000:
+        sys.stderr.write("compat-io: " + sys.executable + " is older than Python 3.6, which compat_io needs\n")
+        sys.exit(2)
+
+    import importlib.util
+
+    here = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [folder for folder in sys.path if os.path.realpath(folder) != here]
+    spec = importlib.util.spec_from_file_location("compat_io", os.path.join(os.path.dirname(here), "__init__.py"))
+    assert spec and spec.loader
+    sys.modules["compat_io"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules["compat_io"])
+    sys.exit(importlib.import_module("compat_io.cli").main())

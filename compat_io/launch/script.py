@@ -1,0 +1,81 @@
+"""Runs a script or a module in this process, as ``python`` would."""
+
+import builtins
+import importlib.machinery
+import os
+import pkgutil
+import runpy
+import sys
+import types
+from typing import List, Optional, Sequence, Type
+
+from compat_io.errors import CannotRun
+from compat_io.launch import redirect
+
+#: The ``__main__`` that a script has taken the place of. Its functions are still running, and need their globals.
+_replaced: List[types.ModuleType] = []
+
+
+class Script:
+    """``words`` is what would follow ``python``, or with ``is_module`` what would follow ``python -m``."""
+
+    def __init__(self, words: Sequence[str], is_module: bool) -> None:
+        if not words:
+            raise CannotRun("give a SCRIPT, or -m MODULE")
+        if not is_module and not os.path.exists(words[0]):
+            raise CannotRun(f"can't open file {words[0]!r}: no such file or directory")
+        self.words, self.is_module = list(words), is_module
+
+    def run(self, legacy: bool = True, packages: Sequence[str] = ()) -> None:
+        """Makes it the process's ``__main__``. With ``legacy``, it and ``packages`` get the drop-in."""
+        name = self.words[0]
+        sys.argv[:] = self.words
+        if not getattr(sys.flags, "safe_path", False) and not sys.flags.isolated:
+            del sys.path[0]  # the folder of the compat-io command
+        # A new __main__, left in place: exit handlers, threads and pickle use it after the script's last line.
+        main = types.ModuleType("__main__")
+        vars(main)["__builtins__"] = builtins
+        _replaced.append(sys.modules["__main__"])
+        sys.modules["__main__"] = main
+        _hide_own_frames()
+        if self.is_module:
+            redirect.start_in(os.getcwd(), legacy, [*packages, name.partition(".")[0]])
+            _run_module(name)
+        elif pkgutil.get_importer(name) is not None:  # a folder or a zip file
+            redirect.start_in(os.path.abspath(name), legacy, packages)
+            _run_module("__main__")
+        else:
+            redirect.start_in(os.path.dirname(os.path.realpath(name)), legacy, packages)
+            _run_file(name, main)
+
+
+def _run_module(name: str) -> None:
+    # What `python -m` itself calls. The public run_module puts __main__ and sys.argv back when it returns.
+    runpy._run_module_as_main(name, alter_argv=name != "__main__")  # type: ignore[attr-defined]
+
+
+def _run_file(path: str, main: types.ModuleType) -> None:
+    shown = os.path.abspath(path) if sys.version_info >= (3, 9) else path
+    loader = importlib.machinery.SourceFileLoader("__main__", shown)
+    vars(main).update(__file__=shown, __cached__=None, __loader__=loader)
+    exec(compile(loader.get_data(path), shown, "exec", dont_inherit=True), vars(main))
+
+
+def _hide_own_frames() -> None:
+    """An uncaught exception is left to Python, which sets the exit status, but shows from the user's first frame."""
+    show = sys.excepthook
+
+    def hook(kind: Type[BaseException], error: BaseException, traceback: Optional[types.TracebackType]) -> None:
+        first = traceback
+        while first is not None and first.tb_frame.f_code not in (_run_file.__code__, _run_module.__code__):
+            first = first.tb_next
+        traceback = traceback if first is None else first.tb_next
+        step = traceback
+        while sys.version_info >= (3, 7) and step is not None and step.tb_next is not None:
+            if step.tb_next.tb_frame.f_code.co_filename == redirect.__file__:
+                step.tb_next = step.tb_next.tb_next
+            else:
+                step = step.tb_next
+        show(kind, error.with_traceback(traceback), traceback)
+
+    sys.excepthook = hook

@@ -1,0 +1,1 @@
+"""Later names, for the releases before them."""

@@ -1,0 +1,100 @@
+"""Datasets that keep TF1's attributes through every transformation.
+
+Each wraps the installed release's dataset in Python only: the ops, and so the speed, are the same.
+"""
+
+import functools
+import inspect
+from typing import Any, Callable
+
+from compat_io._tf import behavior, dropin, folding, internals, names, v1
+from compat_io.v1 import _graph_only
+from compat_io.v1._mends import iterators
+
+_Adapter = dropin.dataset_adapter()
+
+
+class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)):  # type: ignore[misc,metaclass]
+    """TF1's ``tf.data.Dataset``."""
+
+    @classmethod
+    def _adopt(cls, dataset: Any) -> Any:
+        return Wrapped(dataset)
+
+    @internals.no_autograph
+    def make_one_shot_iterator(self) -> Any:
+        return iterators.make_one_shot_iterator(self)
+
+    @internals.no_autograph
+    def make_initializable_iterator(self, shared_name: Any = None) -> Any:
+        _graph_only.require_graph("Dataset.make_initializable_iterator")
+        return super().make_initializable_iterator(shared_name)
+
+
+class Wrapped(Dataset, _Adapter):  # type: ignore[misc,valid-type]
+    """Any dataset, as a ``Dataset``."""
+
+
+def _build(family: Any, make: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    # In an eager program too, the user's function is traced with `shape[0].value` and TF1's `==`.
+    with behavior.tf1(), folding.like_tf1():
+        result = make(*args, **kwargs)
+    return family._adopt(result) if isinstance(result, names.DATASET) else result
+
+
+def _keep_attributes(name: str) -> Any:
+    original = getattr(v1.data.Dataset, name)
+    if isinstance(inspect.getattr_static(v1.data.Dataset, name), staticmethod):
+
+        def source(cls: Any, *args: Any, **kwargs: Any) -> Any:
+            return _build(cls, original, args, kwargs)
+
+        source.__name__, source.__qualname__, source.__doc__ = name, "Dataset." + name, original.__doc__
+        return classmethod(internals.no_autograph(source))
+
+    @functools.wraps(original)
+    def transformation(self: Any, *args: Any, **kwargs: Any) -> Any:
+        return _build(self, original, (self, *args), kwargs)
+
+    transformation.__module__, transformation.__qualname__ = __name__, "Dataset." + name
+    return internals.no_autograph(transformation)
+
+
+for _name, _ in inspect.getmembers(v1.data.Dataset, inspect.isfunction):
+    if not _name.startswith("_") and _name not in vars(Dataset) and _name not in ("options", "as_numpy_iterator"):
+        setattr(Dataset, _name, _keep_attributes(_name))
+
+
+def source_class(path: str, base: Any = Wrapped, module: str = __name__) -> Any:
+    """The dataset class ``tf.<path>``, as a subclass of ``base``."""
+    original = dropin.installed(path)
+
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        with behavior.tf1():
+            base.__init__(self, original(*args, **kwargs))
+
+    namespace = {"__init__": internals.no_autograph(__init__), "__module__": module, "__doc__": original.__doc__}
+    return type(base)(path.rpartition(".")[2], (base,), namespace)
+
+
+TextLineDataset = source_class("data.TextLineDataset")
+TFRecordDataset = source_class("data.TFRecordDataset")
+FixedLengthRecordDataset = source_class("data.FixedLengthRecordDataset")
+
+
+@functools.lru_cache(maxsize=None)
+def experimental(name: str) -> Any:
+    """A class or function of ``tf.data.experimental`` that makes a dataset."""
+    path = "data.experimental." + name
+    original = dropin.installed(path)
+    if original is dropin.MISSING:
+        return original
+    if isinstance(original, type):
+        return source_class(path, module="compat_io.v1.data.experimental")
+
+    @functools.wraps(original)
+    def source(*args: Any, **kwargs: Any) -> Any:
+        return _build(Dataset, original, args, kwargs)
+
+    source.__module__, source.__name__, source.__qualname__ = "compat_io.v1.data.experimental", name, name
+    return internals.no_autograph(source)

@@ -1,0 +1,1 @@
+"""Comparing two recordings and explaining how they differ, with NumPy alone."""

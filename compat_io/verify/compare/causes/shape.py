@@ -1,0 +1,38 @@
+"""``shape``: other sizes, other row lengths or other fields."""
+
+from typing import Optional
+
+import numpy as np
+
+from compat_io.verify.compare.causes.finding import Finding
+from compat_io.verify.fields import Field, Step, name_of
+
+
+def explain(old: Field, new: Field) -> Finding:
+    """For two fields whose values do not sit in the same places."""
+    evidence = f"old has shape {list(old.shape)} and new has {list(new.shape)}"
+    if old.kind != "dense" or new.kind != "dense":
+        if old.shape == new.shape:
+            evidence = f"rows are filled differently, with {len(old.values)} values in old and {len(new.values)} in new"
+        return Finding("shape", evidence, "check how each side splits, filters and pads its rows")
+    one, other = old.values, new.values
+    if one.dtype == other.dtype and one.size > 1:
+        if one.ndim == other.ndim >= 3 and any(
+            np.array_equal(np.moveaxis(a, -1, -3), b) for a, b in ((one, other), (other, one))
+        ):
+            return Finding("shape", evidence, "one side has its channels first; use tf.transpose")
+        if np.array_equal(one.ravel(), other.ravel()):
+            return Finding("shape", evidence, f"the values agree; reshape the new side to {list(old.shape)}")
+        if one.ndim and other.ndim and np.array_equal(one[: len(other)], other[: len(one)]):
+            return Finding("shape", evidence, "the shorter is the start of the longer; check batch size and padding")
+    return Finding("shape", evidence, "check the sizes that each side crops, resizes, pads and batches to")
+
+
+def fields(old: Step, new: Step) -> Optional[Finding]:
+    """For two steps that are nested differently."""
+    only = [
+        f"only {side} has {', '.join(name_of(path) for path in one if path not in other)}"
+        for side, one, other in (("old", old, new), ("new", new, old))
+        if set(one) - set(other)
+    ]
+    return Finding("shape", " and ".join(only), "return the same tuples and keys from both") if only else None

@@ -1,0 +1,195 @@
+"""Comparing two recordings, a step at a time."""
+
+import itertools
+import math
+from typing import Any, Dict, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from compat_io.verify.compare.causes import diagnose, element_order, length, shape
+from compat_io.verify.compare.causes.finding import Finding
+from compat_io.verify.compare.differences import gaps, unequal
+from compat_io.verify.fields import Field, Path, Step, name_of, same_layout
+from compat_io.verify.recording import Recording, counted
+
+#: How many differing steps of a field are diagnosed, beside those where the difference grows.
+_SAMPLES = 4
+#: Causes that rest on statistics, and so can miss a picture that is flat or all fine detail.
+_STATISTICAL = {"resize-convention", "jpeg-dct"}
+
+
+class _Sample(NamedTuple):
+    size: float
+    findings: List[Finding]
+
+
+class FieldDifference:
+    """How one field differs, over all steps."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = name_of(path)
+        self.steps = self.values = self.differing = 0
+        #: None where no two numbers differ, and infinite where NaN or infinity meets something else.
+        self.largest: Optional[float] = None
+        self.first: Any = None  # the step's number, and the old and the new field
+        self._samples: List[_Sample] = []
+        self._forms: List[Any] = []
+
+    def add(self, step: int, old: Field, new: Field, atol: float) -> bool:
+        """Takes in one step, and says whether it differs."""
+        lined_up = same_layout(old, new) and (old.dtype == "string") == (new.dtype == "string")
+        count, size = 0, 0.0
+        if lined_up:
+            count = int(np.count_nonzero(unequal(old.values, new.values, atol)))
+            self.values += old.values.size
+            self.differing += count
+            if count and old.dtype != "string":
+                size = float(gaps(old.values, new.values).max())
+                self.largest = max(size, self.largest or 0.0)
+        if lined_up and not count and old.dtype == new.dtype:
+            return False
+        self.steps += 1
+        self.first = self.first or (step, old, new)
+        # A harmless difference early on must not speak for a worse one later.
+        form = (lined_up, bool(count), old.dtype, new.dtype)
+        if len(self._samples) < _SAMPLES or form not in self._forms or size > 2 * self._worst(self._samples):
+            self._samples.append(_Sample(size, diagnose(old, new, atol)))
+            self._forms.append(form)
+        return True
+
+    @staticmethod
+    def _worst(samples: List[_Sample]) -> float:
+        return max((sample.size for sample in samples), default=0.0)
+
+    @property
+    def findings(self) -> List[Finding]:
+        def showing(causes: Any) -> List[_Sample]:
+            return [each for each in self._samples if any(found.cause in causes for found in each.findings)]
+
+        explained, unexplained = showing(_STATISTICAL), showing({"unknown"})
+        missed = len(unexplained) <= len(explained) and self._worst(unexplained) <= 2 * self._worst(explained)
+        found = [finding for sample in self._samples for finding in sample.findings]
+        return _one_of_each([finding for finding in found if not (missed and finding.cause == "unknown")])
+
+    @property
+    def share(self) -> Optional[float]:
+        """The share of values that differ, in the steps where the two sides can be lined up."""
+        return self.differing / self.values if self.differing or (self.values and self._forms[0][0]) else None
+
+    def figures(self) -> str:
+        _, old, new = self.first
+        parts = [str(old) if str(old) == str(new) else f"{old} against {new}"]
+        if self.differing:
+            share = min(100 * self.differing / self.values, 100 if self.differing == self.values else 99.9)
+            parts.append(f"{share:.3g}% of values differ ({self.differing:,} of {self.values:,})")
+        if self.largest is not None:
+            parts.append(f"largest difference {self.largest:.6g}")
+        return ", ".join(parts)
+
+    def as_json(self) -> Dict[str, Any]:
+        step, old, new = self.first
+        return {
+            "field": self.name,
+            "first_step": step,
+            "steps_differing": self.steps,
+            "largest_difference": self.largest if math.isfinite(self.largest or 0.0) else None,
+            "share_differing": self.share,
+            "causes": [finding.cause for finding in self.findings],
+            **{side: {"kind": f.kind, "dtype": f.dtype, "shape": f.shape} for side, f in (("old", old), ("new", new))},
+        }
+
+
+def _one_of_each(findings: List[Finding]) -> List[Finding]:
+    """The first finding of each cause, with ``unknown`` last."""
+    first: Dict[str, Finding] = {}
+    for finding in findings:
+        first.setdefault(finding.cause, finding)
+    return sorted(first.values(), key=lambda finding: finding.cause == "unknown")
+
+
+class Comparison:
+    """The outcome of comparing ``old`` with ``new``. Steps are counted from 0."""
+
+    def __init__(self, old: Recording, new: Recording, atol: float = 0.0) -> None:
+        self.old, self.new, self.atol = old, new, atol
+        self.steps = min(old.steps, new.steps)
+        self.steps_differing = 0
+        #: The first step that differs, and the field, which is None where one side lacks the step.
+        self.first: Optional[Tuple[int, Optional[str]]] = None
+        self._fields: Dict[Path, FieldDifference] = {}
+        self._nesting: Optional[Finding] = None
+        # The longer one is read to its end too, so that damage is never taken for a difference.
+        for number, (one, other) in enumerate(itertools.zip_longest(old, new)):
+            if one is not None and other is not None:
+                self._add(number, one, other)
+        self.fields = sorted((each for each in self._fields.values() if each.steps), key=lambda each: each.first[0])
+        self.findings = self._explain()
+        if self.findings and not self.first:
+            self.first = (self.steps, None)
+
+    def _add(self, number: int, old: Step, new: Step) -> None:
+        differing = []
+        for path in {**old, **new}:
+            if path not in old or path not in new:
+                self._nesting = self._nesting or shape.fields(old, new)
+                differing.append(path)
+                continue
+            if path not in self._fields:
+                self._fields[path] = FieldDifference(path)
+            if self._fields[path].add(number, old[path], new[path], self.atol):
+                differing.append(path)
+        if differing:
+            self.steps_differing += 1
+            self.first = self.first or (number, name_of(differing[0]))
+
+    def _explain(self) -> List[Finding]:
+        found = [finding for field in self.fields for finding in field.findings]
+        if any(finding.cause not in {*_STATISTICAL, "dtype", "rounding"} for finding in found):
+            order = element_order.explain(self.old, self.new)
+            if order:  # then steps do not hold the same examples, and what their fields showed means nothing
+                found = [order, *(finding for finding in found if finding.cause == "dtype")]
+        whole = [self._nesting, *found, length.explain(self.old, self.new)]
+        return _one_of_each([finding for finding in whole if finding])
+
+    @property
+    def match(self) -> bool:
+        return not self.findings
+
+    def verdict(self) -> str:
+        if not self.first:
+            how = f"agree within {self.atol:g}" if self.atol else "are identical"
+            rest = "" if self.old.ended else "; later steps were not recorded"
+            return f"Match: the recordings {how} over {counted(self.steps, 'step')}{rest}."
+        step, field = self.first
+        if field is None:
+            return f"No match: the lengths differ, after {counted(step, 'equal step')}." if step else "No match."
+        return (
+            f"No match: first at step {step} in {field}; "
+            f"{self.steps_differing:,} of {counted(self.steps, 'step')} differ{'s' * (self.steps_differing == 1)}."
+        )
+
+    def __str__(self) -> str:
+        lines = [f"old: {self.old}", f"new: {self.new}", self.verdict()]
+        lines += [f"  {field.name}: {field.figures()}" for field in self.fields[:10]]
+        if len(self.fields) > 10:
+            lines.append(f"  and {counted(len(self.fields) - 10, 'more field')}")
+        return "\n".join(lines + [f"[{finding.cause}] {finding}" for finding in self.findings])
+
+    def as_json(self) -> Dict[str, Any]:
+        step, field = self.first or (None, None)
+        return {
+            "match": self.match,
+            "causes": [finding.cause for finding in self.findings],
+            "findings": [finding._asdict() for finding in self.findings],
+            "first_step": step,
+            "first_field": field,
+            "steps_compared": self.steps,
+            "steps_differing": self.steps_differing,
+            "atol": self.atol,
+            "fields": [
+                {**each, "causes": [c for c in each["causes"] if c in {f.cause for f in self.findings}]}
+                for each in map(FieldDifference.as_json, self.fields)
+            ],
+            "old": self.old.header,
+            "new": self.new.header,
+        }
