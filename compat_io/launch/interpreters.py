@@ -9,7 +9,7 @@ from typing import Dict, Optional, Sequence
 from compat_io.errors import CannotRun
 from compat_io.runtime import VARIABLE
 
-_LAUNCHER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "bootstrap.py")
+_LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "cli", "_bootstrap.py")
 
 
 def _holds_installed_packages(folder: str) -> bool:

@@ -1,4 +1,4 @@
-"""``python bootstrap.py ARGS`` is ``compat-io ARGS`` under an interpreter that has no compat_io installed.
+"""``python _bootstrap.py ARGS`` is ``compat-io ARGS`` under an interpreter that has no compat_io installed.
 
 It loads this one package by its location: putting the folder above on sys.path would bring in every other package
 installed beside it. Python 2 must be able to parse this file, to reach the message below.
