@@ -7,11 +7,12 @@ several log deprecation warnings. Only 1.4's stand-ins for string ops call Pytho
 import functools
 import re
 import zlib
-from typing import Any, Callable, Tuple
+from typing import Any, Callable, List, Optional, Tuple, Union
 
 import numpy as np
 
 from compat_io._tf.release import has, require, tf, v1
+from compat_io._types import Array, DType, Operation, Symbol, Tensor, TensorLike
 
 # isort: split
 from tensorflow.python.ops import gen_array_ops, gen_image_ops, gen_io_ops, gen_math_ops, gen_parsing_ops
@@ -19,7 +20,7 @@ from tensorflow.python.ops import gen_sparse_ops as sparse_ops
 from tensorflow.python.ops import gen_string_ops as string_ops
 
 
-def _kernel(module: Any, name: str) -> Callable[..., Any]:
+def _kernel(module: Symbol, name: str) -> Callable[..., Any]:
     """1.4 hides some generated ops behind an underscore."""
     return getattr(module, name, None) or getattr(module, "_" + name)
 
@@ -48,8 +49,8 @@ rint = _kernel(gen_math_ops, "rint")
 # Strings
 
 
-def _each(fn: Callable[[bytes], Any], text: Any, dtype: Any) -> Any:
-    def run(array: Any) -> Any:
+def _each(fn: Callable[[bytes], object], text: Tensor, dtype: DType) -> Tensor:
+    def run(array: Array) -> Array:
         array = np.asarray(array, dtype=object)
         return np.array([fn(item) for item in array.flat], dtype.as_numpy_dtype).reshape(array.shape)
 
@@ -58,26 +59,26 @@ def _each(fn: Callable[[bytes], Any], text: Any, dtype: Any) -> Any:
     return result
 
 
-def matches(text: Any, pattern: str) -> Any:
+def matches(text: Tensor, pattern: str) -> Tensor:
     """Whether all of each string matches. ``pattern`` must mean the same to RE2 and to ``re`` on UTF-8 bytes."""
     if has("string_ops"):
         return string_ops.static_regex_full_match(text, pattern)
     return _each(lambda item: re.fullmatch(pattern.encode(), item) is not None, text, tf.bool)
 
 
-def remove(text: Any, pattern: str, every: bool = True) -> Any:
+def remove(text: Tensor, pattern: str, every: bool = True) -> Tensor:
     """Each string without the matches of ``pattern``, which is as for ``matches``."""
     if has("string_ops"):
         return string_ops.static_regex_replace(text, pattern, "", every)
     return _each(lambda item: re.sub(pattern.encode(), b"", item, count=int(not every)), text, tf.string)
 
 
-def length(text: Any) -> Any:
+def length(text: Tensor) -> Tensor:
     """The number of bytes in a scalar string."""
     return string_ops.string_length(text) if has("string_ops") else tf.size(decode_raw(text, tf.uint8))
 
 
-def substring(text: Any, start: Any, count: Any) -> Any:
+def substring(text: Tensor, start: TensorLike, count: TensorLike) -> Tensor:
     """At most ``count`` bytes of a scalar string. ``start`` may be its length, but no more."""
     if has("string_ops"):
         return substr(text, start, count)
@@ -85,17 +86,17 @@ def substring(text: Any, start: Any, count: Any) -> Any:
     return substr(join([text, " "]), start, tf.minimum(count, length(text) - start))
 
 
-def split_on_sequence(text: Any, sep: Any, maxsplit: int) -> Tuple[Any, Any, Any]:
+def split_on_sequence(text: Tensor, sep: TensorLike, maxsplit: int) -> Tuple[Tensor, Tensor, Tensor]:
     """The StringSplitV2 kernel: the indices, values and shape of a sparse matrix."""
     if has("string_ops"):
         return tuple(string_ops.string_split_v2(text, sep, maxsplit))
 
-    def tokens(line: bytes, separator: bytes) -> Any:
+    def tokens(line: bytes, separator: bytes) -> List[bytes]:
         found = line.split(separator or None, maxsplit if maxsplit > 0 else -1)
         # After its last split at white space, the kernel adds the rest even when nothing is left.
         return [*found, b""] if not separator and 0 < maxsplit == len(found) else found
 
-    def run(lines: Any, separator: bytes) -> Any:
+    def run(lines: Array, separator: bytes) -> Array:
         rows = [tokens(line, separator) for line in lines]
         indices = [(i, j) for i, row in enumerate(rows) for j in range(len(row))]
         return (
@@ -108,7 +109,7 @@ def split_on_sequence(text: Any, sep: Any, maxsplit: int) -> Tuple[Any, Any, Any
     return reshape(indices, [-1, 2]), reshape(values, [-1]), reshape(shape, [2])
 
 
-def packed_strings(array: Any) -> Any:
+def packed_strings(array: Array) -> Optional[Tensor]:
     """An array of bytes as a tensor that is stored as one compressed string; None where that cannot be done.
 
     A session copies a constant's strings one by one, many times over: ten seconds for a million paths.
@@ -122,7 +123,7 @@ def packed_strings(array: Any) -> Any:
     return reshape(split_on_any(unpacked, "\0", False)[1], array.shape)
 
 
-def print_to_stderr(text: Any) -> Any:
+def print_to_stderr(text: Tensor) -> Union[Operation, Tensor]:
     """An op, or a tensor, that prints a scalar string when it runs."""
     return tf.print(text) if has("string_ops") else v1.Print(0, [text])
 
@@ -138,7 +139,7 @@ _RESIZE = {
 
 
 def _with_uint16(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    def resize(images: Any, *args: Any) -> Any:
+    def resize(images: Tensor, *args: Any) -> Tensor:
         if images.dtype != tf.uint16:
             return kernel(images, *args)
         result = kernel(tf.cast(images, tf.int32), *args)
@@ -147,24 +148,24 @@ def _with_uint16(kernel: Callable[..., Any]) -> Callable[..., Any]:
     return resize
 
 
-def _centres(old: Any, new: Any) -> Any:
+def _centres(old: TensorLike, new: TensorLike) -> Tensor:
     """Where the centre of each new pixel lies among the old ones, in the kernel's float32 arithmetic."""
     return (tf.cast(tf.range(new), tf.float32) + 0.5) * _ratio(old, new)
 
 
-def _ratio(a: Any, b: Any) -> Any:
+def _ratio(a: TensorLike, b: TensorLike) -> Tensor:
     # Divided in float64, because the graph optimiser turns a float32 division into an inexact product.
     return tf.cast(tf.cast(a, tf.float64) / tf.cast(b, tf.float64), tf.float32)
 
 
-def _half_pixel(method: str, images: Any, size: Any) -> Any:
+def _half_pixel(method: str, images: Tensor, size: TensorLike) -> Tensor:
     shape = tf.shape(images)
     if method == "bilinear":
         images = tf.cast(images, tf.float32)
     for axis in (2, 1):  # across, then down, as the kernel rounds
         centres, last = _centres(shape[axis], size[axis - 1]), shape[axis] - 1
 
-        def pick(positions: Any, source: Any = images, axis: int = axis, last: Any = last) -> Any:
+        def pick(positions: Tensor, source: Tensor = images, axis: int = axis, last: Tensor = last) -> Tensor:
             return tf.gather(source, tf.clip_by_value(tf.cast(positions, tf.int32), 0, last), axis=axis)
 
         if method == "nearest":
@@ -176,7 +177,7 @@ def _half_pixel(method: str, images: Any, size: Any) -> Any:
     return images
 
 
-def resize_kernel(method: str, align_corners: bool, half_pixel: bool) -> Callable[[Any, Any], Any]:
+def resize_kernel(method: str, align_corners: bool, half_pixel: bool) -> Callable[[Tensor, Tensor], Tensor]:
     """A function of a batch and a size, for bilinear, nearest, bicubic or area."""
     kernel = _RESIZE[method] if has("uint16_resize") else _with_uint16(_RESIZE[method])
     if not half_pixel or method == "area":
@@ -188,11 +189,11 @@ def resize_kernel(method: str, align_corners: bool, half_pixel: bool) -> Callabl
     return _with_uint16(functools.partial(_half_pixel, method))
 
 
-def filter_kernel(name: str, antialias: bool) -> Callable[[Any, Any], Any]:
+def filter_kernel(name: str, antialias: bool) -> Callable[[Tensor, Tensor], Tensor]:
     """A function of a batch and a size, for TF2's windowed filters."""
     require("tf2_resize")
 
-    def resize(images: Any, size: Any) -> Any:
+    def resize(images: Tensor, size: TensorLike) -> Tensor:
         scale = _ratio(size, tf.shape(images)[1:3])
         return gen_image_ops.scale_and_translate(images, size, scale, [0.0, 0.0], name, antialias)
 

@@ -5,12 +5,13 @@ image loader that takes 0.3 s and gains nothing. It leaves alone a function that
 as its own, and then prepares each branch only when an element first takes it.
 """
 
-from typing import Any, Callable, Dict, Tuple
+from typing import Any, Callable, Dict, List, Tuple, Union
 
 from compat_io._tf import internals, names
 from compat_io._tf.release import has, tf, v1
+from compat_io._types import Dataset, Graph, Nest, Tensor
 
-Step = Callable[[Any], Any]
+Step = Callable[[Nest], Union[Nest, Dataset]]
 _INSIDE = ("compat_io", "goes inside a function")
 
 
@@ -21,16 +22,16 @@ def possible() -> bool:
     return has("direct_functions_in_graphs") and not internals.building_function() and not v1.get_collection(_INSIDE)
 
 
-def rule_out(graph: Any) -> None:
+def rule_out(graph: Graph) -> None:
     """For a graph whose ops may be copied into a function."""
     graph.add_to_collection(_INSIDE, True)
 
 
-def _trace(fn: Step, spec: Any) -> Tuple[Any, Any]:
+def _trace(fn: Step, spec: Nest) -> Tuple[Any, Nest]:
     """``fn`` as a function of the dense tensors that ``spec`` describes, and the element spec of what it returns."""
     results = []
 
-    def flat(*tensors: Any) -> Any:
+    def flat(*tensors: Tensor) -> Union[Tensor, List[Tensor]]:
         result = fn(tf.nest.pack_sequence_as(spec, tensors))
         if isinstance(result, names.DATASET):
             results.append(result.element_spec)
@@ -42,12 +43,14 @@ def _trace(fn: Step, spec: Any) -> Tuple[Any, Any]:
     return traced.get_concrete_function(), results[0]
 
 
-def _outputs(spec: Any) -> Dict[str, Any]:
+def _outputs(spec: Nest) -> Dict[str, Any]:
     leaves = tf.nest.flatten(spec)
     return {"output_types": [leaf.dtype for leaf in leaves], "output_shapes": [leaf.shape for leaf in leaves]}
 
 
-def _build(kernel: Any, source: Any, spec: Any, counts: Dict[str, int], **rest: Any) -> Any:
+def _build(
+    kernel: Callable[..., Tensor], source: Dataset, spec: Nest, counts: Dict[str, int], **rest: object
+) -> Dataset:
     sizes = {name: tf.constant(count, tf.int64) for name, count in counts.items()}
     variant = kernel(input_dataset=tf.data.experimental.to_variant(source), **_outputs(spec), **sizes, **rest)
     dataset = tf.data.experimental.from_variant(variant, spec)
@@ -55,17 +58,19 @@ def _build(kernel: Any, source: Any, spec: Any, counts: Dict[str, int], **rest: 
     return dataset
 
 
-def _apply(kernel: Any, dataset: Any, traced: Tuple[Any, Any], counts: Dict[str, int], **rest: Any) -> Any:
+def _apply(
+    kernel: Callable[..., Tensor], dataset: Dataset, traced: Tuple[Any, Nest], counts: Dict[str, int], **rest: object
+) -> Dataset:
     function, spec = traced
     return _build(kernel, dataset, spec, counts, f=function, other_arguments=function.captured_inputs, **rest)
 
 
-def map_each(dataset: Any, fn: Step, **attributes: Any) -> Any:
+def map_each(dataset: Dataset, fn: Step, **attributes: object) -> Dataset:
     """``dataset.map`` for an ``fn`` of the whole element."""
     return _apply(tf.raw_ops.MapDataset, dataset, _trace(fn, dataset.element_spec), {}, **attributes)
 
 
-def map_rows(columns: Any, fn: Step) -> Tuple[Any, Any]:
+def map_rows(columns: Nest, fn: Step) -> Tuple[Dataset, Dataset]:
     """Two datasets of ``fn`` of the rows of ``columns``: one element with them all, and an element for each.
 
     The first is faster. Each result is copied into the batch while it is still in the cache, and the batch is allocated
@@ -74,7 +79,7 @@ def map_rows(columns: Any, fn: Step) -> Tuple[Any, Any]:
     rows = tf.data.Dataset.from_tensor_slices(columns)
     function, spec = traced = _trace(fn, rows.element_spec)
 
-    def stacked(whole: Any) -> Any:
+    def stacked(whole: Nest) -> Nest:
         results = tf.raw_ops.MapDefun(
             arguments=tf.nest.flatten(whole), captured_inputs=function.captured_inputs, f=function, **_outputs(spec)
         )
@@ -85,7 +90,7 @@ def map_rows(columns: Any, fn: Step) -> Tuple[Any, Any]:
     return together, _apply(tf.raw_ops.ParallelMapDatasetV2, rows, traced, parallel, deterministic="true")
 
 
-def interleave(dataset: Any, fn: Step, width: int) -> Any:
+def interleave(dataset: Dataset, fn: Step, width: int) -> Dataset:
     """As ``names.interleave``, on threads of its own, so that a model's ops never queue behind a batch of files."""
     counts = dict.fromkeys(["cycle_length", "num_parallel_calls", "block_length"], 1)
     counts.update(prefetch_input_elements=width - 1, buffer_output_elements=2)

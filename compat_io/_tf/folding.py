@@ -11,13 +11,14 @@ Both are applied here as the function is traced. The op that is replaced has no 
 
 import contextlib
 import threading
-from typing import Any, Dict, Iterator, List, Set, Tuple
+from typing import Dict, Iterator, List, Optional, Sequence, Set, Tuple
 
 from compat_io._tf import dropin, internals
 from compat_io._tf.release import has, tf
+from compat_io._types import Graph, Operation, Tensor
 
 #: A value, and whether it is subtracted.
-Term = Tuple[Any, bool]
+Term = Tuple[Tensor, bool]
 
 _FAMILIES = {"Add": "sum", "AddV2": "sum", "Sub": "sum", "Mul": "product"}
 _tracing = threading.local()
@@ -25,11 +26,19 @@ _tracing = threading.local()
 
 class _Folder:
     def __init__(self) -> None:
-        self._constant: Dict[Any, bool] = {}
+        self._constant: Dict[Operation, bool] = {}
         #: For an op whose result a fold went past: the Identity that stands for the fold, and its unfolded input.
-        self._bypassed: Dict[Any, Tuple[Any, Any]] = {}
+        self._bypassed: Dict[Operation, Tuple[Operation, Tensor]] = {}
 
-    def on_op(self, op_type: Any, inputs: Any, attrs: Any, outputs: Any, op_name: Any = None, graph: Any = None) -> Any:
+    def on_op(
+        self,
+        op_type: str,
+        inputs: Sequence[Tensor],
+        attrs: object,
+        outputs: Sequence[Tensor],
+        op_name: Optional[str] = None,
+        graph: Optional[Graph] = None,
+    ) -> Optional[List[Tensor]]:
         if graph is None or not graph.building_function or not outputs:
             return None
         result = self._made(outputs[0])
@@ -40,7 +49,7 @@ class _Folder:
         readers = {result.op}
         if result.op.type in ("RealDiv", "Div") and [*map(self._is_constant, result.op.inputs)] == [False, True]:
             result = tf.multiply(result.op.inputs[0], self._made(tf.math.reciprocal(result.op.inputs[1])))
-        passed: List[Any] = []
+        passed: List[Operation] = []
         folded = self._push_down(result, readers | {result.op}, passed)
         if passed:
             unfolded, result = result, tf.identity(folded)
@@ -48,14 +57,14 @@ class _Folder:
             self._bypassed.update((op, (result.op, unfolded)) for op in passed)
         return None if result is outputs[0] else [result]
 
-    def _unfold(self, op: Any) -> None:
+    def _unfold(self, op: Operation) -> None:
         """1.15 left a result alone if it had a second reader, and this one has just got one."""
         if op in self._bypassed:
             stand_in, unfolded = self._bypassed.pop(op)
             stand_in._update_input(0, unfolded)
             self._unfold(stand_in)
 
-    def _made(self, tensor: Any) -> Any:
+    def _made(self, tensor: Tensor) -> Tensor:
         """Notes whether a new tensor is a constant. TensorFlow does not report those that ``on_op`` makes."""
         op = tensor.op
         if op.type in ("Shape", "Size", "Rank"):
@@ -64,19 +73,19 @@ class _Folder:
             self._constant[op] = len(op.inputs) > 0 and not op._is_stateful and all(map(self._is_constant, op.inputs))
         return tensor
 
-    def _is_constant(self, tensor: Any) -> bool:
+    def _is_constant(self, tensor: Tensor) -> bool:
         if tensor.op.type == "Const":
             # In a graph, a tensor from outside the function is an argument. Eager mode copies a small one in.
             return all(tensor is not captured for captured in tensor.graph.internal_captures)
         return self._constant.get(tensor.op, False)
 
-    def _terms(self, tensor: Any, negated: bool) -> List[Term]:
+    def _terms(self, tensor: Tensor, negated: bool) -> List[Term]:
         """The operands of a sum or product, a constant last."""
         first, second = tensor.op.inputs
         terms = [(first, negated), (second, negated != (tensor.op.type == "Sub"))]
         return terms[::-1] if self._is_constant(first) else terms
 
-    def _push_down(self, tensor: Any, readers: Set[Any], passed: List[Any]) -> Any:
+    def _push_down(self, tensor: Tensor, readers: Set[Operation], passed: List[Operation]) -> Tensor:
         """``(x op y) op constant`` as ``x op (y op constant)``. The ops that are no longer read go to ``passed``."""
         family = _FAMILIES.get(tensor.op.type)
         if family is None:

@@ -3,6 +3,7 @@
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
 from compat_io._tf.release import has, require, tf, v1
+from compat_io._types import Array, Dataset, Graph, Leaf, Session, Tensor
 
 # isort: split
 from tensorflow.core.protobuf import config_pb2
@@ -14,12 +15,12 @@ if has("row_partitions"):
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-is_tensor: Callable[[Any], bool] = tensor_util.is_tensor
-constant_value: Callable[[Any], Any] = tensor_util.constant_value
+is_tensor: Callable[[object], bool] = tensor_util.is_tensor
+constant_value: Callable[[Tensor], Array] = tensor_util.constant_value
 executing_eagerly: Callable[[], bool] = context.executing_eagerly if has("eager") else lambda: False
 
 
-def is_eager_tensor(value: Any) -> bool:
+def is_eager_tensor(value: object) -> bool:
     return isinstance(value, ops.EagerTensor)
 
 
@@ -60,7 +61,7 @@ def building_function() -> bool:
     return not executing_eagerly() and bool(v1.get_default_graph().building_function)
 
 
-def graph_of_dataset(dataset: Any) -> Optional[Any]:
+def graph_of_dataset(dataset: Dataset) -> Optional[Graph]:
     """The graph that a dataset must run in, or None for an eager one."""
     if not has("dataset_graphs"):
         return None if executing_eagerly() else v1.get_default_graph()
@@ -68,11 +69,11 @@ def graph_of_dataset(dataset: Any) -> Optional[Any]:
     return None if is_eager_tensor(variant) else variant.graph
 
 
-def session_is_closed(session: Any) -> bool:
+def session_is_closed(session: Session) -> bool:
     return bool(getattr(session, "_closed", False))
 
 
-def fetcher(session: Any, tensors: Sequence[Any]) -> Callable[[], List[Any]]:
+def fetcher(session: Session, tensors: Sequence[Tensor]) -> Callable[[], List[Array]]:
     """``lambda: session.run(tensors)``, without working out the fetches again on each call."""
     if not hasattr(session, "_make_callable_from_options"):  # 1.4, or a MonitoredSession
         return lambda: session.run(tensors)
@@ -84,7 +85,7 @@ class _Fetcher:
     def __init__(self, fetch: Any) -> None:
         self._fetch = fetch
 
-    def __call__(self) -> List[Any]:
+    def __call__(self) -> List[Array]:
         return self._fetch()
 
     def __del__(self) -> None:
@@ -100,7 +101,7 @@ def no_autograph(fn: F) -> F:
     return fn
 
 
-def copy_static_shape(source: Any, target: Any) -> None:
+def copy_static_shape(source: Leaf, target: Leaf) -> None:
     """Gives a sparse or ragged tensor what its twin knows of its shape and the components alone do not tell."""
     if hasattr(source, "_dense_shape_default"):
         target._dense_shape_default = source._dense_shape_default
@@ -126,7 +127,7 @@ def subroutine(fn: F) -> F:
     return cast(F, lambda text: call(v1.placeholder_with_default(text, [])))
 
 
-def ragged(rows: Any, splits: Any) -> Any:
+def ragged(rows: Leaf, splits: Tensor) -> Leaf:
     """``RaggedTensor.from_row_splits`` for tensors known to fit, without its checks, which outweigh a small split."""
     if not has("row_partitions") or not executing_eagerly():
         return tf.RaggedTensor.from_row_splits(rows, splits, validate=False)

@@ -8,6 +8,7 @@ from typing import Any, Callable, List, Mapping, Optional, Sequence
 import numpy as np
 
 from compat_io._tf import has, internals, names, tf, v1
+from compat_io._types import Array, Dataset, DType, Graph, Nest, Operation, Proto, Session, Symbol, Tensor
 
 # isort: split
 from tensorflow.core.framework import graph_pb2
@@ -16,18 +17,20 @@ from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.eager import context
 from tensorflow.python.ops import gen_dataset_ops
 
-GraphDef: Any = graph_pb2.GraphDef
+GraphDef: Symbol = graph_pb2.GraphDef
 
-_immortal: List[Any] = []
+_immortal: List[Dataset] = []
 
 
-def private_session(graph: Any) -> Any:
+def private_session(graph: Graph) -> Session:
     """A session that takes no GPU memory, with its own threads: the caller's may all be waiting for it."""
     config = v1.ConfigProto(device_count={"GPU": 0}, allow_soft_placement=True, use_per_session_threads=True)
     return v1.Session(graph=graph, config=config)
 
 
-def fed_fetcher(session: Any, tensors: Sequence[Any], feeds: Mapping[Any, Any]) -> Callable[[], List[Any]]:
+def fed_fetcher(
+    session: Session, tensors: Sequence[Tensor], feeds: Mapping[Tensor, Array]
+) -> Callable[[], List[Array]]:
     """``internals.fetcher``, with the same ``feeds`` (arrays of the right dtypes) on each call."""
     if not feeds:
         return internals.fetcher(session, tensors)
@@ -38,12 +41,12 @@ def fed_fetcher(session: Any, tensors: Sequence[Any], feeds: Mapping[Any, Any]) 
     return lambda: call(*arrays)
 
 
-def is_handle(tensor: Any) -> bool:
+def is_handle(tensor: Tensor) -> bool:
     """Whether ``tensor`` refers to state in a session: a resource, or one of TF1's older references."""
     return bool(tensor.dtype == tf.resource or tensor.dtype._is_ref_dtype)
 
 
-def keep_alive(dataset: Any, needed: Any) -> Any:
+def keep_alive(dataset: Dataset, needed: object) -> Dataset:
     """Keeps ``needed`` for as long as ``dataset`` can be read: TensorFlow holds a py_func's function weakly."""
     dataset._compat_io_needs = needed
     if not internals.executing_eagerly():
@@ -56,14 +59,14 @@ def keep_alive(dataset: Any, needed: Any) -> Any:
 class _LazyDataset(tf.data.Dataset):  # type: ignore[misc]
     """Before 1.14, the dataset behind a variant tensor."""
 
-    def __init__(self, variant: Any, like: Any) -> None:
+    def __init__(self, variant: Tensor, like: Dataset) -> None:
         super().__init__()
         self._variant, self._like = variant, like
 
-    def _as_variant_tensor(self) -> Any:
+    def _as_variant_tensor(self) -> Tensor:
         return self._variant
 
-    def _inputs(self) -> List[Any]:
+    def _inputs(self) -> List[Dataset]:
         return []
 
     output_types = property(lambda self: self._like.output_types)
@@ -71,14 +74,14 @@ class _LazyDataset(tf.data.Dataset):  # type: ignore[misc]
     output_classes = property(lambda self: self._like.output_classes)
 
 
-def from_variant(variant: Any, like: Any) -> Any:
+def from_variant(variant: Tensor, like: Dataset) -> Dataset:
     """The dataset behind ``variant``, whose elements are like those of the dataset ``like``."""
     if not has("dataset_graphs"):
         return _LazyDataset(variant, like)
     return dataset_ops.from_variant(variant, dataset_ops.get_structure(like))
 
 
-def optimized(dataset: Any, initializer: Any) -> Any:
+def optimized(dataset: Dataset, initializer: Operation) -> Tensor:
     """The variant of ``dataset`` with the rewrites and options that its own iterator would apply.
 
     tf.data applies them to the outermost dataset only, and this one is going inside a ``flat_map``.
@@ -94,7 +97,9 @@ def reports_abandoned_passes() -> bool:
     return has("generator_datasets") and (has("safe_eager_exit") or not internals.executing_eagerly())
 
 
-def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop: Callable[[Any], Any]) -> Any:
+def generator_dataset(
+    start: Callable[[], Tensor], step: Callable[[Tensor], Nest], stop: Callable[[Tensor], Tensor]
+) -> Dataset:
     """Each pass is ``state = start()``, then ``step(state)`` until OutOfRangeError, then ``stop(state)``.
 
     All three build ops. ``stop`` also runs when a pass is abandoned, if ``reports_abandoned_passes``; else never.
@@ -113,7 +118,7 @@ def generator_dataset(start: Callable[[], Any], step: Callable[[Any], Any], stop
     return once.flat_map(internals.no_autograph(lambda index: home._GeneratorDataset(index, *functions, *signature)))
 
 
-def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Optional[int]:
+def known_length(session: Session, variant: Tensor, feeds: Mapping[Tensor, Array]) -> Optional[int]:
     """How many elements the dataset behind ``variant`` has; None if it is endless or tf.data cannot tell."""
     with variant.graph.as_default():
         try:
@@ -123,7 +128,7 @@ def known_length(session: Any, variant: Any, feeds: Mapping[Any, Any]) -> Option
     return length if length >= 0 else None
 
 
-def shard_by_element(dataset: Any) -> Any:
+def shard_by_element(dataset: Dataset) -> Dataset:
     """Keeps tf.distribute from sharding by file, which cannot see into a ``flat_map``."""
     if not has("finalized_datasets"):
         return dataset
@@ -132,7 +137,7 @@ def shard_by_element(dataset: Any) -> Any:
     return dataset.with_options(options)
 
 
-def _optimize(graph_def: Any, target: Any) -> None:
+def _optimize(graph_def: Proto, target: Operation) -> None:
     """Does to the functions in ``graph_def`` what a Session would."""
     from tensorflow.python.grappler import tf_optimizer
 
@@ -144,7 +149,7 @@ def _optimize(graph_def: Any, target: Any) -> None:
         function.CopyFrom(better.get(function.signature.name, function))
 
 
-def library_for_import(graph: Any, variant: Any) -> Any:
+def library_for_import(graph: Graph, variant: Tensor) -> Proto:
     """The functions of ``graph``, ready for the dataset ``variant`` to call them in the caller's graph or mode."""
     graph_def = graph.as_graph_def()
     if internals.executing_eagerly() or internals.process_is_eager():
@@ -157,21 +162,21 @@ def library_for_import(graph: Any, variant: Any) -> Any:
     return graph_def.library
 
 
-def py_func(fn: Callable[..., Any], inputs: List[Any], dtypes: List[Any]) -> List[Any]:
+def py_func(fn: Callable[..., Any], inputs: List[Tensor], dtypes: List[DType]) -> List[Tensor]:
     """Always a list of results, and of any dtype: on 1.4 the 16-bit ones travel as wider ones."""
     wider = {} if has("generator_datasets") else {tf.float16: tf.float32, tf.uint16: tf.int32}
     if wider.keys().isdisjoint(dtypes):
         results = names.py_func(fn, inputs, dtypes)
         return results if isinstance(results, list) else [results]
-    sent = [wider.get(dtype, dtype) for dtype in dtypes]
+    sent: List[DType] = [wider.get(dtype, dtype) for dtype in dtypes]
 
-    def widened(*arrays: Any) -> List[Any]:
+    def widened(*arrays: Array) -> List[Array]:
         return [np.asarray(result, dtype.as_numpy_dtype) for result, dtype in zip(fn(*arrays), sent)]
 
     return [tf.cast(result, dtype) for result, dtype in zip(py_func(widened, inputs, sent), dtypes)]
 
 
-def ticket(number: int, abandoned: Callable[[], Any]) -> Any:
+def ticket(number: int, abandoned: Callable[[], object]) -> Array:
     """``[number]``, for the ``start`` of a ``generator_dataset`` whose ``stop`` never runs; ``abandoned`` does.
 
     TensorFlow borrows an aligned array rather than copy it, and gives it back, on its next call, once the

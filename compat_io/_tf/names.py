@@ -2,24 +2,25 @@
 
 import importlib
 import os
-from typing import Any, Tuple
+from typing import Callable
 
 from compat_io._tf.release import has, tf, v1
+from compat_io._types import Dataset, DatasetIterator, DType, Nest, Structure, Symbol, Tensor, TensorLike
 
 #: For ``isinstance``. The ragged ones are empty on releases that have no ragged tensors.
-DATASET: Any = tf.compat.v2.data.Dataset if has("dataset_graphs") else tf.data.Dataset
-RAGGED: Any = tf.RaggedTensor if has("ragged") else ()
-RAGGED_VALUE: Any = v1.ragged.RaggedTensorValue if has("ragged") else ()
+DATASET: Symbol = tf.compat.v2.data.Dataset if has("dataset_graphs") else tf.data.Dataset
+RAGGED: Symbol = tf.RaggedTensor if has("ragged") else ()
+RAGGED_VALUE: Symbol = v1.ragged.RaggedTensorValue if has("ragged") else ()
 
 CORES = (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
 
-def _contrib(name: str) -> Any:
+def _contrib(name: str) -> Symbol:
     """Imported late: tf.contrib takes seconds to load."""
     return importlib.import_module("tensorflow.contrib." + name)
 
 
-def structure(dataset: Any) -> Tuple[Any, Any, Any]:
+def structure(dataset: Dataset) -> Structure:
     """TF1's ``output_types``, ``output_shapes`` and ``output_classes`` (None where all are tensors)."""
     if has("dataset_graphs"):
         data = v1.data
@@ -27,22 +28,22 @@ def structure(dataset: Any) -> Tuple[Any, Any, Any]:
     return dataset.output_types, dataset.output_shapes, getattr(dataset, "output_classes", None)
 
 
-def initializable_iterator(dataset: Any) -> Any:
+def initializable_iterator(dataset: Dataset) -> DatasetIterator:
     if has("dataset_graphs"):
         return v1.data.make_initializable_iterator(dataset)
     return dataset.make_initializable_iterator()
 
 
-def iterator_from_handle(handle: Any, types: Any, shapes: Any, classes: Any) -> Any:
+def iterator_from_handle(handle: TensorLike, types: Nest, shapes: Nest, classes: Nest) -> DatasetIterator:
     return v1.data.Iterator.from_string_handle(handle, types, shapes, *(() if classes is None else (classes,)))
 
 
-def stateless_uniform(shape: Any, seed: Any, dtype: Any) -> Any:
+def stateless_uniform(shape: TensorLike, seed: TensorLike, dtype: DType) -> Tensor:
     draw = tf.random.stateless_uniform if has("compat_v1") else _contrib("stateless").stateless_random_uniform
     return draw(shape, seed, dtype=dtype)
 
 
-def ignore_errors(dataset: Any) -> Any:
+def ignore_errors(dataset: Dataset) -> Dataset:
     if hasattr(dataset, "ignore_errors") and has("tf2"):
         return dataset.ignore_errors()
     home = tf.data.experimental if hasattr(tf.data, "experimental") else _contrib("data")
@@ -50,27 +51,27 @@ def ignore_errors(dataset: Any) -> Any:
 
 
 #: A stateful op that calls Python with NumPy arrays. ``py_func`` itself warns from 1.13 on.
-py_func: Any = tf.numpy_function if has("dataset_graphs") else v1.py_func
+py_func: Symbol = tf.numpy_function if has("dataset_graphs") else v1.py_func
 
 
-def interleave(dataset: Any, fn: Any, width: int) -> Any:
+def interleave(dataset: Dataset, fn: Callable[..., Dataset], width: int) -> Dataset:
     """``flat_map`` for an ``fn`` whose datasets have one element each, with ``width`` of them at work at once."""
     if has("parallel_interleave"):
         return dataset.interleave(fn, cycle_length=width, block_length=1, num_parallel_calls=width)
     return dataset.flat_map(fn)
 
 
-def numbered(dataset: Any) -> Any:
+def numbered(dataset: Dataset) -> Dataset:
     """Pairs of a count from zero and an element."""
     if has("tf2"):
         return dataset.enumerate()
     return tf.data.Dataset.zip((tf.data.Dataset.range(tf.int64.max), dataset))
 
 
-def with_length(dataset: Any, length: int) -> Any:
+def with_length(dataset: Dataset, length: int) -> Dataset:
     """Lets ``len(dataset)`` and Keras know the length, on releases where they ask."""
     return dataset.apply(tf.data.experimental.assert_cardinality(length)) if has("cardinality") else dataset
 
 
 #: Exists, IsDirectory, ListDirectory, GFile and Stat over every file system that TensorFlow knows.
-gfile: Any = v1.gfile
+gfile: Symbol = v1.gfile

@@ -1,8 +1,9 @@
 """Which TensorFlow is installed, and what it can do."""
 
 import re
-from typing import Any, Dict, NamedTuple, Tuple
+from typing import Dict, NamedTuple, Tuple
 
+from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
 
 try:
@@ -14,12 +15,12 @@ except ModuleNotFoundError as error:
         "compat_io needs TensorFlow (1.4 to 2.22) and found none: pip install tensorflow", name="tensorflow"
     ) from None
 
-tf: Any = tensorflow
+tf: Symbol = tensorflow
 VERSION: str = tf.__version__
 _RELEASE = tuple(int(part) for part in re.findall(r"\d+", VERSION)[:2])
 
 #: The TF1 API: ``tf.compat.v1``, or TensorFlow itself where that does not exist yet.
-v1: Any = tf.compat.v1 if _RELEASE >= (1, 13) else tf
+v1: Symbol = tf.compat.v1 if _RELEASE >= (1, 13) else tf
 
 
 class Capability(NamedTuple):

@@ -3,7 +3,7 @@
 import ast
 import os
 import re
-from typing import Any, Dict, Iterable, List, Optional, Set, Tuple, Union
+from typing import Any, Callable, Dict, Iterable, List, Optional, Set, Tuple, Union
 
 from compat_io import legacy_names
 from compat_io.scan.bindings import Binding, Module
@@ -34,7 +34,7 @@ class Project:
             if suffix != ".ipynb":
                 self._by_stem[os.path.dirname(stem) if os.path.basename(stem) == "__init__" else stem] = module
         self._known: Dict[ast.AST, Meaning] = {}
-        self._following: Set[Tuple[Any, ...]] = set()
+        self._following: Set[Tuple[object, ...]] = set()
 
     def meaning(self, module: Module, node: ast.AST) -> Meaning:
         """What the expression or ``ast.alias`` stands for."""
@@ -42,7 +42,7 @@ class Project:
             self._known[node] = self._guarded((node,), lambda: self._meaning(module, node))
         return self._known[node]
 
-    def _guarded(self, key: Tuple[Any, ...], follow: Any) -> Meaning:
+    def _guarded(self, key: Tuple[object, ...], follow: Callable[[], Meaning]) -> Meaning:
         if key in self._following or len(self._following) > _MAX_HOPS:  # files that import each other
             return None
         self._following.add(key)

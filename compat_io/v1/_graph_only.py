@@ -1,9 +1,10 @@
 """Names that need a graph: with eager on, an error that gives the ways out."""
 
 import functools
-from typing import Any
+from typing import Any, Dict, Tuple
 
 from compat_io._tf import internals, v1
+from compat_io._types import Symbol
 
 
 def refuse(name: str) -> RuntimeError:
@@ -26,26 +27,26 @@ def stand_in_for(original: type) -> Any:
         def _is_the_stand_in(cls) -> bool:
             return not any(isinstance(base, Kind) for base in cls.__bases__)
 
-        def __instancecheck__(cls, value: Any) -> bool:
+        def __instancecheck__(cls, value: object) -> bool:
             return bool(isinstance(value, original) if cls._is_the_stand_in() else super().__instancecheck__(value))
 
     return Kind
 
 
-def guard(original: Any, path: str) -> Any:
+def guard(original: Symbol, path: str) -> Symbol:
     """``original``, a function or a class, refusing to be called eagerly. It pickles as ``compat_io.v1.<path>``."""
     module, _, name = ("compat_io.v1." + path).rpartition(".")
 
-    def check(args: Any, kwargs: Any) -> None:
+    def check(args: Tuple[object, ...], kwargs: Dict[str, object]) -> None:
         # An eager program may run a graph of its own, as in Session(graph=graph).
         if not any(isinstance(value, (v1.Graph, v1.Session)) for value in (*args, *kwargs.values())):
             require_graph("tf." + path)
 
-    def new(cls: Any, *args: Any, **kwargs: Any) -> Any:
+    def new(cls: type, *args: object, **kwargs: object) -> object:
         check(args, kwargs)
         return object.__new__(cls)
 
-    def call(*args: Any, **kwargs: Any) -> Any:
+    def call(*args: object, **kwargs: object) -> Any:
         check(args, kwargs)
         return original(*args, **kwargs)
 

@@ -4,6 +4,7 @@ from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Tuple, Union
 
 import numpy as np
 
+from compat_io._types import Array, Leaf, Nest
 from compat_io.errors import CannotRun
 
 #: The keys and positions that lead from an element to one of its tensors.
@@ -20,9 +21,9 @@ class Field(NamedTuple):
 
     kind: str
     dtype: str
-    values: Any
+    values: Array
     #: Where the values sit, as int64: nothing (dense), indices and dense shape (sparse), or row splits (ragged).
-    layout: Tuple[Any, ...] = ()
+    layout: Tuple[Array, ...] = ()
 
     @property
     def shape(self) -> Tuple[Any, ...]:
@@ -45,7 +46,7 @@ def name_of(path: Path) -> str:
     return "element" + "".join(f"[{key!r}]" for key in path)
 
 
-def _array(path: Path, value: Any) -> Tuple[str, Any]:
+def _array(path: Path, value: Leaf) -> Tuple[str, Array]:
     array = np.array(value, dtype=object) if isinstance(value, (bytes, str)) else np.asarray(value)
     if array.dtype.names and len(array.dtype.names) == 1:  # qint8 and its kin
         array = array[array.dtype.names[0]]
@@ -58,7 +59,7 @@ def _array(path: Path, value: Any) -> Tuple[str, Any]:
     raise CannotRun(f"{name_of(path)} is of type {found}; only numbers and strings can be recorded")
 
 
-def _walk(value: Any, path: Path) -> Iterator[Tuple[Path, Field]]:
+def _walk(value: Nest, path: Path) -> Iterator[Tuple[Path, Field]]:
     if hasattr(value, "dense_shape"):
         shape = np.asarray(value.dense_shape, np.int64)
         indices = np.asarray(value.indices, np.int64).reshape(len(value.values), len(shape))
@@ -76,7 +77,7 @@ def _walk(value: Any, path: Path) -> Iterator[Tuple[Path, Field]]:
         yield path, Field("dense", *_array(path, value))
 
 
-def flatten(element: Any) -> Step:
+def flatten(element: Nest) -> Step:
     """The fields of a nest of NumPy values. Tuples, named tuples and lists are all read by position."""
     step = dict(_walk(element, ()))
     if not step:

@@ -8,10 +8,11 @@ import operator
 import os
 import zipfile
 import zlib
-from typing import IO, Any, Dict, Iterator, List, Tuple
+from typing import IO, Any, Dict, Iterator, List, Tuple, Union
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.errors import CannotRun
 from compat_io.verify.fields import NUMBERS, Field, Step
 
@@ -45,7 +46,7 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
             os.remove(partial)
 
 
-def _payload(dtype: str, array: Any) -> List[bytes]:
+def _payload(dtype: str, array: Array) -> List[bytes]:
     if dtype == "string":
         return [np.array([len(item) for item in array.flat], "<i8").tobytes(), *array.flat]
     return [array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()]
@@ -60,7 +61,7 @@ class Writer:
         self._blocks = 0
         self.steps = 0
 
-    def _member(self, name: str, data: Any) -> None:
+    def _member(self, name: str, data: Union[bytes, bytearray]) -> None:
         with self._archive.open(zipfile.ZipInfo(name + ".npy"), "w", force_zip64=True) as member:
             np.save(member, np.frombuffer(data, np.uint8), allow_pickle=False)
 
@@ -83,7 +84,7 @@ class Writer:
         if len(self._pending) >= _BLOCK_BYTES:
             self._flush()
 
-    def finish(self, ended: bool, **origin: Any) -> None:
+    def finish(self, ended: bool, **origin: object) -> None:
         self._flush()
         header = {"format": FORMAT, "version": VERSION, "steps": self.steps, "blocks": self._blocks, "ended": ended}
         self._member("header", json.dumps({**header, **origin}).encode())
@@ -102,7 +103,7 @@ def _take(block: io.BytesIO, size: int) -> bytes:
     return data
 
 
-def _read_array(block: io.BytesIO, dtype: str, shape: List[int]) -> Any:
+def _read_array(block: io.BytesIO, dtype: str, shape: List[int]) -> Array:
     count = functools.reduce(operator.mul, shape, 1)
     if dtype == "string":
         lengths = _read_array(block, "int64", [count]).tolist()
@@ -123,7 +124,7 @@ def _is_consistent(field: Field) -> bool:
     return kind == "dense" and not layout
 
 
-def _read_field(block: io.BytesIO, entry: Dict[str, Any]) -> Tuple[Any, Field]:
+def _read_field(block: io.BytesIO, entry: Dict[str, Any]) -> Tuple[Tuple[Union[str, int], ...], Field]:
     values = _read_array(block, entry["dtype"], entry["shapes"][0])
     layout = tuple(_read_array(block, "int64", shape) for shape in entry["shapes"][1:])
     field = Field(entry["kind"], entry["dtype"], values, layout)

@@ -1,7 +1,7 @@
 """``==`` or ``!=`` on an element in ``Dataset.filter``: TF1 compared the tensor objects, and TF2 compares values."""
 
 import ast
-from typing import Any, Optional
+from typing import Optional
 
 from compat_io import legacy_names
 from compat_io.scan.datasets import is_dataset
@@ -15,7 +15,7 @@ _ENTRY = legacy_names.Entry(
 )
 
 
-def _root(node: Any) -> Optional[str]:
+def _root(node: ast.AST) -> Optional[str]:
     while isinstance(node, (ast.Subscript, ast.BinOp)):
         node = node.value if isinstance(node, ast.Subscript) else node.left
     return getattr(node, "id", None)

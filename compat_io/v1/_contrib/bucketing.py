@@ -1,12 +1,13 @@
 """tf.contrib.training's bucketing: a queue for each bucket, whose full batches go to one queue of results."""
 
 import functools
-from typing import Any, Callable, List, Sequence, Tuple
+from typing import Callable, List, Optional, Sequence, Tuple, Union
 
 from compat_io._tf import dropin, internals, tf, v1
+from compat_io._types import Leaf, Nest, Operation, Queue, Shape, Tensor, TensorLike
 
 
-def _flatten(tensors: Any) -> Tuple[List[Any], Callable[[Any], Any]]:
+def _flatten(tensors: Nest) -> Tuple[List[Leaf], Callable[[Sequence[Leaf]], Nest]]:
     """A list or dict as a list, and the way back."""
     if isinstance(tensors, dict):
         keys = sorted(tensors, key=str)
@@ -14,18 +15,18 @@ def _flatten(tensors: Any) -> Tuple[List[Any], Callable[[Any], Any]]:
     return list(tensors), list
 
 
-def _for_each_bucket(value: Any, count: int, what: str) -> List[Any]:
+def _for_each_bucket(value: TensorLike, count: int, what: str) -> List[TensorLike]:
     values = list(value) if isinstance(value, (list, tuple)) else [value] * count
     if len(values) != count:
         raise ValueError(f"bucket: {what} must have one entry for each of the {count} buckets, got {len(values)}")
     return values
 
 
-def _as_list(value: Any) -> List[Any]:
+def _as_list(value: Nest) -> List[Leaf]:
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
-def _run(queues: Sequence[Any], enqueues: Sequence[Any]) -> None:
+def _run(queues: Sequence[Queue], enqueues: Sequence[Operation]) -> None:
     """Runs ``enqueues`` in threads, and closes ``queues`` when their input ends."""
     runner = v1.train.QueueRunner(
         queues[0],
@@ -38,20 +39,20 @@ def _run(queues: Sequence[Any], enqueues: Sequence[Any]) -> None:
 
 
 def bucket(
-    tensors: Any,
-    which_bucket: Any,
-    batch_size: Any,
+    tensors: Nest,
+    which_bucket: TensorLike,
+    batch_size: TensorLike,
     num_buckets: int,
     num_threads: int = 1,
     capacity: int = 32,
-    bucket_capacities: Any = None,
-    shapes: Any = None,
+    bucket_capacities: Optional[Union[int, Sequence[int]]] = None,
+    shapes: Optional[Sequence[Shape]] = None,
     dynamic_pad: bool = False,
     allow_smaller_final_batch: bool = False,
-    keep_input: Any = True,
-    shared_name: Any = None,
-    name: Any = None,
-) -> Tuple[Any, Any]:
+    keep_input: TensorLike = True,
+    shared_name: Optional[str] = None,
+    name: Optional[str] = None,
+) -> Tuple[Tensor, Nest]:
     """Batches of the inputs that share ``which_bucket``. Returns the bucket's number and its batch."""
     sizes = _for_each_bucket(batch_size, num_buckets, "batch_size")
     capacities = _for_each_bucket(bucket_capacities or capacity, num_buckets, "bucket_capacities")
@@ -92,20 +93,20 @@ def bucket(
 
 
 def bucket_by_sequence_length(
-    input_length: Any,
-    tensors: Any,
-    batch_size: Any,
+    input_length: TensorLike,
+    tensors: Nest,
+    batch_size: TensorLike,
     bucket_boundaries: Sequence[int],
     num_threads: int = 1,
     capacity: int = 32,
-    bucket_capacities: Any = None,
-    shapes: Any = None,
+    bucket_capacities: Optional[Union[int, Sequence[int]]] = None,
+    shapes: Optional[Sequence[Shape]] = None,
     dynamic_pad: bool = False,
     allow_smaller_final_batch: bool = False,
-    keep_input: Any = True,
-    shared_name: Any = None,
-    name: Any = None,
-) -> Tuple[Any, Any]:
+    keep_input: TensorLike = True,
+    shared_name: Optional[str] = None,
+    name: Optional[str] = None,
+) -> Tuple[Tensor, Nest]:
     """Batches of inputs whose lengths lie between the same two boundaries. Returns the lengths and the batch."""
     if not isinstance(bucket_boundaries, (list, tuple)):
         raise TypeError(f"bucket_by_sequence_length: bucket_boundaries must be a list, got {bucket_boundaries!r}")

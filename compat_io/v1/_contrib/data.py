@@ -1,57 +1,67 @@
 """What tf.contrib.data had and tf.data.experimental has not."""
 
-from typing import Any, Callable
+from typing import Any, Callable, Dict, Mapping, Optional, Sequence
 
+from compat_io import _types
 from compat_io._tf import dropin, internals, names, tf, v1
+from compat_io._types import Leaf, Nest, Paths, Shape, Tensor, TensorLike, Transformation
 from compat_io.v1._mends import datasets, iterators
 from compat_io.v1._resolve import resolve
-
-Transformation = Callable[[Any], Any]
 
 
 class Dataset(datasets.Wrapped):
     """``tf.contrib.data.Dataset`` of 1.4."""
 
     @classmethod
-    def _adopt(cls, dataset: Any) -> Any:
+    def _adopt(cls, dataset: _types.Dataset) -> _types.Dataset:
         return Dataset(dataset)
 
     @classmethod
     @internals.no_autograph
-    def list_files(cls, file_pattern: Any) -> Any:
+    def list_files(cls, file_pattern: Paths) -> _types.Dataset:
         """In sorted order: the shuffle came later."""
         return cls.from_tensor_slices(v1.matching_files(file_pattern))
 
     @internals.no_autograph
     def map(
-        self, map_func: Any, num_threads: Any = None, output_buffer_size: Any = None, num_parallel_calls: Any = None
-    ) -> Any:
+        self,
+        map_func: Callable[..., Nest],
+        num_threads: Optional[TensorLike] = None,
+        output_buffer_size: Optional[TensorLike] = None,
+        num_parallel_calls: Optional[TensorLike] = None,
+    ) -> _types.Dataset:
         mapped = super().map(map_func, num_parallel_calls if num_threads is None else num_threads)
         return mapped if output_buffer_size is None else mapped.prefetch(output_buffer_size)
 
-    def _through(self, name: str, *args: Any, **kwargs: Any) -> Any:
+    def _through(self, name: str, *args: Any, **kwargs: Any) -> _types.Dataset:
         # Not applied to self: a transformation may call the method of its own name, which would never end.
         return Dataset(datasets.Wrapped(self).apply(resolve("contrib.data." + name)(*args, **kwargs)))
 
     @internals.no_autograph
-    def enumerate(self, start: Any = 0) -> Any:
+    def enumerate(self, start: TensorLike = 0) -> _types.Dataset:
         return self._through("enumerate_dataset", start)
 
     @internals.no_autograph
-    def ignore_errors(self, *options: Any, **named: Any) -> Any:
+    def ignore_errors(self, *options: Any, **named: Any) -> _types.Dataset:
         return self._through("ignore_errors", *options, **named)
 
     @internals.no_autograph
-    def unbatch(self) -> Any:
+    def unbatch(self) -> _types.Dataset:
         return self._through("unbatch")
 
     @internals.no_autograph
-    def dense_to_sparse_batch(self, batch_size: Any, row_shape: Any) -> Any:
+    def dense_to_sparse_batch(self, batch_size: TensorLike, row_shape: Shape) -> _types.Dataset:
         return self._through("dense_to_sparse_batch", batch_size, row_shape)
 
     @internals.no_autograph
-    def group_by_window(self, key_func: Any, reduce_func: Any, window_size: Any = None, **options: Any) -> Any:
-        def reduce(key: Any, window: Any) -> Any:
+    def group_by_window(
+        self,
+        key_func: Callable[..., Tensor],
+        reduce_func: Callable[..., _types.Dataset],
+        window_size: Optional[TensorLike] = None,
+        **options: Any,
+    ) -> _types.Dataset:
+        def reduce(key: Tensor, window: _types.Dataset) -> _types.Dataset:
             return reduce_func(key, Dataset(window))
 
         return self._through("group_by_window", key_func, internals.no_autograph(reduce), window_size, **options)
@@ -62,38 +72,45 @@ TFRecordDataset = datasets.source_class("data.TFRecordDataset", Dataset, __name_
 FixedLengthRecordDataset = datasets.source_class("data.FixedLengthRecordDataset", Dataset, __name__)
 
 
-def batch_and_drop_remainder(batch_size: Any) -> Transformation:
+def batch_and_drop_remainder(batch_size: TensorLike) -> Transformation:
     return lambda dataset: dataset.batch(batch_size, drop_remainder=True)
 
 
-def padded_batch_and_drop_remainder(batch_size: Any, padded_shapes: Any, padding_values: Any = None) -> Transformation:
+def padded_batch_and_drop_remainder(
+    batch_size: TensorLike, padded_shapes: Nest, padding_values: Nest = None
+) -> Transformation:
     return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, drop_remainder=True)
 
 
-def sloppy_interleave(map_func: Any, cycle_length: Any, block_length: Any = 1) -> Transformation:
+def sloppy_interleave(
+    map_func: Callable[..., _types.Dataset], cycle_length: TensorLike, block_length: TensorLike = 1
+) -> Transformation:
     return resolve("contrib.data.parallel_interleave")(map_func, cycle_length, block_length, sloppy=True)
 
 
 def sliding_window_batch(
-    window_size: Any, stride: Any = None, window_shift: Any = None, window_stride: Any = 1
+    window_size: TensorLike,
+    stride: Optional[TensorLike] = None,
+    window_shift: Optional[TensorLike] = None,
+    window_stride: TensorLike = 1,
 ) -> Transformation:
     if stride is not None and window_shift is not None:
         raise ValueError("sliding_window_batch: give stride or window_shift, not both")
     shift = next(value for value in (stride, window_shift, 1) if value is not None)
 
-    def stack(*windows: Any) -> Any:
+    def stack(*windows: Nest) -> _types.Dataset:
         return v1.data.Dataset.zip(windows if len(windows) > 1 else windows[0]).batch(window_size)
 
     return lambda dataset: dataset.window(window_size, shift, window_stride, drop_remainder=True).flat_map(stack)
 
 
-def assert_element_shape(expected_shapes: Any) -> Transformation:
+def assert_element_shape(expected_shapes: Nest) -> Transformation:
     nest = dropin.data_nest
 
-    def transformation(dataset: Any) -> Any:
+    def transformation(dataset: _types.Dataset) -> _types.Dataset:
         types = names.structure(dataset)[0]
 
-        def check(*parts: Any) -> Any:
+        def check(*parts: Nest) -> Nest:
             element = nest.pack_sequence_as(types, nest.flatten(parts))
             return nest.map_structure_up_to(types, tf.ensure_shape, element, expected_shapes)
 
@@ -102,21 +119,21 @@ def assert_element_shape(expected_shapes: Any) -> Transformation:
     return transformation
 
 
-def reduce_dataset(dataset: Any, reducer: Any) -> Any:
+def reduce_dataset(dataset: _types.Dataset, reducer: Any) -> Nest:
     """As on 1.15, the reducer's ``finalize_func`` is not called."""
     return dataset.reduce(reducer.init_func(tf.constant(0, tf.int64)), reducer.reduce_func)
 
 
 def read_batch_features(
-    file_pattern: Any,
-    batch_size: Any,
-    features: Any,
-    reader: Any = datasets.TFRecordDataset,
-    reader_args: Any = None,
+    file_pattern: Paths,
+    batch_size: TensorLike,
+    features: Mapping[str, object],
+    reader: Callable[..., _types.Dataset] = datasets.TFRecordDataset,
+    reader_args: Optional[Sequence[object]] = None,
     randomize_input: bool = True,
-    num_epochs: Any = None,
+    num_epochs: Optional[int] = None,
     capacity: int = 10000,
-) -> Any:
+) -> Dict[str, Leaf]:
     batches = resolve("contrib.data.make_batched_features_dataset")(
         file_pattern,
         batch_size,

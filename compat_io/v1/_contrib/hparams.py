@@ -3,7 +3,7 @@
 import json
 import numbers
 import re
-from typing import Any, Dict, Tuple
+from typing import Any, Dict, Optional, Tuple, Union
 
 _ASSIGNMENT = re.compile(
     r"\s*(?P<name>[A-Za-z][\w.]*)(\[(?P<index>\d+)\])?\s*=\s*(\[(?P<list>[^]]*)\]|(?P<one>[^,[]*))(,|$)"
@@ -14,7 +14,7 @@ _BOOLEANS = {"true": True, "True": True, "1": True, "false": False, "False": Fal
 class HParams:
     """Named values as attributes. Each keeps the type of its first value."""
 
-    def __init__(self, model_structure: Any = None, **kwargs: Any) -> None:
+    def __init__(self, model_structure: object = None, **kwargs: object) -> None:
         self._kinds: Dict[str, Tuple[type, bool]] = {}
         self._model_structure = model_structure
         for name, value in kwargs.items():
@@ -69,7 +69,12 @@ class HParams:
     def parse_json(self, values_json: str) -> "HParams":
         return self.override_from_dict(json.loads(values_json))
 
-    def to_json(self, indent: Any = None, separators: Any = None, sort_keys: bool = False) -> str:
+    def to_json(
+        self,
+        indent: Optional[Union[int, str]] = None,
+        separators: Optional[Tuple[str, str]] = None,
+        sort_keys: bool = False,
+    ) -> str:
         plain = {name: value for name, value in self.values().items() if not callable(value)}
         return json.dumps(plain, indent=indent, separators=separators, sort_keys=sort_keys)
 
@@ -82,7 +87,7 @@ class HParams:
     def get_model_structure(self) -> Any:
         return self._model_structure
 
-    def set_model_structure(self, model_structure: Any) -> None:
+    def set_model_structure(self, model_structure: object) -> None:
         self._model_structure = model_structure
 
     def __contains__(self, key: str) -> bool:
@@ -95,7 +100,7 @@ class HParams:
         return f"{type(self).__name__}({sorted(self.values().items())})"
 
 
-def _as_kind(name: str, kind: type, value: Any) -> Any:
+def _as_kind(name: str, kind: type, value: Any) -> object:
     if type(value) is kind or kind is type(None):
         return value
     families = ((str, bytes), numbers.Integral, numbers.Number)
@@ -106,7 +111,7 @@ def _as_kind(name: str, kind: type, value: Any) -> Any:
     return kind(value)
 
 
-def _from_text(name: str, kind: type, text: str) -> Any:
+def _from_text(name: str, kind: type, text: str) -> object:
     try:
         return _BOOLEANS[text.strip()] if kind is bool else kind(text)
     except (KeyError, ValueError, TypeError):

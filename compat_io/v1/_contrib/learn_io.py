@@ -1,25 +1,26 @@
 """tf.contrib.learn's readers: files, through queues, to batches of records or of parsed features."""
 
-from typing import Any, Dict, Tuple
+from typing import Any, Callable, Dict, List, Mapping, Optional, Tuple, Union
 
 from compat_io._tf import internals, v1
+from compat_io._types import Leaf, Nest, Queue, Tensor, TensorLike
 
 _KEY = "__key__"
 
 
 def read_keyed_batch_examples(
-    file_pattern: Any,
-    batch_size: Any,
-    reader: Any,
+    file_pattern: Union[str, List[str]],
+    batch_size: TensorLike,
+    reader: Callable[[], Any],
     randomize_input: bool = True,
-    num_epochs: Any = None,
+    num_epochs: Optional[int] = None,
     queue_capacity: int = 10000,
     num_threads: int = 1,
-    read_batch_size: Any = 1,
-    parse_fn: Any = None,
-    name: Any = None,
-    seed: Any = None,
-) -> Tuple[Any, Any]:
+    read_batch_size: TensorLike = 1,
+    parse_fn: Optional[Callable[[Tensor], Nest]] = None,
+    name: Optional[str] = None,
+    seed: Optional[int] = None,
+) -> Tuple[Tensor, Nest]:
     patterns = file_pattern if isinstance(file_pattern, list) else [file_pattern]
     paths = [path for pattern in patterns for path in v1.gfile.Glob(pattern)]
     if not paths:
@@ -29,7 +30,7 @@ def read_keyed_batch_examples(
         raise ValueError(f"batch_size must be above 0 and below queue_capacity ({queue_capacity}), got {batch_size}")
     many = internals.is_tensor(read_batch_size) or read_batch_size > 1
 
-    def read(files: Any) -> Any:
+    def read(files: Queue) -> Nest:
         keys, records = reader().read_up_to(files, read_batch_size) if many else reader().read(files)
         parsed = parse_fn(records) if parse_fn else records
         return {**parsed, _KEY: keys} if isinstance(parsed, dict) else (keys, parsed)
@@ -48,26 +49,26 @@ def read_keyed_batch_examples(
     return (batch.pop(_KEY), batch) if isinstance(batch, dict) else tuple(batch)
 
 
-def read_batch_examples(*args: Any, **kwargs: Any) -> Any:
+def read_batch_examples(*args: Any, **kwargs: Any) -> Nest:
     """``read_keyed_batch_examples`` without the keys."""
     return read_keyed_batch_examples(*args, **kwargs)[1]
 
 
 def read_keyed_batch_features(
-    file_pattern: Any,
-    batch_size: Any,
-    features: Any,
-    reader: Any,
+    file_pattern: Union[str, List[str]],
+    batch_size: TensorLike,
+    features: Mapping[str, object],
+    reader: Callable[[], Any],
     randomize_input: bool = True,
-    num_epochs: Any = None,
+    num_epochs: Optional[int] = None,
     queue_capacity: int = 10000,
     reader_num_threads: int = 1,
     feature_queue_capacity: int = 100,
     num_enqueue_threads: int = 2,
-    parse_fn: Any = None,
-    name: Any = None,
-    read_batch_size: Any = None,
-) -> Tuple[Any, Dict[str, Any]]:
+    parse_fn: Optional[Callable[[Tensor], Nest]] = None,
+    name: Optional[str] = None,
+    read_batch_size: Optional[TensorLike] = None,
+) -> Tuple[Tensor, Dict[str, Leaf]]:
     """Batches are parsed as they are taken, so the two arguments for a queue of parsed batches have no effect."""
     keys, records = read_keyed_batch_examples(
         file_pattern,
@@ -85,32 +86,32 @@ def read_keyed_batch_features(
 
 
 def read_batch_features(
-    file_pattern: Any,
-    batch_size: Any,
-    features: Any,
-    reader: Any,
+    file_pattern: Union[str, List[str]],
+    batch_size: TensorLike,
+    features: Mapping[str, object],
+    reader: Callable[[], Any],
     randomize_input: bool = True,
-    num_epochs: Any = None,
+    num_epochs: Optional[int] = None,
     queue_capacity: int = 10000,
     feature_queue_capacity: int = 100,
     reader_num_threads: int = 1,
     *args: Any,
     **kwargs: Any,
-) -> Dict[str, Any]:
+) -> Dict[str, Leaf]:
     """``read_keyed_batch_features`` without the keys, and with two arguments the other way round."""
     first = (file_pattern, batch_size, features, reader, randomize_input, num_epochs, queue_capacity)
     return read_keyed_batch_features(*first, reader_num_threads, feature_queue_capacity, *args, **kwargs)[1]
 
 
 def read_batch_record_features(
-    file_pattern: Any,
-    batch_size: Any,
-    features: Any,
+    file_pattern: Union[str, List[str]],
+    batch_size: TensorLike,
+    features: Mapping[str, object],
     randomize_input: bool = True,
-    num_epochs: Any = None,
+    num_epochs: Optional[int] = None,
     queue_capacity: int = 10000,
     reader_num_threads: int = 1,
-    name: Any = "dequeue_record_examples",
-) -> Dict[str, Any]:
+    name: Optional[str] = "dequeue_record_examples",
+) -> Dict[str, Leaf]:
     first = (file_pattern, batch_size, features, v1.TFRecordReader, randomize_input, num_epochs, queue_capacity)
     return read_keyed_batch_features(*first, reader_num_threads, name=name)[1]

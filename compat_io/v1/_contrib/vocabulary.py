@@ -3,14 +3,18 @@
 import collections
 import json
 import re
-from typing import Any, Counter, Dict, Iterable, Iterator, List
+from typing import Any, Callable, Counter, Dict, Hashable, Iterable, Iterator, List, Optional
 
 import numpy as np
 
 from compat_io._tf import v1
+from compat_io._types import Array
 
 # The ids of a trained model depend on exactly this split: an acronym, a word of CamelCase, or any other word.
 _WORD = re.compile("|".join([r"[A-Z]{2,}(?![a-z])", r"[A-Z][a-z]+(?=[A-Z])", r"[-'\w]+"]))
+
+#: Takes documents, and gives the words of each.
+Tokenizer = Callable[[Iterable[Any]], Iterable[Iterable[Hashable]]]
 
 
 def tokenizer(iterator: Iterable[str]) -> Iterator[List[str]]:
@@ -23,7 +27,7 @@ class CategoricalVocabulary:
     Legacy code reads ``_mapping``, ``_reverse_mapping`` and ``_freq``, so those names stay.
     """
 
-    def __init__(self, unknown_token: Any = "<UNK>", support_reverse: bool = True) -> None:
+    def __init__(self, unknown_token: Hashable = "<UNK>", support_reverse: bool = True) -> None:
         self._freq: Counter[Any] = collections.Counter()
         self._frozen = False
         self._number([unknown_token])
@@ -38,13 +42,13 @@ class CategoricalVocabulary:
     def freeze(self, freeze: bool = True) -> None:
         self._frozen = freeze
 
-    def get(self, category: Any) -> int:
+    def get(self, category: Hashable) -> int:
         if category not in self._mapping and not self._frozen:
             self._mapping[category] = len(self)
             self._reverse_mapping.append(category)
         return self._mapping.get(category, 0)
 
-    def add(self, category: Any, count: int = 1) -> None:
+    def add(self, category: Hashable, count: int = 1) -> None:
         if self.get(category):
             self._freq[category] += count
 
@@ -64,14 +68,18 @@ class VocabularyProcessor:
     """Learns a vocabulary, and gives each document as ``max_document_length`` ids, padded with 0."""
 
     def __init__(
-        self, max_document_length: int, min_frequency: int = 0, vocabulary: Any = None, tokenizer_fn: Any = None
+        self,
+        max_document_length: int,
+        min_frequency: int = 0,
+        vocabulary: Optional[CategoricalVocabulary] = None,
+        tokenizer_fn: Optional[Tokenizer] = None,
     ) -> None:
         self.max_document_length = max_document_length
         self.min_frequency = min_frequency
         self.vocabulary_ = vocabulary or CategoricalVocabulary()
         self._tokenizer = tokenizer_fn or tokenizer
 
-    def fit(self, raw_documents: Iterable[Any], unused_y: Any = None) -> "VocabularyProcessor":
+    def fit(self, raw_documents: Iterable[Any], unused_y: object = None) -> "VocabularyProcessor":
         for words in self._tokenizer(raw_documents):
             for word in words:
                 self.vocabulary_.add(word)
@@ -80,12 +88,12 @@ class VocabularyProcessor:
         self.vocabulary_.freeze()
         return self
 
-    def transform(self, raw_documents: Iterable[Any]) -> Iterator[Any]:
+    def transform(self, raw_documents: Iterable[Any]) -> Iterator[Array]:
         for words in self._tokenizer(raw_documents):
             ids = [self.vocabulary_.get(word) for _, word in zip(range(self.max_document_length), words)]
             yield np.array(ids + [0] * (self.max_document_length - len(ids)), np.int64)
 
-    def fit_transform(self, raw_documents: Iterable[Any], unused_y: Any = None) -> Iterator[Any]:
+    def fit_transform(self, raw_documents: Iterable[Any], unused_y: object = None) -> Iterator[Array]:
         return self.fit(raw_documents).transform(raw_documents)
 
     def reverse(self, documents: Iterable[Iterable[int]]) -> Iterator[str]:
@@ -107,7 +115,7 @@ class VocabularyProcessor:
             file.write(text)
 
     @classmethod
-    def restore(cls, filename: str, tokenizer_fn: Any = None) -> "VocabularyProcessor":
+    def restore(cls, filename: str, tokenizer_fn: Optional[Tokenizer] = None) -> "VocabularyProcessor":
         with v1.gfile.GFile(filename, "rb") as file:
             contents = file.read()
         try:

@@ -5,9 +5,11 @@ Each wraps the installed release's dataset in Python only: the ops, and so the s
 
 import functools
 import inspect
-from typing import Any, Callable
+from typing import Any, Callable, Dict, Optional, Tuple, Type, Union
 
+from compat_io import _types
 from compat_io._tf import behavior, dropin, folding, internals, names, v1
+from compat_io._types import DatasetIterator, Symbol
 from compat_io.v1 import _graph_only
 from compat_io.v1._mends import iterators
 
@@ -18,15 +20,15 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
     """TF1's ``tf.data.Dataset``."""
 
     @classmethod
-    def _adopt(cls, dataset: Any) -> Any:
+    def _adopt(cls, dataset: _types.Dataset) -> _types.Dataset:
         return Wrapped(dataset)
 
     @internals.no_autograph
-    def make_one_shot_iterator(self) -> Any:
+    def make_one_shot_iterator(self) -> DatasetIterator:
         return iterators.make_one_shot_iterator(self)
 
     @internals.no_autograph
-    def make_initializable_iterator(self, shared_name: Any = None) -> Any:
+    def make_initializable_iterator(self, shared_name: Optional[str] = None) -> DatasetIterator:
         _graph_only.require_graph("Dataset.make_initializable_iterator")
         return super().make_initializable_iterator(shared_name)
 
@@ -35,25 +37,27 @@ class Wrapped(Dataset, _Adapter):  # type: ignore[misc,valid-type]
     """Any dataset, as a ``Dataset``."""
 
 
-def _build(family: Any, make: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+def _build(
+    family: Union[Dataset, Type[Dataset]], make: Callable[..., Any], args: Tuple[object, ...], kwargs: Dict[str, object]
+) -> Any:
     # In an eager program too, the user's function is traced with `shape[0].value` and TF1's `==`.
     with behavior.tf1(), folding.like_tf1():
         result = make(*args, **kwargs)
     return family._adopt(result) if isinstance(result, names.DATASET) else result
 
 
-def _keep_attributes(name: str) -> Any:
+def _keep_attributes(name: str) -> Symbol:
     original = getattr(v1.data.Dataset, name)
     if isinstance(inspect.getattr_static(v1.data.Dataset, name), staticmethod):
 
-        def source(cls: Any, *args: Any, **kwargs: Any) -> Any:
+        def source(cls: Any, *args: object, **kwargs: object) -> _types.Dataset:
             return _build(cls, original, args, kwargs)
 
         source.__name__, source.__qualname__, source.__doc__ = name, "Dataset." + name, original.__doc__
         return classmethod(internals.no_autograph(source))
 
     @functools.wraps(original)
-    def transformation(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def transformation(self: _types.Dataset, *args: object, **kwargs: object) -> Any:
         return _build(self, original, (self, *args), kwargs)
 
     transformation.__module__, transformation.__qualname__ = __name__, "Dataset." + name
@@ -65,11 +69,11 @@ for _name, _ in inspect.getmembers(v1.data.Dataset, inspect.isfunction):
         setattr(Dataset, _name, _keep_attributes(_name))
 
 
-def source_class(path: str, base: Any = Wrapped, module: str = __name__) -> Any:
+def source_class(path: str, base: Symbol = Wrapped, module: str = __name__) -> Symbol:
     """The dataset class ``tf.<path>``, as a subclass of ``base``."""
     original = dropin.installed(path)
 
-    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+    def __init__(self: _types.Dataset, *args: object, **kwargs: object) -> None:
         with behavior.tf1():
             base.__init__(self, original(*args, **kwargs))
 
@@ -83,7 +87,7 @@ FixedLengthRecordDataset = source_class("data.FixedLengthRecordDataset")
 
 
 @functools.lru_cache(maxsize=None)
-def experimental(name: str) -> Any:
+def experimental(name: str) -> Symbol:
     """A class or function of ``tf.data.experimental`` that makes a dataset."""
     path = "data.experimental." + name
     original = dropin.installed(path)
@@ -93,7 +97,7 @@ def experimental(name: str) -> Any:
         return source_class(path, module="compat_io.v1.data.experimental")
 
     @functools.wraps(original)
-    def source(*args: Any, **kwargs: Any) -> Any:
+    def source(*args: object, **kwargs: object) -> _types.Dataset:
         return _build(Dataset, original, args, kwargs)
 
     source.__module__, source.__name__, source.__qualname__ = "compat_io.v1.data.experimental", name, name

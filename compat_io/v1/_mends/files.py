@@ -2,12 +2,13 @@
 
 import functools
 import os
-from typing import Any, Dict, List, Tuple
+from typing import Dict, List, Tuple, Union
 
 from compat_io._tf import v1
+from compat_io._types import PathLike
 
 
-def glob(pattern: Any) -> List[str]:
+def glob(pattern: Union[PathLike, List[PathLike], Tuple[PathLike, ...]]) -> List[str]:
     """``tf.io.gfile.glob``: folder by folder, as each is listed. Later releases search several folders at once."""
     if isinstance(pattern, (list, tuple)):
         return [path for each in pattern for path in glob(each)]
@@ -29,5 +30,5 @@ def glob(pattern: Any) -> List[str]:
     return sorted(paths, key=place)
 
 
-def Glob(filename: Any) -> List[str]:
+def Glob(filename: Union[PathLike, List[PathLike], Tuple[PathLike, ...]]) -> List[str]:
     return glob(filename)

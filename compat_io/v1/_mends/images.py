@@ -1,12 +1,13 @@
 """The functions of tf.image whose result changed after 1.15."""
 
-from typing import Any
+from typing import Optional
 
 from compat_io._tf import internals, tf, v1
+from compat_io._types import DType, Tensor, TensorLike
 from compat_io.v1._mends import ops
 
 
-def central_crop(image: Any, central_fraction: Any) -> Any:
+def central_crop(image: TensorLike, central_fraction: TensorLike) -> Tensor:
     """``tf.image.central_crop``. Later releases round the fraction to float32 if the shape is dynamic."""
     if internals.is_tensor(central_fraction):  # which 1.15 did not take
         return v1.image.central_crop(image, central_fraction)
@@ -37,7 +38,7 @@ def _margin(side: int, fraction: float) -> int:
     return int((side - side * float(fraction)) / 2)
 
 
-def per_image_standardization(image: Any) -> Any:
+def per_image_standardization(image: TensorLike) -> Tensor:
     """``tf.image.per_image_standardization``. Integers give float32; floats keep their dtype, as on 1.15."""
     image = tf.convert_to_tensor(image)
     if not image.dtype.is_floating:
@@ -45,7 +46,7 @@ def per_image_standardization(image: Any) -> Any:
     return tf.cast(v1.image.per_image_standardization(image), image.dtype)
 
 
-def convert_image_dtype(image: Any, dtype: Any, saturate: bool = False, name: Any = None) -> Any:
+def convert_image_dtype(image: TensorLike, dtype: DType, saturate: bool = False, name: Optional[str] = None) -> Tensor:
     """``tf.image.convert_image_dtype``, over 1.15's cast."""
     image, dtype = tf.convert_to_tensor(image), tf.as_dtype(dtype)
     if saturate or not (image.dtype.is_floating and dtype.is_integer):

@@ -1,9 +1,10 @@
 """TF1's iterators. In eager mode a one-shot iterator works, and what needs a session says so."""
 
 import functools
-from typing import Any
+from typing import Any, Optional, Union
 
 from compat_io._tf import has, internals, names, v1
+from compat_io._types import Dataset, DatasetIterator, Nest
 from compat_io.v1 import _graph_only
 
 
@@ -11,12 +12,12 @@ class Iterator(v1.data.Iterator, metaclass=_graph_only.stand_in_for(v1.data.Iter
     """TF1's ``tf.data.Iterator``."""
 
     @staticmethod
-    def from_structure(*args: Any, **kwargs: Any) -> Any:
+    def from_structure(*args: Any, **kwargs: Any) -> DatasetIterator:
         _graph_only.require_graph("tf.data.Iterator.from_structure")
         return v1.data.Iterator.from_structure(*args, **kwargs)
 
     @staticmethod
-    def from_string_handle(*args: Any, **kwargs: Any) -> Any:
+    def from_string_handle(*args: Any, **kwargs: Any) -> DatasetIterator:
         _graph_only.require_graph("tf.data.Iterator.from_string_handle")
         return v1.data.Iterator.from_string_handle(*args, **kwargs)
 
@@ -25,7 +26,7 @@ class Iterator(v1.data.Iterator, metaclass=_graph_only.stand_in_for(v1.data.Iter
 def _explaining(kind: type) -> type:
     """A subclass of the release's eager iterator that explains what it lacks."""
 
-    def __getattr__(self: Any, name: str) -> Any:
+    def __getattr__(self: DatasetIterator, name: str) -> Any:
         if name in ("initializer", "make_initializer", "string_handle"):
             raise _graph_only.refuse("Iterator." + name)
         raise AttributeError(f"{kind.__name__!r} object has no attribute {name!r}")
@@ -33,7 +34,7 @@ def _explaining(kind: type) -> type:
     return type(kind.__name__, (kind,), {"__getattr__": __getattr__, "__slots__": ()})
 
 
-def make_one_shot_iterator(dataset: Any) -> Any:
+def make_one_shot_iterator(dataset: Dataset) -> DatasetIterator:
     if internals.executing_eagerly():
         iterator = iter(dataset)
         iterator.__class__ = _explaining(iterator.__class__)
@@ -43,17 +44,17 @@ def make_one_shot_iterator(dataset: Any) -> Any:
     return v1.data.Dataset.make_one_shot_iterator(dataset)
 
 
-def make_initializable_iterator(dataset: Any, shared_name: Any = None) -> Any:
+def make_initializable_iterator(dataset: Dataset, shared_name: Optional[str] = None) -> DatasetIterator:
     return dataset.make_initializable_iterator(shared_name)
 
 
-def get_output_types(dataset_or_iterator: Any) -> Any:
+def get_output_types(dataset_or_iterator: Union[Dataset, DatasetIterator]) -> Nest:
     return names.structure(dataset_or_iterator)[0]
 
 
-def get_output_shapes(dataset_or_iterator: Any) -> Any:
+def get_output_shapes(dataset_or_iterator: Union[Dataset, DatasetIterator]) -> Nest:
     return names.structure(dataset_or_iterator)[1]
 
 
-def get_output_classes(dataset_or_iterator: Any) -> Any:
+def get_output_classes(dataset_or_iterator: Union[Dataset, DatasetIterator]) -> Nest:
     return names.structure(dataset_or_iterator)[2]

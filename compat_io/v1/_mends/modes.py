@@ -1,9 +1,10 @@
 """TensorFlow's own calls for choosing the mode, kept in step with ``compat_io.set_mode``."""
 
 import logging
-from typing import Any
+from typing import Optional
 
 from compat_io._tf import internals, require, v1
+from compat_io._types import Proto
 from compat_io.runtime import mode
 
 
@@ -11,7 +12,9 @@ def executing_eagerly() -> bool:
     return internals.executing_eagerly()
 
 
-def enable_eager_execution(config: Any = None, device_policy: Any = None, execution_mode: Any = None) -> None:
+def enable_eager_execution(
+    config: Optional[Proto] = None, device_policy: Optional[int] = None, execution_mode: Optional[int] = None
+) -> None:
     require("eager")
     with_options = any(option is not None for option in (config, device_policy, execution_mode))
     if with_options and not internals.process_is_eager() and not internals.process_has_started():

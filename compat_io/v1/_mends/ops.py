@@ -1,15 +1,16 @@
 """Ops outside tf.image whose result changed after 1.15."""
 
-from typing import Any, Callable
+from typing import Any, Callable, Optional, Sequence, Union
 
 import numpy as np
 
 from compat_io._tf import has, internals, names, tf, v1
+from compat_io._types import ArrayLike, DType, Leaf, Nest, Tensor, TensorLike
 
 _NARROW = (tf.uint8, tf.int8, tf.uint16, tf.int16)
 
 
-def cast(x: Any, dtype: Any, name: Any = None) -> Any:
+def cast(x: TensorLike, dtype: DType, name: Optional[str] = None) -> Leaf:
     """``tf.cast``. 260.0 as uint8 is 4, where later kernels give 4 or 255 by its position in the tensor."""
     if tf.as_dtype(dtype).base_dtype in _NARROW:
         x = x if internals.is_tensor(x) else tf.convert_to_tensor(x)
@@ -18,7 +19,12 @@ def cast(x: Any, dtype: Any, name: Any = None) -> Any:
     return tf.cast(x, dtype, name=name)
 
 
-def string_to_number(string_tensor: Any = None, out_type: Any = tf.float32, name: Any = None, input: Any = None) -> Any:
+def string_to_number(
+    string_tensor: Optional[TensorLike] = None,
+    out_type: DType = tf.float32,
+    name: Optional[str] = None,
+    input: Optional[TensorLike] = None,
+) -> Tensor:
     """``tf.string_to_number``. A string of blanks is 0.0, where later kernels refuse it."""
     if (string_tensor is None) == (input is None):
         raise ValueError("string_to_number: give either string_tensor or input")
@@ -28,7 +34,13 @@ def string_to_number(string_tensor: Any = None, out_type: Any = tf.float32, name
     return v1.string_to_number(text, out_type, name)
 
 
-def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True, name: Any = None) -> Any:
+def py_func(
+    func: Callable[..., Any],
+    inp: Sequence[TensorLike],
+    Tout: Union[DType, Sequence[DType]],
+    stateful: bool = True,
+    name: Optional[str] = None,
+) -> Nest:
     """``tf.py_func``. In eager mode the arguments and results are what they are in a graph."""
     if not internals.executing_eagerly():
         return v1.py_func(func, inp, Tout, stateful=stateful, name=name)
@@ -42,7 +54,7 @@ def py_func(func: Callable[..., Any], inp: Any, Tout: Any, stateful: bool = True
     return results if several else results[0] if results else None
 
 
-def _result(value: Any, dtype: Any) -> Any:
+def _result(value: ArrayLike, dtype: DType) -> Tensor:
     array = np.asarray(value)
     # As objects, strings keep their trailing NULs.
     tensor = tf.convert_to_tensor(np.asarray(value, object) if array.dtype.kind in "SU" else array)
@@ -51,11 +63,17 @@ def _result(value: Any, dtype: Any) -> Any:
     return tensor
 
 
-def _invalid(message: str) -> Any:
+def _invalid(message: str) -> Exception:
     return tf.errors.InvalidArgumentError(None, None, message)
 
 
-def numpy_function(func: Callable[..., Any], inp: Any, Tout: Any, name: Any = None, stateful: bool = True) -> Any:
+def numpy_function(
+    func: Callable[..., Any],
+    inp: Sequence[TensorLike],
+    Tout: Union[DType, Sequence[DType]],
+    name: Optional[str] = None,
+    stateful: bool = True,
+) -> Nest:
     """``tf.numpy_function``, with 1.15's order of arguments."""
     if stateful and has("dataset_graphs") and not internals.executing_eagerly():
         return names.py_func(func, inp, Tout, name=name)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Any, Dict, List, NamedTuple, Optional, Tuple
+from typing import Any, Container, Dict, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class FieldDifference:
         self.largest: Optional[float] = None
         self.first: Any = None  # the step's number, and the old and the new field
         self._samples: List[_Sample] = []
-        self._forms: List[Any] = []
+        self._forms: List[Tuple[bool, bool, str, str]] = []
 
     def add(self, step: int, old: Field, new: Field, atol: float) -> bool:
         """Takes in one step, and says whether it differs."""
@@ -63,7 +63,7 @@ class FieldDifference:
 
     @property
     def findings(self) -> List[Finding]:
-        def showing(causes: Any) -> List[_Sample]:
+        def showing(causes: Container[str]) -> List[_Sample]:
             return [each for each in self._samples if any(found.cause in causes for found in each.findings)]
 
         explained, unexplained = showing(_STATISTICAL), showing({"unknown"})

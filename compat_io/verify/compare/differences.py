@@ -1,18 +1,18 @@
 """Where and how far two arrays of one shape differ."""
 
-from typing import Any
-
 import numpy as np
 
+from compat_io._types import Array
 
-def _differ(old: Any, new: Any) -> Any:
+
+def _differ(old: Array, new: Array) -> Array:
     different = np.asarray(old != new)
     if old.dtype.kind in "fc" and new.dtype.kind in "fc" and different.any():
         return different & ~(np.isnan(old) & np.isnan(new))
     return different
 
 
-def gaps(old: Any, new: Any) -> Any:
+def gaps(old: Array, new: Array) -> Array:
     """The size of each difference as float64: 0 from NaN to NaN, and infinite from NaN to a number."""
     common = np.result_type(old, new)
     with np.errstate(all="ignore"):
@@ -23,7 +23,7 @@ def gaps(old: Any, new: Any) -> Any:
     return np.where(_differ(old, new), np.where(np.isnan(sizes), np.inf, sizes), 0.0)
 
 
-def unequal(old: Any, new: Any, atol: float = 0.0) -> Any:
+def unequal(old: Array, new: Array, atol: float = 0.0) -> Array:
     """A mask of the values that are more than ``atol`` apart. NaN equals NaN."""
     different = _differ(old, new)
     return gaps(old, new) > atol if atol and old.dtype != object and different.any() else different

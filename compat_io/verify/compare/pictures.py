@@ -1,12 +1,14 @@
 """Seeing an array as pictures."""
 
-from typing import Any, Optional
+from typing import Optional
+
+from compat_io._types import Array
 
 _CHANNELS = (1, 2, 3, 4)
 _SMALLEST = 5
 
 
-def as_pictures(array: Any) -> Optional[Any]:
+def as_pictures(array: Array) -> Optional[Array]:
     """A view of shape [pictures, height, width, channels], or None where the shape is no picture's."""
     if array.ndim < 2 or array.dtype.kind not in "buif" or not array.size:
         return None

@@ -10,6 +10,7 @@ from typing import Any, Iterator, List, Optional, Sequence
 import numpy as np
 from PIL import Image
 
+from compat_io._types import Array
 from compat_io.verify.compare.comparison import Comparison, FieldDifference
 from compat_io.verify.compare.differences import gaps, unequal
 from compat_io.verify.compare.pictures import as_pictures
@@ -39,7 +40,7 @@ td.old { background: #fde0dd } td.new { background: #d9f2df } td.gap { backgroun
 </style>"""
 
 
-def _tag(name: str, text: Any, style: str = "") -> str:
+def _tag(name: str, text: object, style: str = "") -> str:
     """All text enters the page here."""
     opening = f'{name} class="{style}"' if style else name
     return f"<{opening}>{html.escape(str(text))}</{name}>"
@@ -49,7 +50,7 @@ def _table(lines: Sequence[Sequence[str]]) -> str:
     return '<div class="scroll"><table>' + "".join(f"<tr>{''.join(line)}</tr>" for line in lines) + "</table></div>"
 
 
-def _figure(pixels: Any, caption: str) -> str:
+def _figure(pixels: Array, caption: str) -> str:
     image = Image.fromarray(np.ascontiguousarray(pixels, np.uint8))
     image.thumbnail((_SIDE, _SIDE))
     encoded = io.BytesIO()
@@ -58,9 +59,9 @@ def _figure(pixels: Any, caption: str) -> str:
     return f'<figure><img alt="{html.escape(caption)}" src="{source}">{_tag("figcaption", caption)}</figure>'
 
 
-def _picture(picture: Any, caption: str) -> str:
+def _picture(picture: Array, caption: str) -> str:
     """Each side is shown in its own range, which its caption gives."""
-    finite: Any = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
+    finite: Array = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
     low, high = finite.min(), finite.max()
     usual = [(0, 1), (-1, 1), *[(0, 255)] * bool(high > 64)]
     black, white = next(((a, b) for a, b in usual if a <= low and high <= b), (low, high))
@@ -68,7 +69,7 @@ def _picture(picture: Any, caption: str) -> str:
     return _figure(levels[..., :3] if levels.shape[2] > 2 else levels[..., 0], f"{caption}, {low:.4g} to {high:.4g}")
 
 
-def _heat_map(old: Any, new: Any) -> str:
+def _heat_map(old: Array, new: Array) -> str:
     sizes = gaps(old, new).max(axis=2)
     largest = sizes.max()
     top = sizes[np.isfinite(sizes)].max(initial=0) or 1
@@ -80,7 +81,7 @@ def _heat_map(old: Any, new: Any) -> str:
     return _figure(colours * (sizes > 0)[..., None], f"difference, from 0 (black) to {largest:.4g} (yellow)")
 
 
-def _pictures(olds: Any, news: Any, atol: float) -> Iterator[str]:
+def _pictures(olds: Array, news: Array, atol: float) -> Iterator[str]:
     alike = olds.shape[1:] == news.shape[1:]
     pairs = list(enumerate(zip(olds, news)))
     differing = [pair for pair in pairs if not alike or unequal(*pair[1], atol).any()]
@@ -90,7 +91,7 @@ def _pictures(olds: Any, news: Any, atol: float) -> Iterator[str]:
         yield f'<div class="pictures">{_picture(old, "old" + which)}{_picture(new, "new" + which)}{heat}</div>'
 
 
-def _spelled(token: Any) -> str:
+def _spelled(token: object) -> str:
     """Strings are quoted, so that blanks, control characters and empty tokens can be seen."""
     if not isinstance(token, bytes):
         return repr(token)
@@ -98,7 +99,7 @@ def _spelled(token: Any) -> str:
     return repr(text).replace("\\udc", "\\x") + "\u2026" * (len(token) > _LETTERS)
 
 
-def _aligned(number: int, old: List[Any], new: List[Any]) -> str:
+def _aligned(number: int, old: List[object], new: List[object]) -> str:
     shared = next((at for at, (a, b) in enumerate(zip(old, new)) if a != b), min(len(old), len(new)))
     start = max(0, shared - 10)
     sides = {"old": old[start : start + _TOKENS], "new": new[start : start + _TOKENS]}
@@ -130,7 +131,7 @@ def _numbers(old: Field, new: Field, atol: float) -> Iterator[str]:
         yield _table(lines)
 
 
-def _as_pictures(field: Field) -> Optional[Any]:
+def _as_pictures(field: Field) -> Optional[Array]:
     """A plain matrix, more often ids or features, has to be large to be shown as a picture."""
     small = field.values.ndim == 2 and min(field.values.shape) < 24
     return None if field.kind != "dense" or small else as_pictures(field.values)

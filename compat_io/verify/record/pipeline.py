@@ -4,6 +4,7 @@ import inspect
 from typing import Any, Callable, Iterator
 
 from compat_io._tf import internals, names, tf
+from compat_io._types import Nest
 from compat_io.bridge import convert
 from compat_io.bridge.pipeline import LegacyInput
 from compat_io.data.iterators import iterate
@@ -11,7 +12,7 @@ from compat_io.runtime import eager, values
 from compat_io.verify.record import NeedsGraph
 
 
-def _until_the_end(get_next: Callable[[], Any]) -> Iterator[Any]:
+def _until_the_end(get_next: Callable[[], Nest]) -> Iterator[Nest]:
     try:
         while True:
             element = get_next()
@@ -22,7 +23,7 @@ def _until_the_end(get_next: Callable[[], Any]) -> Iterator[Any]:
         return
 
 
-def _eager_elements(result: Any) -> Iterator[Any]:
+def _eager_elements(result: Any) -> Iterator[Nest]:
     if isinstance(result, names.DATASET) and internals.graph_of_dataset(result) is None:
         return iterate(result)
     if hasattr(result, "get_next"):
@@ -35,7 +36,7 @@ def _eager_elements(result: Any) -> Iterator[Any]:
     raise TypeError(f"expected a dataset, an iterator, tensors or a LegacyInput, got {type(result).__name__}")
 
 
-def elements(input_fn: Callable[[], Any]) -> Iterator[Any]:
+def elements(input_fn: Callable[[], Any]) -> Iterator[Nest]:
     """A generator of NumPy elements. In eager mode no Session is involved: what needs one raises NeedsGraph."""
     if inspect.isgeneratorfunction(input_fn):
         return (eager.to_numpy(element) for element in input_fn())

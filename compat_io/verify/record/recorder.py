@@ -3,9 +3,10 @@
 import platform
 import sys
 import time
-from typing import Any, Callable, Iterator, Optional
+from typing import Callable, Iterator, Optional
 
 import compat_io
+from compat_io._types import Nest
 from compat_io.verify.fields import flatten
 from compat_io.verify.recording import Writer
 
@@ -28,7 +29,11 @@ class Progress:
 
 
 def write(
-    writer: Writer, elements: Iterator[Any], limit: int, progress: Callable[[int], None] = lambda _: None, **origin: Any
+    writer: Writer,
+    elements: Iterator[Nest],
+    limit: int,
+    progress: Callable[[int], None] = lambda _: None,
+    **origin: object,
 ) -> None:
     """Records up to ``limit`` elements. It asks for one more, to learn whether the pipeline ends there."""
     from compat_io._tf import VERSION

@@ -3,10 +3,11 @@
 ``length`` and ``element_order`` judge whole recordings. ``diagnose`` runs the others on one field of one step.
 """
 
-from typing import Any, List, Optional, Tuple
+from typing import List, Optional, Tuple
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes import (
     channel_order,
     dtype,
@@ -25,16 +26,16 @@ from compat_io.verify.fields import Field, rows, same_layout
 _PICTURES = 8
 
 
-def _worst_pictures(old: Any, new: Any) -> Tuple[Any, Any]:
+def _worst_pictures(old: Array, new: Array) -> Tuple[Array, Array]:
     """Of a large batch of pictures, a few that differ, among them the one that differs most."""
     if old.ndim < 4 or as_pictures(old) is None or len(old) <= _PICTURES:
         return old, new
-    largest: Any = np.array([gaps(one, other).max() for one, other in zip(old, new)])
+    largest: Array = np.array([gaps(one, other).max() for one, other in zip(old, new)])
     chosen = sorted({int(largest.argmax()), *np.flatnonzero(largest)[: _PICTURES - 1].tolist()})
     return old[chosen], new[chosen]
 
 
-def _last_cause(old: Any, new: Any, dtypes: Tuple[str, str], dense: bool) -> Optional[Finding]:
+def _last_cause(old: Array, new: Array, dtypes: Tuple[str, str], dense: bool) -> Optional[Finding]:
     """A cause that leaves nothing more to explain."""
     found = rounding.last_bits(old, new, *dtypes)
     if found or not dense or old.dtype.kind == "c":

@@ -1,14 +1,15 @@
 """``channel-order``: the same colours, in another order."""
 
 import itertools
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes.finding import Finding
 
 
-def undo(old: Any, new: Any) -> Optional[Tuple[Finding, Any, Any]]:
+def undo(old: Array, new: Array) -> Optional[Tuple[Finding, Array, Array]]:
     """The finding, and both sides with their channels lined up, for other rules to explain what is left."""
     axis = next((axis for axis in (-1, -3) if old.ndim >= 3 and old.shape[axis] in (3, 4)), None)
     if axis is None:

@@ -6,10 +6,11 @@ passes. Recordings that were stopped early hold different parts of the data, so 
 
 import collections
 import hashlib
-from typing import Any, Dict, Iterator, List, Optional
+from typing import Dict, Iterator, List, Optional
 
 import numpy as np
 
+from compat_io._types import Array, ArrayLike
 from compat_io.verify.compare.causes.finding import Finding, unknown
 from compat_io.verify.compare.pictures import as_pictures
 from compat_io.verify.fields import Field, Path, Step, rows
@@ -22,7 +23,7 @@ _LARGEST_BATCH = 8192
 _TELLING = 32
 
 
-def _bytes(values: Any) -> bytes:
+def _bytes(values: ArrayLike) -> bytes:
     array = np.asarray(values)
     return repr(array.shape).encode() + (repr(array.tolist()).encode() if array.dtype == object else array.tobytes())
 
@@ -37,7 +38,7 @@ def _is_batch(step: Step) -> bool:
     return not all(_is_one_picture(field.values) for field in fields)
 
 
-def _is_one_picture(values: Any) -> bool:
+def _is_one_picture(values: Array) -> bool:
     pictures = as_pictures(values)
     return pictures is not None and len(pictures) == 1 and (values.ndim == 3 or min(values.shape) >= 24)
 

@@ -5,10 +5,11 @@ The fast DCT rounds down, so it loses half a level on average in each of Y, Cb a
 alone, so it must also show the 8x8 blocks of JPEG.
 """
 
-from typing import Any, Optional
+from typing import Optional
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.pictures import as_pictures
 
@@ -18,7 +19,7 @@ _COSINES = np.cos(np.outer(np.arange(8), np.arange(8) + 0.5) * np.pi / 8) / 2
 _RANGES = ((1.0, 0.0), (1 / 255, 0.0), (2 / 255, -1.0))
 
 
-def _has_blocks(gray: Any) -> bool:
+def _has_blocks(gray: Array) -> bool:
     """Whether quantising has zeroed far more DCT coefficients on the 8x8 grid than off it."""
 
     def live(offset: int) -> float:
@@ -29,7 +30,7 @@ def _has_blocks(gray: Any) -> bool:
     return min(gray.shape[1:]) >= 12 and live(0) < 0.8 * live(4)
 
 
-def _bias(old: Any, new: Any) -> int:
+def _bias(old: Array, new: Array) -> int:
     """1 where ``old``, in levels, is the fast side, -1 where ``new`` is, else 0."""
     difference = new - old
     if np.abs(difference).max() > 40:
@@ -47,7 +48,7 @@ def _bias(old: Any, new: Any) -> int:
     return sign if fits and (not gray or _has_blocks((new if sign > 0 else old)[..., 0])) else 0
 
 
-def explain(old: Any, new: Any) -> Optional[Finding]:
+def explain(old: Array, new: Array) -> Optional[Finding]:
     olds, news = as_pictures(old), as_pictures(new)
     if olds is None or news is None or olds.shape[-1] not in (1, 3):
         return None

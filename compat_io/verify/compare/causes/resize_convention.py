@@ -7,10 +7,11 @@ interpolation leaves. ``align_corners`` tilts that shift across the picture. Any
 """
 
 import itertools
-from typing import Any, List, NamedTuple, Optional, Tuple
+from typing import List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.pictures import as_pictures
 
@@ -22,13 +23,13 @@ _CORNERS_TO_TF1 = (0.0, -2.0)
 
 class _Fit(NamedTuple):
     tilt: Tuple[float, float]
-    shifts: Any
+    shifts: Array
     #: The share of the squared difference that the shift accounts for.
     explained: float
     convincing: bool
 
 
-def _smooth(picture: Any) -> Any:
+def _smooth(picture: Array) -> Array:
     """Shrinking aliases the finest detail, which then says nothing about position."""
     for _ in range(2 if min(picture.shape[:2]) >= 24 else 1):
         picture = (picture[:-2] + 2 * picture[1:-1] + picture[2:]) / 4
@@ -36,7 +37,7 @@ def _smooth(picture: Any) -> Any:
     return picture
 
 
-def _moved(picture: Any, offsets: List[Any]) -> Any:
+def _moved(picture: Array, offsets: List[Array]) -> Array:
     for offset in offsets:
         last = len(picture) - 1
         position = np.clip(np.arange(last + 1) + offset, 0, last)
@@ -46,18 +47,18 @@ def _moved(picture: Any, offsets: List[Any]) -> Any:
     return picture
 
 
-def _solve(columns: List[Any], target: Any) -> Tuple[Any, Any]:
+def _solve(columns: List[Array], target: Array) -> Tuple[Array, Array]:
     """Least squares: the weights, and the squared error that is left at each pixel."""
     matrix = np.stack([column.ravel() for column in columns])
     weights = np.linalg.lstsq(matrix @ matrix.T, matrix @ target.ravel(), rcond=1e-12)[0]
     return weights, np.square(target - (weights @ matrix).reshape(target.shape)).sum(axis=2)
 
 
-def _ninths(errors: Any) -> Any:
+def _ninths(errors: Array) -> Array:
     return np.array([tile.sum() for band in np.array_split(errors, 3) for tile in np.array_split(band, 3, axis=1)])
 
 
-def _fit(old: Any, new: Any, tilt: Tuple[float, float]) -> _Fit:
+def _fit(old: Array, new: Array, tilt: Tuple[float, float]) -> _Fit:
     """Lucas-Kanade, with terms that keep a change of brightness or sharpness from passing for a shift."""
     ramps = [np.linspace(*tilt, size) for size in old.shape[:2]]
     inner = (slice(1, -1), slice(1, -1))
@@ -89,7 +90,7 @@ def _fit(old: Any, new: Any, tilt: Tuple[float, float]) -> _Fit:
     return _Fit(tilt, shifts, explained, bool(everywhere and alike and beyond_chance and not turned))
 
 
-def _is_enlarged(picture: Any, axis: int, factor: float) -> bool:
+def _is_enlarged(picture: Array, axis: int, factor: float) -> bool:
     """Whether the curvature along ``axis`` comes and goes about every ``factor`` pixels."""
     curvature = np.square(np.diff(picture, 2, axis)).sum(axis=(1 - axis, 2))
     total = curvature.sum()
@@ -108,7 +109,7 @@ def _is_enlarged(picture: Any, axis: int, factor: float) -> bool:
     return bool(power > max(5.5, 0.07 * len(ripple)))
 
 
-def _direction(old: Any, new: Any, axis: int, shift: float) -> Optional[bool]:
+def _direction(old: Array, new: Array, axis: int, shift: float) -> Optional[bool]:
     """True where the shift runs from TF1 to TF2, False where it may run back, None where no resize gives it."""
     size = abs(shift)
     if size < 0.025:
@@ -119,7 +120,7 @@ def _direction(old: Any, new: Any, axis: int, shift: float) -> Optional[bool]:
     return shift > 0 if size < 0.65 else None
 
 
-def _whole_offset(old: Any, new: Any) -> Optional[Tuple[int, int]]:
+def _whole_offset(old: Array, new: Array) -> Optional[Tuple[int, int]]:
     """By how many whole pixels one is the other moved, as by another crop."""
     reach = min(4, min(old.shape[:2]) // 3)
     height, width = old.shape[0] - 2 * reach, old.shape[1] - 2 * reach
@@ -130,7 +131,7 @@ def _whole_offset(old: Any, new: Any) -> Optional[Tuple[int, int]]:
     return None
 
 
-def _judge(old: Any, new: Any) -> Optional[Tuple[_Fit, bool]]:
+def _judge(old: Array, new: Array) -> Optional[Tuple[_Fit, bool]]:
     # Enlarging by an odd factor moves the picture by whole pixels too.
     offset = _whole_offset(old, new)
     if offset and not all(step and _is_enlarged(old, axis, 1 + 2 * abs(step)) for axis, step in enumerate(offset)):
@@ -152,7 +153,7 @@ def _judge(old: Any, new: Any) -> Optional[Tuple[_Fit, bool]]:
     return fit, all(directions)
 
 
-def explain(old: Any, new: Any) -> Optional[Finding]:
+def explain(old: Array, new: Array) -> Optional[Finding]:
     olds, news = as_pictures(old), as_pictures(new)
     if olds is None or news is None:
         return None

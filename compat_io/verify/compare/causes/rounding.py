@@ -1,9 +1,10 @@
 """``rounding``: the last bits of floats, or a cast that truncates on one side and rounds on the other."""
 
-from typing import Any, Optional
+from typing import Optional
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.pictures import as_pictures
 
@@ -12,11 +13,11 @@ _SLACK = {"bfloat16": 2.0**-6, "float16": 2.0**-9, "float32": 2.0**-15, "complex
 _SLACK.update(float64=2.0**-44, complex128=2.0**-44)
 
 
-def _whole(values: Any) -> bool:
+def _whole(values: Array) -> bool:
     return bool((values == np.round(values)).all())
 
 
-def last_bits(old: Any, new: Any, *dtypes: str) -> Optional[Finding]:
+def last_bits(old: Array, new: Array, *dtypes: str) -> Optional[Finding]:
     slack = max(_SLACK.get(dtype, 0.0) for dtype in dtypes)
     differing = old != new
     old, new = old[differing], new[differing]
@@ -35,7 +36,7 @@ def last_bits(old: Any, new: Any, *dtypes: str) -> Optional[Finding]:
     )
 
 
-def cast(old: Any, new: Any) -> Optional[Finding]:
+def cast(old: Array, new: Array) -> Optional[Finding]:
     """One side is the other's whole numbers, or both are whole and one is sometimes a level above."""
     for whole, exact, side in ((old, new, "old"), (new, old, "new")):
         if _whole(whole) and (exact - whole).std() > 0.05 and not _whole(exact) and len(np.unique(whole)) >= 8:

@@ -1,10 +1,11 @@
 """``value-range``: the same pictures, scaled by two of the usual conventions. Other gains are not this cause."""
 
 import itertools
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 import numpy as np
 
+from compat_io._types import Array
 from compat_io.verify.compare.causes.finding import Finding
 
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
@@ -24,7 +25,7 @@ _RANGES = {
 _COMMON = ("[0, 255]", "[0, 1]", "[-1, 1]")
 
 
-def undo(old: Any, new: Any) -> Optional[Tuple[Finding, Any, Any]]:
+def undo(old: Array, new: Array) -> Optional[Tuple[Finding, Array, Array]]:
     """The finding, and both sides as 8-bit levels, for other rules to explain what is left."""
     if old.size < 4 or not np.ptp(old) or not np.ptp(new):
         return None
