@@ -1,0 +1,226 @@
+"""The rows for modes, sessions and whatever an input pipeline uses."""
+
+from compat_io.legacy_names.row import (
+    DRIFTS,
+    GRAPH_ONLY,
+    NOT_COVERED,
+    TOP,
+    Alias,
+    Computed,
+    Imported,
+    OneApi,
+    Ours,
+    Row,
+    Under,
+)
+
+_QUEUES = "`compat_io.from_legacy`, then `compat_io.image_dataset`, `text_lines` or `records`"
+_ITERATE = OneApi("`compat_io.iterate` or `compat_io.Iterator`")
+_SOURCE_CALLS = OneApi("`compat_io.from_arrays`, `text_lines` or `records`")
+_SLIM = "needs the `slim` extra on TF2"
+_SOURCES = "{Dataset,TextLineDataset,TFRecordDataset,FixedLengthRecordDataset}"
+
+# fmt: off
+ROWS = (
+    Row("compat.v1", why="is the drop-in again"),
+
+    # Modes
+    Row("{enable_eager_execution,enable_v2_behavior}", why="an explicit choice of eager mode",
+        use=OneApi('`compat_io.set_mode("eager")`'), mend=Ours("_mends.modes"), when="eager",
+        fallback=[Ours("_mends.modes")]),
+    Row("{disable_eager_execution,disable_v2_behavior}", why="ignored, with a warning, once eager mode is chosen",
+        use=OneApi('`compat_io.set_mode("graph")`'), mend=Ours("_mends.modes"), fallback=[Ours("_mends.modes")]),
+    Row("executing_eagerly", use=OneApi("`compat_io.mode`"), fallback=[Ours("_mends.modes")]),
+
+    # Sessions, placeholders and queues
+    Row("{Session,InteractiveSession}", GRAPH_ONLY, "runs a graph", "`compat_io.evaluate` or `compat_io.graph_mode`"),
+    Row("train.{Supervisor,MonitoredSession,MonitoredTrainingSession,SingularMonitoredSession}", GRAPH_ONLY,
+        "runs a graph and its queue runners", "`compat_io.from_legacy`"),
+    Row("{placeholder,sparse_placeholder} sparse.placeholder", GRAPH_ONLY, "is filled by `feed_dict`",
+        "`compat_io.function` or `compat_io.from_arrays`", fallback=[Alias("sparse_placeholder")]),
+    Row("{WholeFileReader,TextLineReader,TFRecordReader,FixedLengthRecordReader,IdentityReader}", GRAPH_ONLY,
+        "reads from a queue", _QUEUES),
+    Row("{FIFOQueue,PaddingFIFOQueue,RandomShuffleQueue,PriorityQueue} "
+        "queue.{FIFOQueue,PaddingFIFOQueue,RandomShuffleQueue,PriorityQueue}", GRAPH_ONLY,
+        "is filled by a session", _QUEUES, fallback=[TOP]),
+    Row("train.{string_input_producer,slice_input_producer,range_input_producer,input_producer}", GRAPH_ONLY,
+        "is filled by queue runners", "`compat_io.from_legacy`, then `compat_io.from_arrays`"),
+    Row("train.{batch,batch_join,shuffle_batch,shuffle_batch_join,maybe_batch,maybe_batch_join,maybe_shuffle_batch,"
+        "maybe_shuffle_batch_join}", GRAPH_ONLY, "is filled by queue runners",
+        "`compat_io.from_legacy`, then `Dataset.batch`"),
+    Row("train.{QueueRunner,add_queue_runner,start_queue_runners} "
+        "train.queue_runner.{QueueRunner,add_queue_runner,start_queue_runners}", GRAPH_ONLY,
+        "fills a queue from a session", "`compat_io.from_legacy`, which starts and stops them"),
+
+    # Datasets
+    Row("data." + _SOURCES, why="keeps `output_types` and `make_*_iterator`",
+        use=_SOURCE_CALLS, mend=Ours("_mends.datasets")),
+    Row("data.Iterator", use=OneApi("`compat_io.Iterator`"), mend=Ours("_mends.iterators")),
+    Row("data.Iterator.{from_structure,from_string_handle}", GRAPH_ONLY,
+        "is switched or started by a session", "`compat_io.Iterator`, with `switch` and `restart`",
+        methods="{initializer,make_initializer,string_handle}"),
+    Row("data.make_initializable_iterator", GRAPH_ONLY, "is started by a session", _ITERATE,
+        methods="make_initializable_iterator", fallback=[Ours("_mends.iterators")]),
+    Row("data.make_one_shot_iterator", use=_ITERATE, methods="make_one_shot_iterator", mend=Ours("_mends.iterators"),
+        fallback=[Ours("_mends.iterators")]),
+    Row(methods="{output_types,output_shapes,output_classes}",
+        use=OneApi("`compat_io.output_types`, `compat_io.output_shapes`")),
+    Row("data.{get_output_types,get_output_shapes,get_output_classes}", fallback=[Ours("_mends.iterators")]),
+    Row(methods="map", why="`x / 255.` inside the function keeps 1.15's last bit"),
+    Row(methods="shuffle", status=DRIFTS,
+        why="in TF2's eager mode each pass has a new order, so a later `take`/`skip` split leaks",
+        use="`shuffle_seed=` of `compat_io.from_arrays` or `image_dataset`"),
+    Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
+        "`compat_io.list_files`"),
+    Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
+        "make_csv_dataset,make_batched_features_dataset}", mend=Computed("_mends.datasets", "experimental")),
+    Row("data.experimental.*", fallback=[Under("contrib.data")]),
+    Row("data.experimental.{StatsAggregator,StatsOptions,bytes_produced_stats,latency_stats,MapVectorizationOptions,"
+        "CheckpointInputPipelineHook}", NOT_COVERED, "later releases removed them",
+        "the TensorFlow profiler; `tf.train.Checkpoint` for an iterator's position"),
+    Row("data.AUTOTUNE", fallback=[Under("contrib.data")]),
+
+    # Images
+    Row("image.{resize_images,resize}", DRIFTS,
+        "TF2's `resize` samples half a pixel away and has no `align_corners`", "`compat_io.resize`",
+        fallback=[Alias("image.resize_images")]),
+    Row("image.{resize_bilinear,resize_nearest_neighbor,resize_bicubic,resize_area,resize_image_with_pad}", DRIFTS,
+        "TF2's `resize` samples half a pixel away and has no `align_corners`", "`compat_io.resize` with `method=`"),
+    Row("image.central_crop", DRIFTS, "from 2.8 the crop can be 2 pixels larger when the shape is dynamic",
+        "`compat_io.v1.image.central_crop`", mend=Ours("_mends.images")),
+    Row("image.{per_image_standardization,per_image_whitening}", DRIFTS,
+        "the arithmetic changed several times; 1.15 and 2.0 return garbage for integers, and the drop-in float32",
+        "`compat_io.v1.image.per_image_standardization`", mend=Ours("_mends.images", "per_image_standardization"),
+        when="standardization_keeps_dtype", fallback=[Alias("image.per_image_standardization")]),
+    Row("image.convert_image_dtype", why="floats outside [0, 1] wrap round, as on 1.15",
+        use=OneApi("`compat_io.convert_dtype`"), mend=Ours("_mends.images"), when="saturating_cast"),
+    Row("image.{decode_image,decode_jpeg,decode_png,decode_gif,decode_bmp}", use=OneApi("`compat_io.decode_image`")),
+    Row("io.{decode_image,decode_jpeg,decode_png,decode_gif,decode_bmp,decode_and_crop_jpeg,encode_jpeg,"
+        "extract_jpeg_shape,is_jpeg}", fallback=[Under("image")]),
+    Row("image.random_crop", fallback=[TOP]),
+    Row("image.resize_with_crop_or_pad", fallback=[Alias("image.resize_image_with_crop_or_pad")]),
+    Row("image.transpose", fallback=[Alias("image.transpose_image")]),
+
+    # Strings, parsing and Python
+    Row("string_split", DRIFTS, "`tf.strings.split` takes the separator as one sequence and keeps empty tokens",
+        "`compat_io.split`"),
+    Row("strings.split", DRIFTS, "is sparse on TF1 and ragged on TF2", '`compat_io.split(like="tf2")`'),
+    Row("string_to_number strings.to_number", why="a blank is 0.0, as on 1.15", use=OneApi("`compat_io.split_columns`"),
+        mend=Ours("_mends.ops", "string_to_number"), when="strict_numbers", fallback=[Alias("string_to_number")]),
+    Row("decode_csv io.decode_csv", DRIFTS, "the fifth positional argument is `name` on TF1 and `na_value` on TF2",
+        "keyword arguments, or `compat_io.split_columns`", fallback=[TOP]),
+    Row("{parse_single_example,parse_example} io.{parse_single_example,parse_example}", DRIFTS,
+        "the third and fourth positional arguments change places on TF2", "keyword arguments", fallback=[TOP]),
+    Row("py_func", DRIFTS, "in TF2's eager mode a scalar string arrives as an array, not as bytes",
+        "`compat_io.map_numpy` or `compat_io.tap`", mend=Ours("_mends.ops")),
+    Row("numpy_function", mend=Ours("_mends.ops"), fallback=[Ours("_mends.ops")]),
+    Row("cast dtypes.cast", why="floats beyond an 8 or 16-bit type wrap round, as on 1.15", mend=Ours("_mends.ops"),
+        when="saturating_cast", fallback=[TOP]),
+    Row("set_random_seed random.set_random_seed", DRIFTS,
+        "an op with no seed of its own takes one from its position in the graph", "`compat_io.map_seeded`",
+        fallback=[TOP]),
+
+    # Files
+    Row("read_file io.read_file", use=OneApi("`compat_io.read_file`"), fallback=[TOP]),
+    Row("gfile.Glob", why="unsorted, in 1.15's order", use=OneApi("`compat_io.list_files`"), mend=Ours("_mends.files")),
+    Row("io.gfile.glob", why="unsorted, in 1.15's order", use=OneApi("`compat_io.list_files`"),
+        mend=Ours("_mends.files"),
+        fallback=[Alias("gfile.Glob")]),
+    Row("python_io.tf_record_iterator io.tf_record_iterator", use=OneApi("`compat_io.records`"),
+        fallback=[Under("python_io")]),
+    Row("io.gfile.{copy,exists,isdir,listdir,makedirs,mkdir,remove,rename,rmtree,stat,walk}",
+        fallback=[Ours("_backports.gfile")]),
+    Row("io.gfile.*", fallback=[Under("gfile")]),
+
+    # Later spellings, for the first releases
+    Row("io.*", fallback=[TOP, Under("python_io")]),
+    Row("{math,dtypes,debugging,linalg,queue}.*", fallback=[TOP]),
+    Row("random.*", fallback=[Under("", prefix="random_"), TOP, Under("contrib.stateless")]),
+    Row("random.{stateless_uniform,stateless_normal}", fallback=[Ours("_backports.random")]),
+    Row("strings.*", fallback=[Under("", prefix="string_"), TOP]),
+    Row("sparse.to_dense", fallback=[Alias("sparse_tensor_to_dense")]),
+    Row("sparse.*", fallback=[Under("", prefix="sparse_"), TOP]),
+    Row("nest.*", fallback=[Imported("tensorflow.python.util.nest")]),
+    Row("lookup.StaticHashTable", fallback=[Alias("contrib.lookup.HashTable")]),
+    Row("lookup.StaticVocabularyTable", fallback=[Alias("contrib.lookup.IdTableWithHashBuckets")]),
+    Row("lookup.* lookup.experimental.*", fallback=[Under("contrib.lookup")]),
+
+    # tf.contrib.data
+    Row("contrib.data." + _SOURCES, why="as in 1.4, with `map(num_threads=, output_buffer_size=)`",
+        use=_SOURCE_CALLS, fallback=[Ours("_contrib.data")]),
+    Row("contrib.data.Iterator", use=OneApi("`compat_io.Iterator`"), fallback=[Alias("data.Iterator")]),
+    Row("contrib.data.Iterator.{from_structure,from_string_handle}", GRAPH_ONLY, "is switched or started by a session",
+        "`compat_io.Iterator`, with `switch` and `restart`"),
+    Row("contrib.data.{batch_and_drop_remainder,padded_batch_and_drop_remainder,sloppy_interleave,sliding_window_batch,"
+        "assert_element_shape,read_batch_features,reduce_dataset}", fallback=[Ours("_contrib.data")]),
+    Row("contrib.data.{AUTOTUNE,map_and_batch,parallel_interleave,shuffle_and_repeat,prefetch_to_device,"
+        "bucket_by_sequence_length}", use="`tf.data.experimental`",
+        fallback=[Under("data.experimental"), Ours("_backports.data")]),
+    Row("contrib.data.*", use="`tf.data.experimental`", fallback=[Under("data.experimental")]),
+    Row("contrib.data.{LMDBDataset,CheckpointInputPipelineHook} LMDBReader", NOT_COVERED,
+        "TensorFlow removed the kernel or the estimator behind it",
+        "the lmdb package with `Dataset.from_generator`; `tf.train.Checkpoint` for an iterator's position"),
+
+    # The rest of contrib's input side
+    Row("contrib.lookup.{index_table_from_tensor,index_to_string_table_from_tensor,string_to_index,index_to_string,"
+        "string_to_index_table_from_tensor}", use="`tf.lookup`", fallback=[Ours("_contrib.lookup")]),
+    Row("contrib.lookup.MutableDenseHashTable", use="`tf.lookup`",
+        fallback=[Alias("lookup.experimental.DenseHashTable")]),
+    Row("contrib.lookup.string_to_index_table_from_file", fallback=[Alias("contrib.lookup.index_table_from_file")]),
+    Row("contrib.lookup.*", use="`tf.lookup`", fallback=[Imported("tensorflow.python.ops.lookup_ops")]),
+    Row("contrib.training.{bucket,bucket_by_sequence_length}", GRAPH_ONLY, "is filled by queue runners",
+        "`compat_io.from_legacy`, then `Dataset.bucket_by_sequence_length`", fallback=[Ours("_contrib.bucketing")]),
+    Row("contrib.training.HParams", why="without the protocol buffer methods", fallback=[Ours("_contrib.hparams")]),
+    Row("contrib.image.{rotate,translate,transform,compose_transforms,angles_to_projective_transforms,"
+        "translations_to_projective_transforms,flat_transforms_to_matrices,matrices_to_flat_transforms}",
+        fallback=[Ours("_contrib.image")]),
+    Row("contrib.image.{adjust_hsv_in_yiq,random_hsv_in_yiq}", NOT_COVERED, "its kernel went with contrib",
+        "`tf.image.adjust_hue` and `adjust_saturation`"),
+    Row("contrib.learn.{read_batch_examples,read_batch_features,read_batch_record_features,read_keyed_batch_examples,"
+        "read_keyed_batch_features}", GRAPH_ONLY, "is filled by queue runners",
+        "`compat_io.from_legacy`, then `compat_io.records`", fallback=[Ours("_contrib.learn_io")]),
+    Row("contrib.learn.preprocessing.{VocabularyProcessor,CategoricalVocabulary,tokenizer}",
+        why="saves JSON, and does not load TF1's pickles", fallback=[Ours("_contrib.vocabulary")]),
+    Row("estimator.ModeKeys", fallback=[Ours("_contrib.constants", "ModeKeys")]),
+    Row("contrib.learn.ModeKeys", fallback=[Ours("_contrib.constants", "LearnModeKeys")]),
+    Row("contrib.slim.tfexample_decoder.Image", why=_SLIM, needs="tf_slim", use=OneApi("`compat_io.decode_image`"),
+        fallback=[Ours("_contrib.slim")]),
+    Row("contrib.slim.dataset_data_provider.DatasetDataProvider contrib.slim.prefetch_queue.prefetch_queue "
+        "contrib.slim.parallel_reader.{ParallelReader,parallel_read,single_pass_read} contrib.slim.queues.QueueRunners",
+        GRAPH_ONLY, "is filled by queue runners; " + _SLIM, "`compat_io.from_legacy`, then `compat_io.records`",
+        needs="tf_slim"),
+    Row("contrib.slim.*", why=_SLIM, needs="tf_slim", use="tf-slim", fallback=[Imported("tf_slim")]),
+    Row("contrib.layers.{one_hot_encoding,dense_to_sparse}", why=_SLIM, needs="tf_slim",
+        fallback=[Imported("tf_slim.layers.layers")]),
+    Row("contrib.framework.{arg_scope,add_arg_scope}", why=_SLIM, needs="tf_slim", fallback=[Imported("tf_slim")]),
+    Row("contrib.framework.nest.*", use="`tf.nest`", fallback=[Under("python.util.nest")]),
+    Row("contrib.framework.{is_tensor,sort,argsort,TensorSpec,convert_to_tensor_or_sparse_tensor,get_global_step,"
+        "get_or_create_global_step,create_global_step,list_variables,load_checkpoint,load_variable}",
+        fallback=[TOP, Under("train")]),
+    Row("contrib.framework.smart_cond", fallback=[Imported("tensorflow.python.framework.smart_cond")]),
+    Row("contrib.framework.audio_ops.*", use="`tf.audio`", fallback=[Imported("tensorflow.python.ops.gen_audio_ops")]),
+    Row("contrib.signal.*", use="`tf.signal`", fallback=[Under("signal")]),
+    Row("contrib.stateless.*", use="`tf.random`", fallback=[Imported("tensorflow.python.ops.stateless_random_ops")]),
+    Row("contrib.util.{constant_value,make_ndarray,make_tensor_proto}",
+        fallback=[TOP, Imported("tensorflow.python.framework.tensor_util")]),
+    Row("contrib.staging.StagingArea", GRAPH_ONLY, "is filled by a session", "`Dataset.prefetch`",
+        fallback=[Imported("tensorflow.python.ops.data_flow_ops")]),
+    Row("contrib.eager.{enable_eager_execution,executing_eagerly}", fallback=[TOP]),
+    Row("contrib.eager.Iterator", use=_ITERATE, fallback=[Alias("data.make_one_shot_iterator")]),
+
+    # tensorflow.python: what a module has lost is looked for under its public name
+    Row("python.util.nest.is_sequence", fallback=[Alias("nest.is_nested")]),
+    Row("python.ops.spectral_ops.*", fallback=[Under("spectral")]),
+    Row("python.ops.summary_ops.*", fallback=[Under("summary")]),
+    Row("python.training.training_ops.*", fallback=[Under("python.ops.gen_training_ops")]),
+    Row("python.training.{tracking,checkpointable}.*", fallback=[Under("python.trackable")]),
+    Row("python.training.{distribute,distribution_strategy_context}.*", fallback=[Under("distribute")]),
+    Row("python.keras.layers.{normalization,normalization_v2,wrappers,noise,local,recurrent_v2,cudnn_recurrent}.*",
+        fallback=[Under("keras.layers")]),
+    Row("python.ops.distributions.{bijectors,transformed_distribution}.* python.layers.maxout.* "
+        "python.ops.rnn_cell_wrapper_impl.* python.keras.engine.network.*", NOT_COVERED, "model side",
+        "tensorflow-probability, tf-keras or Keras"),
+    Row("python.*", why="private: a name that has left its module is looked for in `tf.compat.v1`",
+        fallback=[Computed("_mends.moved", "private_name")]),
+)
+# fmt: on
