@@ -2,10 +2,13 @@
 PYTHON ?= python3
 export DIR
 
-.PHONY: demo test bench clean
+.PHONY: demo check test bench clean
 
 demo: .venv/demo/ready
 	@TF_CPP_MIN_LOG_LEVEL=3 .venv/demo/bin/python examples/demo.py $${DIR:+"$$DIR"}
+
+check: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py -e py312-tf222,py37-tf115,lint,types -- -m "not slow"
 
 test: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py

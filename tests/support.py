@@ -1,24 +1,21 @@
-"""What tests in every folder share."""
+"""What the tests that use TensorFlow share."""
 
 import gc
 import itertools
 import os
 import pathlib
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
 import compat_io as cio
+from tests.matrix import RELEASE
+from tests.processes import ROOT
+from tests.processes import python as python
 
-ROOT = pathlib.Path(__file__).resolve().parent.parent
 SAMPLES = pathlib.Path(os.environ.get("COMPAT_IO_SAMPLES", ROOT.parent / "shared" / "samples"))
 
-# Worked out here, not asked of compat_io, so that a wrong row among its capabilities fails a test.
-RELEASE = tuple(int(part) for part in tf.__version__.split(".")[:2])
-RELEASE_NAME = "{}.{}".format(*RELEASE)
 v1 = tf.compat.v1 if RELEASE >= (1, 13) else tf
 
 
@@ -26,23 +23,6 @@ def samples(folder):
     if not (SAMPLES / folder).is_dir():
         pytest.skip(f"no {folder} under {SAMPLES}; set COMPAT_IO_SAMPLES")
     return sorted(path for path in (SAMPLES / folder).iterdir() if path.suffix != ".txt")
-
-
-def python(*args, env=None, cwd=None, check=True, timeout=300):
-    """Runs this interpreter, with no COMPAT_IO_MODE unless ``env`` gives one."""
-    environment = {key: value for key, value in os.environ.items() if key != "COMPAT_IO_MODE"}
-    done = subprocess.run(
-        [sys.executable, *map(str, args)],
-        env={**environment, **(env or {})},
-        cwd=cwd,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="replace",
-        timeout=timeout,
-    )
-    assert not check or done.returncode == 0, done.stdout + done.stderr
-    return done
 
 
 def plain(build):

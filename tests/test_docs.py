@@ -10,7 +10,6 @@ import sys
 import pytest
 
 import compat_io as cio
-from compat_io.legacy_names.markdown import migration_table
 from tests.images import made
 from tests.support import ROOT
 
@@ -22,6 +21,7 @@ def blocks(text):
     return re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.python_sensitive
 def test_the_readme_example(tmp_path, monkeypatch, capsys):
     made.write(tmp_path, "cat.jpg", made.JPEG)
     made.write(tmp_path, "train.csv", b"cat.jpg,3\ncat.jpg,4\n")
@@ -45,7 +45,7 @@ def test_the_examples_of_from_legacy():
 
 
 @pytest.mark.once
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 @pytest.mark.skipif("COMPAT_IO_OLD_PYTHON" not in os.environ, reason="needs an interpreter with TensorFlow 1")
 @pytest.mark.slow
 def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
@@ -72,11 +72,6 @@ def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
             assert done.returncode == int(status) and cause in done.stdout, f"{line}\n{done.stdout}"
             matches += "Match: the recordings are identical over 2 steps" in done.stdout
     assert matches == 7
-
-
-@pytest.mark.once
-def test_the_old_to_new_table_is_current():
-    assert GUIDE.endswith(migration_table()), "run: python -m compat_io.legacy_names.markdown MIGRATION.md"
 
 
 @pytest.mark.once

@@ -1,3 +1,4 @@
+import re
 import runpy
 
 import pytest
@@ -33,10 +34,21 @@ def test_inspect_records(capsys):
 
 
 @pytest.mark.once
+@pytest.mark.releases("newest")
 @pytest.mark.slow
-@pytest.mark.releases("2.22")
-def test_the_demo():
-    printed = python(ROOT / "examples" / "demo.py").stdout
-    assert "graph mode: 2 batches" in printed and "eager mode: 2 batches" in printed
-    assert "bit-identical" in printed and "half a pixel" in printed
-    assert printed.endswith("verify caught the plain port, and passed the compat_io one.\n")
+def test_the_demo(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("TF_CPP_MIN_LOG_LEVEL", "3")  # as `make demo` does
+    done = python(ROOT / "examples" / "demo.py")
+    assert re.sub(r"\d+(\.\d+)*", "N", done.stdout).splitlines() == [
+        "Reading, decoding, resizing and batching N pictures on TensorFlow N:",
+        "  Graph and eager mode give bit-identical batches; the first is floatN (N, N, N, N).",
+        "  A plain port to tf.image.resize changes N% of the values, by N levels on average and up to N of N.",
+        "",
+        "`compat-io verify` compares the TFN pipeline in examples/ports.py with two ports of it:",
+        "  plain_tfN: differs.",
+        "    Cause: pixels are shifted by half a pixel in the resize (N px in the result).",
+        "    Fix: use compat_io.resize(like='tfN').",
+        "  with_compat_io: identical.",
+    ]
+    assert str(tmp_path) not in done.stderr and "Recorded" not in done.stderr

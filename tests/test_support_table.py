@@ -3,18 +3,19 @@
 python -m tests.test_support_table    writes the table again
 """
 
-import configparser
 import gzip
 import itertools
-import re
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
 import compat_io as cio
+from tests import matrix
 from tests.images.made import PNG
 from tests.support import RELEASE, ROOT, elements
+
+pytestmark = pytest.mark.python_sensitive
 
 IMAGE = np.zeros((2, 2, 1), "uint8")
 
@@ -57,15 +58,11 @@ def test_a_feature_works_or_is_refused_by_name(feature, tmp_path):
 
 
 def table():
-    config = configparser.ConfigParser(interpolation=None)
-    config.read(str(ROOT / "tox.ini"))
-    pythons, modes = {}, {}
-    for python, major, minor, names in re.findall(r"py3(\d+)-tf(\d)(\d+)-(\S+)", config["tox"]["env_list"]):
-        pythons.setdefault((int(major), int(minor)), []).append("3." + python)
-        modes[int(major), int(minor)] = names
-    releases = sorted(pythons)
+    releases = matrix.RELEASES
+    pythons = {r: [matrix.dotted(each.python) for each in matrix.ENVIRONMENTS if each.release == r] for r in releases}
+    modes = {r: [mode for each, mode in matrix.PROCESSES if each.release == r] for r in releases}
     rows = [
-        ["TensorFlow", *("{}.{}".format(*release) for release in releases)],
+        ["TensorFlow", *map(matrix.dotted, releases)],
         ["---"] * (len(releases) + 1),
         ["Python", *(", ".join(pythons[release]) for release in releases)],
         *([f"{mode} mode", *("yes" if mode in modes[r] else "no" for r in releases)] for mode in ("graph", "eager")),

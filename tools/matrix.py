@@ -82,6 +82,7 @@ def main() -> int:
     parser.add_argument("rest", nargs="*", help="after --, arguments for the environments' commands")
     args = parser.parse_args()
     os.chdir(ROOT)
+    shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)  # setuptools would pack deleted modules from there
 
     versions = needed_versions(args.environments)
     pythons = {version: find_python(version) for version in sorted(set(filter(None, versions.values())))}

@@ -152,7 +152,7 @@ def test_a_table_is_not_shared_with_an_earlier_pipeline(form, tmp_path):
     assert numbers(cio.from_legacy(input_fn)) == numbers(first) == [0]
 
 
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
 def test_passes_at_the_same_time_have_their_own_variables():
     def input_fn():
         total = v1.get_variable("total", initializer=np.int64(100), use_resource=True)
@@ -276,7 +276,7 @@ def test_many_small_elements_and_a_few_large_ones(size, count):
 
 
 @pytest.mark.parametrize("loop", [False, True])
-@pytest.mark.releases("1.4", "1.15", "2.22")
+@pytest.mark.releases("1.4", "1.15", "newest")
 def test_control_flow_outside_the_dataset(loop):
     def input_fn():
         zero, table = tf.zeros([], tf.int64), table_of(["a", "b", "c"])
@@ -366,7 +366,7 @@ def test_sparse_tensors_from_a_queue():
     assert_same(read(dataset), expected)
 
 
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
 @both_routes
 def test_sparse_and_ragged_tensors_from_a_dataset(form):
     def pipeline():
@@ -376,7 +376,7 @@ def test_sparse_and_ragged_tensors_from_a_dataset(form):
     assert_same(read(cio.from_legacy(lambda: form(pipeline()))), session_loop(pipeline))
 
 
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
 def test_a_dataset_stays_native(monkeypatch):
     def input_fn():
         return Dataset.from_tensor_slices(["b", "a"]).map(table_of(["a", "b"]).lookup)
@@ -386,7 +386,7 @@ def test_a_dataset_stays_native(monkeypatch):
     assert numbers(dataset) == [1, 0]
 
 
-@pytest.mark.releases("2.8", "2.15", "2.22")
+@pytest.mark.since("2.8")
 def test_the_length_is_known_unless_it_depends_on_files(tmp_path):
     assert cio.evaluate(cio.from_legacy(lambda: Dataset.range(10).batch(4)).cardinality()) == 3
     (tmp_path / "a").touch()

@@ -220,14 +220,16 @@ raise SystemExit(3)
 """
 
 
-@pytest.mark.releases("1.4", "1.14", "1.15", "2.22")
+@pytest.mark.releases("1.4", "1.14", "1.15", "newest")
+@pytest.mark.slow
+@pytest.mark.python_sensitive
 def test_a_program_may_exit_with_threads_running(mode):
     done = python("-c", LEFT_RUNNING, env={"COMPAT_IO_MODE": mode}, check=False, timeout=100)
     assert (done.returncode, done.stdout.count("(2, 99, 99)")) == (3, 3), done.stderr
     assert "Traceback" not in done.stderr
 
 
-@pytest.mark.releases("2.15", "2.22")
+@pytest.mark.since("2.15")
 @pytest.mark.skipif(cio.mode() == "graph", reason="Keras 3 has no graph mode")
 @pytest.mark.parametrize("queue", [False, True])
 def test_keras_trains_for_several_epochs(queue):

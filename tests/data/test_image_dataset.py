@@ -7,8 +7,6 @@ from tests.golden.test_goldens import TF1, key
 from tests.images import made
 from tests.support import RELEASE, assert_same, elements, message_of
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def paths(tmp_path):
@@ -117,7 +115,7 @@ def test_many_labels_may_hold_nul(paths):
     assert elements(dataset)[0][1].tolist() == tags[::4999]
 
 
-@pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.12")
 def test_built_inside_another_dataset_function(paths):
     listed = tf.data.Dataset.from_tensors(list(map(str, paths)))
     nested = listed.flat_map(lambda names: labelled(names))

@@ -151,7 +151,7 @@ def test_one_model_switches_by_string_handle():
         assert session.run(tf.constant(1)) == 1  # the session was not the iterator's to close
 
 
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
 def test_switch_reaches_into_a_traced_function():
     ragged = [cio.from_arrays([text]).batch(1).map(lambda s: cio.split(s, output="ragged")) for text in ("a", "b c")]
     with cio.Iterator(a=ragged[0], b=ragged[1]) as iterator:

@@ -5,6 +5,8 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, assert_same, elements, python
 
+pytestmark = pytest.mark.python_sensitive
+
 
 def test_tap_shows_each_element_and_changes_nothing():
     source, seen = cio.from_arrays({"x": np.eye(2, dtype="uint8"), "name": ["a", "b"]}), []
@@ -34,7 +36,7 @@ def test_tap_on_sparse_and_ragged_inside_map_and_directly():
         assert [each.to_list() for each in ragged] == [[[b"a", b"b"], [b"c"]]] * (len(kinds) - 1)
 
 
-@pytest.mark.releases("2.8", "2.15", "2.22")
+@pytest.mark.since("2.8")
 def test_tap_keeps_the_specs_of_sparse_and_ragged_elements():
     uniform = tf.RaggedTensor.from_uniform_row_length(tf.range(6), 3)
     source = tf.data.Dataset.from_tensors((tf.sparse.from_dense([[1, 0]]), tf.ragged.constant([[1], []]), uniform))
@@ -93,5 +95,6 @@ print(next(held))
 
 @pytest.mark.once
 @pytest.mark.releases("2.8")
+@pytest.mark.slow
 def test_a_program_may_exit_while_a_pass_reads_ahead_through_python():
     assert python("-c", READING_AHEAD_AT_EXIT, timeout=60).stdout == "0\n"

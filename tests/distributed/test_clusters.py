@@ -7,7 +7,7 @@ from tests.golden.inputs import picture
 from tests.images import made
 from tests.support import assert_same, plain, python, v1
 
-pytestmark = [pytest.mark.once, pytest.mark.slow, pytest.mark.releases("2.22")]
+pytestmark = [pytest.mark.once, pytest.mark.slow, pytest.mark.releases("newest")]
 
 
 @pytest.fixture

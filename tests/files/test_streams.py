@@ -7,6 +7,8 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, elements, message_of, v1
 
+pytestmark = pytest.mark.python_sensitive
+
 LINES = [b"name,label", "caf\u00e9 [1].jpg,0".encode(), b"b c.jpg,1"]
 CLEAN = b"\n".join(LINES) + b"\n"
 BOM = b"\xef\xbb\xbf"

@@ -51,7 +51,6 @@ def test_the_channels_asked_for(channels):
     assert_same([decode(contents) for contents in files], [as_pillow_sees(contents, channels) for contents in files])
 
 
-@pytest.mark.slow
 def test_jpegs_as_cameras_and_printers_save_them():
     expected = plain(lambda: tf.image.decode_jpeg(JPEG, 3))
     decode = decoder(native_only=True)
@@ -64,7 +63,6 @@ def test_jpegs_as_cameras_and_printers_save_them():
     assert_same(decoder(1)(cmyk)[..., 0], np.asarray(Image.fromarray(colour).convert("L")))
 
 
-@pytest.mark.slow
 def test_sixteen_bits_survive(tmp_path):
     deep, gray = picture("uint16", (6, 10, 3)), picture("uint16", (6, 10, 1))
     files = [png(deep, 16, 2), png(gray, 16, 0), saved(gray[..., 0], "TIFF"), PNG]
@@ -80,7 +78,6 @@ def test_sixteen_bits_survive(tmp_path):
     assert_same(half, [deep[::2, ::2], deep[::2, ::2].astype("f") * np.float32(1 / 65535)])
 
 
-@pytest.mark.slow
 def test_the_eight_orientations():
     steps = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}  # Pillow's flips and rotations
     as_stored, upright = decoder(dct="accurate"), decoder(dct="accurate", upright=True)
@@ -100,7 +97,6 @@ def test_the_eight_orientations():
     assert_same([upright(JPEG), upright(PNG)], [as_pillow_sees(JPEG), np.asarray(PHOTO)])
 
 
-@pytest.mark.slow
 def test_masks_give_the_stored_ids(tmp_path):
     ids = np.array([0, 1, 15, 255])[RGB[..., 0] % 4]
     colours = chunk(b"PLTE", made.palette(256).tobytes())
@@ -174,7 +170,6 @@ def test_mistakes_raise_at_the_call(contents, options, error):
         cio.decode_image(contents, **options)
 
 
-@pytest.mark.slow
 def test_jpeg_and_png_never_reach_python(monkeypatch):
     monkeypatch.setattr(Image, "open", None)
     decode = decoder(4, tf.float32, upright=True)
@@ -192,9 +187,9 @@ def test_native_only_builds_no_python_op_and_says_what_it_lacks():
             session.run(pixels)
 
 
-@pytest.mark.releases("2.22")
-@pytest.mark.slow
+@pytest.mark.releases("newest")
 @pytest.mark.once
+@pytest.mark.slow
 def test_a_saved_model_runs_without_compat_io(tmp_path):
     path = made.write(tmp_path, "photo.jpg", JPEG + b"trailer")
     export = f"""
@@ -226,6 +221,7 @@ def mutants(seed, count):
         yield bytes(contents[: draw.choice([None, None, draw.randrange(len(contents))])])
 
 
+@pytest.mark.python_sensitive
 def test_mutated_bytes_give_an_image_or_an_error():
     readers = [decoder(4, upright=True, max_pixels=10**6), cio.function(lambda c: cio.decode_mask(c, max_pixels=10**6))]
     outcomes = set()
@@ -244,8 +240,7 @@ def test_a_header_of_endless_segments_ends():
         decoder()(b"\xff\xd8" + b"\xff\xe0\0\x02" * 5000)
 
 
-@pytest.mark.releases("1.15", "2.22")
-@pytest.mark.slow
+@pytest.mark.releases("1.15", "newest")
 def test_the_public_suites_read_as_pillow_reads_them():
     decode = decoder(dct="accurate")
     wrong, readable = [], 0
@@ -266,8 +261,7 @@ def test_the_public_suites_read_as_pillow_reads_them():
     assert readable - len(wrong) >= 308
 
 
-@pytest.mark.releases("1.15", "2.22")
-@pytest.mark.slow
+@pytest.mark.releases("1.15", "newest")
 def test_real_photos_come_upright():
     decode = decoder(dct="accurate", upright=True)
     for path in samples("exif"):

@@ -9,8 +9,6 @@ import compat_io as cio
 from tests.golden.inputs import TF1_METHODS, picture
 from tests.support import RELEASE, assert_same, elements, plain, v1
 
-pytestmark = pytest.mark.slow
-
 KERNELS = dict(zip(TF1_METHODS, ["resize_bilinear", "resize_nearest_neighbor", "resize_bicubic", "resize_area"]))
 DTYPES = ["uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"]
 

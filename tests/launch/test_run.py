@@ -8,12 +8,11 @@ import textwrap
 
 import pytest
 
-from tests.support import RELEASE, python
+from tests.matrix import RELEASE
+from tests.processes import python
 
 pytestmark = pytest.mark.once
 RUN = ("-m", "compat_io", "run")
-# The launcher depends on Python's version, not on TensorFlow's.
-each_python = pytest.mark.releases("1.12", "2.8", "2.22")
 
 REPORT = """
     import atexit, pickle, sys
@@ -30,7 +29,7 @@ def write(folder, files):
         (folder / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
 
 
-@each_python
+@pytest.mark.once_per_python
 @pytest.mark.parametrize(
     ("source", "words"),
     [
@@ -55,7 +54,7 @@ def test_it_behaves_like_python(source, words, tmp_path):
     assert (ours.returncode, ours.stdout, ours.stderr) == (pythons.returncode, pythons.stdout, pythons.stderr)
 
 
-@each_python
+@pytest.mark.once_per_python
 def test_a_folder_runs_its_main_and_a_missing_script_is_status_2(tmp_path):
     write(tmp_path, {"app/__main__.py": "import sys; print(sys.argv)"})
     assert python(*RUN, "app", "x", cwd=str(tmp_path)).stdout == "['app', 'x']\n"
@@ -64,7 +63,7 @@ def test_a_folder_runs_its_main_and_a_missing_script_is_status_2(tmp_path):
         assert done.returncode == 2 and done.stderr.startswith("compat-io run: ")
 
 
-@each_python
+@pytest.mark.once_per_python
 def test_ctrl_c_ends_it_as_it_ends_python(tmp_path):
     write(tmp_path, {"wait.py": "import sys\nprint(flush=True)\nsys.stdin.read()"})
     ends = []
@@ -82,7 +81,9 @@ def test_ctrl_c_ends_it_as_it_ends_python(tmp_path):
     assert ends[0] == ends[1] and ends[0][1] == b"KeyboardInterrupt"
 
 
-@pytest.mark.releases("1.4", "1.15", "2.22")
+@pytest.mark.releases("1.4", "1.15", "newest")
+@pytest.mark.slow
+@pytest.mark.python_sensitive
 def test_only_the_users_code_gets_the_drop_in(tmp_path):
     library = "import tensorflow as tf"
     main = """
@@ -111,6 +112,7 @@ def test_only_the_users_code_gets_the_drop_in(tmp_path):
 
 
 @pytest.mark.releases("2.8")
+@pytest.mark.slow
 def test_a_spawned_process_gets_the_drop_in_too(tmp_path):
     source = """
         import multiprocessing

@@ -7,6 +7,8 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, assert_same, lookup_table, v1
 
+pytestmark = pytest.mark.python_sensitive
+
 Pair = collections.namedtuple("Pair", "left right")
 
 

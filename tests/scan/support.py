@@ -3,12 +3,8 @@
 import pathlib
 import textwrap
 
-import pytest
-
 from compat_io.scan.survey import Survey
 
-#: Scanning depends on the version of Python, and not on TensorFlow or the mode.
-ONCE_PER_PYTHON = [pytest.mark.once, pytest.mark.releases("1.4", "1.15", "2.8", "2.15", "2.22")]
 TF = "import tensorflow as tf\n"
 
 

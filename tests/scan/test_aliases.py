@@ -3,9 +3,9 @@
 import pytest
 
 from compat_io.scan.survey import Survey
-from tests.scan.support import ONCE_PER_PYTHON, TF, names, write
+from tests.scan.support import TF, names, write
 
-pytestmark = ONCE_PER_PYTHON
+pytestmark = pytest.mark.once_per_python
 NAME = "tf.image.resize_images"
 
 

@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from compat_io.cli import main
-from tests.scan.support import ONCE_PER_PYTHON, TF, write
-from tests.support import python
+from tests.processes import python
+from tests.scan.support import TF, write
 
-pytestmark = ONCE_PER_PYTHON
+pytestmark = pytest.mark.once_per_python
 PIPELINE = TF + "x = tf.placeholder(tf.uint8)\ntf.image.resize_images(x, [2, 2])\n"
 
 

@@ -4,10 +4,10 @@ import codecs
 
 import pytest
 
-from tests.scan.support import ONCE_PER_PYTHON, fixed
-from tests.support import python
+from tests.processes import python
+from tests.scan.support import fixed
 
-pytestmark = ONCE_PER_PYTHON
+pytestmark = pytest.mark.once_per_python
 
 PLAIN = [
     ("import tensorflow as tf", "import compat_io.v1 as tf"),
@@ -58,7 +58,7 @@ def test_left_alone(source):
     assert fixed(source.encode()) == source.encode()
 
 
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 @pytest.mark.slow
 def test_the_rewritten_imports_run():
     """In a process of their own, since the drop-in chooses graph mode."""

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from tests.scan.support import ONCE_PER_PYTHON, TF, fixed, survey, uses
+from tests.scan.support import TF, fixed, survey, uses
 
-pytestmark = ONCE_PER_PYTHON
+pytestmark = pytest.mark.once_per_python
 
 
 def notebook(*sources, language="python", **dump):

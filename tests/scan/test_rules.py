@@ -3,9 +3,9 @@
 import pytest
 
 from compat_io import legacy_names
-from tests.scan.support import ONCE_PER_PYTHON, TF, names, statuses, uses
+from tests.scan.support import TF, names, statuses, uses
 
-pytestmark = ONCE_PER_PYTHON
+pytestmark = pytest.mark.once_per_python
 
 
 class TestDottedName:

@@ -7,8 +7,6 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import assert_same, elements, message_of
 
-pytestmark = pytest.mark.slow
-
 
 def strings(*items):
     return np.array(items, object)

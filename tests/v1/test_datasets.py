@@ -11,7 +11,9 @@ import tensorflow
 import compat_io as cio
 from tests.support import RELEASE, assert_same
 
-from_112 = pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
+pytestmark = pytest.mark.python_sensitive
+
+from_112 = pytest.mark.since("1.12")
 
 
 def listed(dataset):
@@ -48,7 +50,7 @@ def test_datasets_pass_between_the_drop_in_and_the_rest(tf):
     assert listed(cio.resize(images, [1, 2])) == [[[[0], [20]]]]
 
 
-@pytest.mark.releases("2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("2.0")
 def test_building_a_dataset_leaves_the_behaviour_of_the_process_as_it_was(tf, mode):
     tf.data.Dataset.range(2).flat_map(lambda n: tf.data.Dataset.range(n).map(tf.negative))
     with tf.Graph().as_default():
@@ -140,7 +142,7 @@ def test_glob_goes_folder_by_folder(tf, tmp_path):
     assert tf.gfile.Glob(str(tmp_path / "*" / "*.txt")) == tf.io.gfile.glob([str(tmp_path / "*" / "*")]) == expected
 
 
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 def test_a_vocabulary_is_saved_as_json_and_a_pickle_is_refused(tf, tmp_path):
     Processor, path = tf.contrib.learn.preprocessing.VocabularyProcessor, str(tmp_path / "vocabulary")
     Processor(4).fit(["b é b", "c"]).save(path)
@@ -150,7 +152,7 @@ def test_a_vocabulary_is_saved_as_json_and_a_pickle_is_refused(tf, tmp_path):
         Processor.restore(path)
 
 
-@pytest.mark.releases("1.15", "2.22")
+@pytest.mark.releases("1.15", "newest")
 @pytest.mark.parametrize("text", ["steps=1.5", "other=1", "on=maybe", "sizes=[a]", "steps=[1]", "steps"])
 def test_hparams_refuse_what_contribs_refused(tf, text):
     with pytest.raises(ValueError):

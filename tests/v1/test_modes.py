@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import RELEASE, python
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.slow]
 
 START = """
 import sys, compat_io as cio
@@ -47,7 +47,7 @@ except RuntimeError as error:
     assert "staying in eager mode" in logged[-1]
 
 
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 @pytest.mark.parametrize(
     ("before", "env", "expected"),
     [
@@ -56,13 +56,11 @@ except RuntimeError as error:
         ("", {"COMPAT_IO_MODE": "graph"}, "graph Dimension"),
     ],
 )
-@pytest.mark.slow
 def test_an_earlier_choice_wins_and_nothing_is_logged(before, env, expected):
     assert run(before + "\nimport compat_io.v1\nstate()", **env) == ([expected], [])
 
 
-@pytest.mark.releases("2.0", "2.22")
-@pytest.mark.slow
+@pytest.mark.releases("2.0", "newest")
 def test_a_running_eager_program_stays_as_it_is_and_tensorflow_is_not_patched():
     printed, logged = run("""
 import tensorflow

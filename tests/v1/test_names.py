@@ -10,8 +10,10 @@ import pytest
 import tensorflow
 
 from compat_io import legacy_names
-from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, markdown
-from tests.support import RELEASE, ROOT, v1
+from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED
+from tests.support import RELEASE, v1
+
+pytestmark = pytest.mark.python_sensitive
 
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
@@ -30,7 +32,7 @@ GONE = {
     "contrib.training.stratified_sample": "rejection_resample",
     **({"estimator.Estimator": "2.15"} if RELEASE >= (2, 16) else {}),
 }
-on_tf2 = pytest.mark.releases("2.0", "2.8", "2.15", "2.22")
+on_tf2 = pytest.mark.since("2.0")
 
 
 def reach(root, name):
@@ -131,7 +133,7 @@ def test_importing_or_subclassing_what_is_gone_is_not_yet_using_it(tf):
     assert (tf.estimator.ModeKeys.PREDICT, tf.contrib.learn.ModeKeys.TRAIN) == ("infer", "train")
 
 
-@pytest.mark.releases("1.12", "1.14", "1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.12")
 def test_graph_only_names_give_the_ways_out_with_eager_on(tf, mode):
     dataset = tf.data.Dataset.range(3)
     uses = [
@@ -160,7 +162,7 @@ def test_graph_only_names_give_the_ways_out_with_eager_on(tf, mode):
 
 
 @pytest.mark.once
-@pytest.mark.releases("1.15", "2.15", "2.22")
+@pytest.mark.releases("1.15", "2.15", "newest")
 def test_layers_and_rnn_cells_build_and_run(tf):
     steps = tf.layers.dense(tf.ones([2, 4, 3]), 5, kernel_initializer=tf.ones_initializer())
     _, state = tf.nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(6), steps, dtype=tf.float32)
@@ -172,7 +174,7 @@ def test_layers_and_rnn_cells_build_and_run(tf):
 
 
 @pytest.mark.once
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 class TestTheTable:
     @pytest.mark.parametrize(
         ("name", "status"),
@@ -195,7 +197,3 @@ class TestTheTable:
     def test_no_name_has_two_rows_and_each_problem_has_a_way_out(self):
         assert sum(len(legacy_names.expand(row.names)) for row in legacy_names.ROWS) == len(INDEX)
         assert all(row.why and row.use for row in legacy_names.ROWS if row.status != "works")
-
-    def test_the_docs_hold_the_current_table(self):
-        page = (ROOT / "docs" / "drop-in.md").read_text("utf-8")
-        assert page.endswith(markdown.names_table()), "run: python -m compat_io.legacy_names.markdown docs/drop-in.md"

@@ -72,7 +72,9 @@ def data(load, edited, tmp_path):
 
 
 @pytest.mark.once
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
+@pytest.mark.slow
+@pytest.mark.python_sensitive
 def test_the_programs_unedited_under_plain_tf115_and_under_run(tmp_path):
     launcher = ["-m", "compat_io", "run"] if TF2 else []
     python(*launcher, proof.__file__, tmp_path / "found.npz")
@@ -99,7 +101,7 @@ def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(modu
         check(name, read(), mode)
 
 
-@pytest.mark.releases("1.15", "2.0", "2.8", "2.15", "2.22")
+@pytest.mark.since("1.15")
 @pytest.mark.parametrize("name", proof.CALLS)
 def test_call_gives_tf115s_result(name, mode, load, edited):
     calls = load(edited, "legacy_calls")
@@ -116,8 +118,7 @@ def test_a_session_model_trains_to_tf115s_weights(load, edited):
     check("train", [load(edited, "legacy_handles").train()], "graph")
 
 
-@pytest.mark.releases("2.22")
-@pytest.mark.slow
+@pytest.mark.releases("newest")
 def test_a_keras_model_trains_to_the_same_weights(tf, mode, load):
     program = load(proof.PROGRAMS, "legacy_handles")
     if mode == "eager":

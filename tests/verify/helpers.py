@@ -1,5 +1,6 @@
 """Recordings and pictures for the tests in this folder."""
 
+import collections
 import contextlib
 import io
 import json
@@ -10,6 +11,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from compat_io.cli import main
 from compat_io.verify.fields import flatten
 from compat_io.verify.recording import writing
+
+#: TensorFlow's own is the same named tuple. test_record.py records real ones.
+SparseTensorValue = collections.namedtuple("SparseTensorValue", "indices values dense_shape")
 
 
 def save(path, elements, ended=True):

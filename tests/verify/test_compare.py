@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from compat_io.verify.fields import flatten
-from tests.support import python, v1
-from tests.verify.helpers import command, compare, save
+from tests.processes import python
+from tests.verify.helpers import SparseTensorValue, command, compare, save
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "1.15", "2.22")]
+pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "1.15", "newest"), pytest.mark.python_sensitive]
 
 
 def test_it_gives_the_first_step_and_field_the_largest_difference_and_the_share(tmp_path):
@@ -60,7 +60,7 @@ def test_differences_are_exact_and_atol_includes_its_bound(tmp_path, old, new, g
 
 
 def test_atol_excuses_neither_dtype_nor_position_nor_text(tmp_path):
-    sparse = [v1.SparseTensorValue(np.array([[at]]), np.array([1]), np.array([3])) for at in (0, 1)]
+    sparse = [SparseTensorValue(np.array([[at]]), np.array([1]), np.array([3])) for at in (0, 1)]
     assert compare(tmp_path, [np.int32(1)], [np.int64(1)], "--atol", 9)["causes"] == ["dtype"]
     assert compare(tmp_path, sparse[:1], sparse[1:], "--atol", 9)["causes"] == ["shape"]
     assert compare(tmp_path, [b"1"], [b"2"], "--atol", 9)["causes"] == ["unknown"]
@@ -120,11 +120,12 @@ def _random_value(draw, dtype, shape, kind):
         return dense
     if kind == "sparse":
         present = draw.rand(*shape) < 0.7
-        return v1.SparseTensorValue(np.argwhere(present), dense[present], np.array(shape))
+        return SparseTensorValue(np.argwhere(present), dense[present], np.array(shape))
     splits = np.array([0, draw.randint(len(dense) + 1), len(dense)])
     return types.SimpleNamespace(flat_values=dense, nested_row_splits=[splits])
 
 
+@pytest.mark.slow
 def test_any_two_recordings_get_a_verdict_and_a_page(tmp_path):
     draw = np.random.RandomState(0)
     options = [

@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from tests.support import plain, samples, v1
 from tests.verify.helpers import compare, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "2.22")]
+pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "newest")]
 
 PICTURE, SMALL = scene(0), scene(1, 32, 32)
 
@@ -72,6 +72,7 @@ def test_resize_convention_on_a_mask(explain):
     assert explain(tf1(mask, (70, 70), "nearest"), tf2(mask, (70, 70), "nearest"))[0] == ["resize-convention"]
 
 
+@pytest.mark.slow
 def test_resize_convention_on_photos(tmp_path):
     photos = [np.array(Image.open(path).convert("RGB")) for path in samples("photos")]
     old, new = ([resize(photo, (224, 224)) for photo in photos] for resize in (tf1, tf2))

@@ -11,6 +11,8 @@ from compat_io.verify.recording import Recording
 from tests.support import RELEASE, python
 from tests.verify.helpers import command, save
 
+pytestmark = pytest.mark.python_sensitive
+
 PRELUDE = """
 import numpy as np
 import tensorflow as tf
@@ -171,6 +173,7 @@ def _record_in_a_process(folder, source, *options):
 
 @pytest.mark.once
 @pytest.mark.releases("1.4", "1.12", "1.15", "2.0")
+@pytest.mark.slow
 def test_mode_chooses_the_mode_that_is_not_the_releases_own(tmp_path):
     wanted = "graph" if RELEASE >= (2, 0) else "eager"
     source = "import tensorflow as tf\ndef input_fn(): return tf.data.Dataset.from_tensors(tf.executing_eagerly())"
@@ -184,7 +187,7 @@ def test_mode_chooses_the_mode_that_is_not_the_releases_own(tmp_path):
 
 
 @pytest.mark.once
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 @pytest.mark.slow
 def test_a_queue_pipeline_asked_to_run_eagerly_is_recorded_afresh_in_a_graph(tmp_path):
     source = """
@@ -202,6 +205,7 @@ def test_a_queue_pipeline_asked_to_run_eagerly_is_recorded_afresh_in_a_graph(tmp
 
 @pytest.mark.once
 @pytest.mark.releases("1.15")
+@pytest.mark.slow
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_the_earlier_file_whole(tmp_path):
     pty = pytest.importorskip("pty")
     before = save(tmp_path / "out.npz", [7]).read_bytes()

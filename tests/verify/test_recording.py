@@ -10,10 +10,10 @@ import pytest
 from compat_io.errors import CannotRun
 from compat_io.verify.fields import NUMBERS
 from compat_io.verify.recording import Recording
-from tests.support import ROOT
+from tests.processes import ROOT
 from tests.verify.helpers import command, save
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.python_sensitive]
 
 # Recorded on TensorFlow 1.15. Never make it again: users hold files like it.
 VERSION_1 = pathlib.Path(__file__).with_name("version1.npz")

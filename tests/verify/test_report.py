@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import v1
-from tests.verify.helpers import command, compare, save, scene
+from tests.verify.helpers import SparseTensorValue, command, compare, save, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "2.22")]
+pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "newest"), pytest.mark.python_sensitive]
 
 
 class Page(html.parser.HTMLParser):
@@ -59,7 +58,7 @@ def test_pictures_of_other_sizes_and_ranges_are_both_shown(tmp_path):
 
 def _tokens(*tokens):
     indices = np.array([[0, at] for at in range(len(tokens))])
-    return v1.SparseTensorValue(indices, np.array(tokens, object), np.array([1, len(tokens)]))
+    return SparseTensorValue(indices, np.array(tokens, object), np.array([1, len(tokens)]))
 
 
 def test_tokens_are_aligned(tmp_path):

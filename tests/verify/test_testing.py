@@ -10,6 +10,7 @@ from compat_io.testing import assert_parity
 from tests.support import RELEASE, ROOT, python, v1
 
 
+@pytest.mark.python_sensitive
 def test_assert_parity(mode):
     if RELEASE < (1, 12):
         with pytest.raises(cio.UnsupportedError, match="eager mode needs"):
@@ -44,7 +45,7 @@ def test_assert_parity(mode):
         assert_parity(lambda: tf.data.Dataset.range(0))
 
 
-@pytest.mark.releases("2.15", "2.22")
+@pytest.mark.since("2.15")
 def test_assert_parity_sees_what_the_graph_optimiser_does():
     with pytest.raises(AssertionError, match=r"\[rounding\]"):
         assert_parity(lambda x: x / 255.0, np.arange(256, dtype=np.float32))
@@ -57,7 +58,8 @@ def _pytest(folder, source, mode=""):
     return python("-m", "pytest", "-v", *plugin, cwd=folder, env={"COMPAT_IO_MODE": mode}).stdout
 
 
-@pytest.mark.releases("1.4", "1.15", "2.22")
+@pytest.mark.releases("1.4", "1.15", "newest")
+@pytest.mark.slow
 def test_tf_mode_runs_a_test_in_each_mode_and_leaves_the_process_as_it_was(tmp_path, mode):
     source = """
 import tensorflow as tf
@@ -83,7 +85,8 @@ def test_afterwards():
 
 
 @pytest.mark.once
-@pytest.mark.releases("1.4", "2.22")
+@pytest.mark.releases("1.4", "newest")
+@pytest.mark.python_sensitive
 def test_the_plugin_costs_a_run_that_does_not_use_it_nothing(tmp_path):
     source = """
 import sys

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from compat_io.verify.recording import Recording
-from tests.support import python
+from tests.processes import python
 from tests.verify.helpers import command, save, scene
 
 pytestmark = pytest.mark.once
@@ -61,7 +61,7 @@ def verify(tmp_path):
     return lambda *args, env=None: python("-m", "compat_io", "verify", *args, cwd=tmp_path, env=env, check=False)
 
 
-@pytest.mark.releases("2.22")
+@pytest.mark.releases("newest")
 @pytest.mark.slow
 def test_it_catches_a_plain_port_and_passes_ours_across_interpreters(verify, tmp_path):
     packages = str(pathlib.Path(np.__file__).parent.parent)
@@ -86,6 +86,7 @@ def test_it_catches_a_plain_port_and_passes_ours_across_interpreters(verify, tmp
 
 
 @pytest.mark.releases("2.8")
+@pytest.mark.slow
 def test_one_target_is_run_in_graph_mode_and_then_eagerly(verify, tmp_path):
     done = verify("new.py:scaled", "--keep", ".", env={"COMPAT_IO_MODE": "graph"})
     assert done.returncode == 1 and "first at step 0 in element[1]" in done.stdout, done.stderr
@@ -94,6 +95,7 @@ def test_one_target_is_run_in_graph_mode_and_then_eagerly(verify, tmp_path):
 
 
 @pytest.mark.releases("2.0")
+@pytest.mark.slow
 def test_one_target_that_needs_a_graph_is_not_passed(verify):
     done = verify("new.py:first_batch")
     assert (done.returncode, done.stdout) == (2, "")
@@ -101,12 +103,15 @@ def test_one_target_that_needs_a_graph_is_not_passed(verify):
 
 
 @pytest.mark.releases("1.4")
+@pytest.mark.slow
 def test_the_oldest_release_can_be_the_old_side(verify):
     done = verify("old.py:input_fn", "--old-python", sys.executable, "--steps", "1")
     assert done.returncode == 0 and "identical over 1 step;" in done.stdout, done.stderr
 
 
-@pytest.mark.releases("1.15", "2.22")
+@pytest.mark.releases("1.15", "newest")
+@pytest.mark.slow
+@pytest.mark.python_sensitive
 def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
     python("-m", "venv", "--without-pip", tmp_path / "bare")
     save(tmp_path / "old.npz", [1])
