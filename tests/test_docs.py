@@ -1,6 +1,6 @@
 """The code in the README and the migration guide runs, and the pages agree with the package."""
 
-import inspect
+import contextlib
 import os
 import re
 import shlex
@@ -10,6 +10,7 @@ import sys
 import pytest
 
 import compat_io as cio
+from tests import signatures
 from tests.images import made
 from tests.support import ROOT
 
@@ -74,17 +75,24 @@ def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     assert matches == 7
 
 
-@pytest.mark.once
-def test_the_reference_names_every_call_and_argument():
-    pages = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("api.md", "from-legacy.md"))
-    for name in set(cio.__all__) - {"UnsupportedError"}:
-        signatures = " ".join(re.findall(rf"\b{name}\((.*?)`", pages))
-        arguments = inspect.signature(getattr(cio, name)).parameters
-        missing = [argument for argument in arguments if argument not in (pages if "..." in signatures else signatures)]
-        assert signatures and not missing, name
+@pytest.mark.once_per_python
+@pytest.mark.parametrize(
+    "name", [*sorted(set(cio.__all__) - {"UnsupportedError"}), "it.get_next", "it.switch", "it.restart", "it.close"]
+)
+def test_the_reference_gives_the_whole_signature(name):
+    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("api.md", "from-legacy.md"))
+    prose = re.sub(r"^```.*?^```", "", pages, flags=re.MULTILINE | re.DOTALL)
+    real = (
+        signatures.actual(getattr(cio.Iterator, name[3:]))[1:] if "." in name else signatures.actual(getattr(cio, name))
+    )
+    given = []
+    for arguments in re.findall(rf"`(?:with |cio\.|compat_io\.)?{re.escape(name)}\(([^`]*)\)(?: as \w+:)?`", prose):
+        with contextlib.suppress(SyntaxError, NameError):  # an example of a call
+            given.append(signatures.written(" ".join(arguments.split())))
+    assert real in given
 
 
-@pytest.mark.once
+@pytest.mark.once_per_python
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):

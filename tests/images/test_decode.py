@@ -1,5 +1,6 @@
 import io
 import random
+import re
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import compat_io as cio
 from tests.golden.inputs import picture
 from tests.images import made
 from tests.images.made import JPEG, PHOTO, PNG, RGB, as_pillow_sees, chunk, png, saved
-from tests.support import RELEASE, assert_same, elements, message_of, plain, python, samples
+from tests.support import RELEASE, ROOT, assert_same, elements, message_of, plain, python, samples
 
 
 def decoder(*args, **options):
@@ -257,8 +258,8 @@ def test_the_public_suites_read_as_pillow_reads_them():
                 wrong.append(path.name)
         except tf.errors.InvalidArgumentError:
             wrong.append(path.name)
-    print(f"{readable - len(wrong)} of {readable}; not: {wrong}")
-    assert readable - len(wrong) >= 308
+    (claimed,) = re.findall(r"all\s+(\d+)\s+files", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert (readable, wrong) == (int(claimed), [])
 
 
 @pytest.mark.releases("1.15", "newest")
