@@ -4,13 +4,14 @@ import contextlib
 from typing import Any, Callable, Iterator
 
 from compat_io._tf import internals, legacy_graphs
+from compat_io._types import Dataset, Nest
 from compat_io.bridge import fetched, native, session
 from compat_io.bridge.pipeline import Pipeline
 from compat_io.runtime import values
 
 
 @internals.no_autograph
-def from_legacy(input_fn: Callable[[], Any]) -> Any:
+def from_legacy(input_fn: Callable[[], Any]) -> Dataset:
     """A ``tf.data.Dataset``, in either mode, of what a TensorFlow 1 pipeline yields.
 
     ``input_fn()`` is called once, in a private graph that behaves as TF1's did. It returns a dataset, an
@@ -23,7 +24,7 @@ def from_legacy(input_fn: Callable[[], Any]) -> Any:
     return legacy_graphs.shard_by_element(side.dataset(pipeline))
 
 
-def elements(input_fn: Callable[[], Any]) -> Iterator[Any]:
+def elements(input_fn: Callable[[], Any]) -> Iterator[Nest]:
     """A generator of one pass over ``input_fn``'s pipeline as NumPy, straight from a Session.
 
     Unlike ``from_legacy`` it carries sparse tensors on every release, and errors keep their class.
@@ -32,7 +33,7 @@ def elements(input_fn: Callable[[], Any]) -> Iterator[Any]:
     return _one_pass(Pipeline(input_fn))
 
 
-def _one_pass(pipeline: Pipeline) -> Iterator[Any]:
+def _one_pass(pipeline: Pipeline) -> Iterator[Nest]:
     with contextlib.closing(session.Pass(pipeline)) as running:
         for parts in iter(running.read, None):
             yield values.rebuild_numpy(pipeline.element, parts)

@@ -2,11 +2,12 @@
 
 import itertools
 import time
-from typing import Any, Callable, Dict, List, Optional
+from typing import Callable, Dict, List, Optional, Sequence, Tuple, Union
 
 import numpy as np
 
 from compat_io._tf import internals, legacy_graphs, names, require, tf
+from compat_io._types import Array, Dataset, DType, Leaf, Nest, Tensor
 from compat_io.bridge.pipeline import Pipeline
 from compat_io.bridge.session import Pass
 from compat_io.runtime import values
@@ -18,19 +19,19 @@ _CHUNK_SECONDS, _CHUNK_BYTES, _CHUNK_ELEMENTS = 0.02, 4 << 20, 256
 #: Above this size, copying an element into a chunk and out again costs more than the call.
 _LARGE_BYTES = 1 << 20
 
-Read = Callable[[], Optional[List[Any]]]
+Read = Callable[[], Optional[List[Array]]]
 
 
 class _Chunks:
     """Reads runs of elements of equal shape, stacked. An error keeps its place among the elements."""
 
-    def __init__(self, read: Read, dtypes: List[Any]) -> None:
+    def __init__(self, read: Read, dtypes: List[DType]) -> None:
         self._read = read
         self._dtypes = [dtype.as_numpy_dtype for dtype in dtypes]
-        self._held: Optional[List[Any]] = None
+        self._held: Optional[List[Array]] = None
         self._error: Optional[Exception] = None
 
-    def __call__(self) -> Optional[List[Any]]:
+    def __call__(self) -> Optional[List[Array]]:
         error, self._error = self._error, None
         if error is not None:
             raise error
@@ -52,17 +53,17 @@ class _Chunks:
         return [_stack(column, dtype) for column, dtype in zip(zip(*rows), self._dtypes)]
 
 
-def _shapes(parts: List[Any]) -> List[Any]:
+def _shapes(parts: List[Array]) -> List[Tuple[int, ...]]:
     return [getattr(part, "shape", ()) for part in parts]  # 1.4 gives a scalar string as bytes
 
 
-def _size(part: Any) -> int:
+def _size(part: Array) -> int:
     if isinstance(part, bytes):
         return len(part)
     return sum(map(len, part.flat)) if part.dtype == object else int(part.nbytes)
 
 
-def _stack(column: Any, dtype: Any) -> Any:
+def _stack(column: Sequence[Array], dtype: DType) -> Array:
     arrays = [np.asarray(part, dtype) for part in column]
     return arrays[0][np.newaxis] if len(arrays) == 1 else np.stack(arrays)
 
@@ -79,7 +80,7 @@ class _Passes:
         self._readers: Dict[int, Read] = {}
 
     @called_by_tensorflow()
-    def start(self) -> Any:
+    def start(self) -> Array:
         number = next(self._numbers)
         read = self._open.setdefault(number, Pass(self._pipeline)).read
         self._readers[number] = (
@@ -90,7 +91,7 @@ class _Passes:
         return legacy_graphs.ticket(number, lambda: self.stop([number]))
 
     @called_by_tensorflow()
-    def step(self, ticket: Any) -> List[Any]:
+    def step(self, ticket: Array) -> List[Array]:
         # The op turns these Python errors back into TensorFlow's, and any other into UnknownError.
         try:
             parts = self._readers[ticket[0]]()
@@ -109,19 +110,19 @@ class _Passes:
         return parts
 
     @called_by_tensorflow()
-    def stop(self, ticket: Any) -> Any:
+    def stop(self, ticket: Union[Array, Sequence[int]]) -> Array:
         if self._readers.pop(ticket[0], None) is not None:
             self._open.pop(ticket[0]).close()
         return np.int64(0)
 
 
-def _least_size(tensor: Any) -> int:
+def _least_size(tensor: Tensor) -> int:
     """The bytes in ``tensor`` if each unknown dimension is 1."""
     sizes = [size or 1 for size in values.static_shape(tensor) or ()]
     return int(np.prod(sizes, dtype=np.float64)) * int(np.dtype(tensor.dtype.as_numpy_dtype).itemsize)
 
 
-def _with_static_shape(leaf: Any, like: Any) -> Any:
+def _with_static_shape(leaf: Leaf, like: Leaf) -> Leaf:
     """A SparseTensor's static shape is whatever can be read off its ``dense_shape``."""
     if not isinstance(leaf, tf.SparseTensor) or not like.shape.ndims:
         return leaf
@@ -130,7 +131,7 @@ def _with_static_shape(leaf: Any, like: Any) -> Any:
     return tf.SparseTensor(leaf.indices, leaf.values, tf.stack(shape))
 
 
-def dataset(pipeline: Pipeline) -> Any:
+def dataset(pipeline: Pipeline) -> Dataset:
     """A dataset, in the caller's graph or mode, that runs a new ``Pass`` each time it is read."""
     originals = values.leaves(pipeline.element)
     if any(isinstance(leaf, tf.SparseTensor) for leaf in originals):
@@ -142,21 +143,21 @@ def dataset(pipeline: Pipeline) -> Any:
     passes = _Passes(pipeline, chunked)
     dense = all(isinstance(leaf, tf.Tensor) for leaf in originals)
 
-    def packed(parts: Any) -> Any:
+    def packed(parts: Sequence[Tensor]) -> Nest:
         return values.rebuild_tensors(pipeline.element, parts) if dense else tuple(parts)
 
-    def step(ticket: Any) -> Any:
+    def step(ticket: Tensor) -> Nest:
         parts = legacy_graphs.py_func(passes.step, [ticket], [fetch.dtype for fetch in fetches])
         for part, fetch in zip(parts, fetches):
             part.set_shape(tf.TensorShape([None] if chunked else []).concatenate(fetch.shape))
         return tuple(parts) if chunked else packed(parts)
 
     @internals.no_autograph
-    def slices(*parts: Any) -> Any:
+    def slices(*parts: Tensor) -> Dataset:
         return tf.data.Dataset.from_tensor_slices(packed(parts))
 
     @internals.no_autograph
-    def assemble(*parts: Any) -> Any:
+    def assemble(*parts: Tensor) -> Nest:
         like = iter(originals)
         element = values.rebuild_tensors(pipeline.element, parts)
         return values.map_leaves(lambda leaf: _with_static_shape(leaf, next(like)), element)

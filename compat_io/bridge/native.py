@@ -5,9 +5,10 @@ tf.data calls that function at the start of each pass, so each pass gets new tab
 """
 
 import contextlib
-from typing import Any, Dict, List, Set
+from typing import Dict, List, Set
 
 from compat_io._tf import has, internals, legacy_graphs, nodes, tf
+from compat_io._types import Array, Dataset, Operation, Proto, Tensor
 from compat_io.bridge.pipeline import Pipeline
 
 #: State that a pass cannot change, so that passes may share it.
@@ -15,7 +16,7 @@ _VARIABLES = {"Variable", "VariableV2"}
 _TABLES = {"HashTable", "HashTableV2"}
 
 
-def _state(pipeline: Pipeline) -> Set[Any]:
+def _state(pipeline: Pipeline) -> Set[Operation]:
     """The ops that make tables, variables, queues and the like. A dataset's own dummies do not count."""
     return {
         op
@@ -44,7 +45,7 @@ def can_move(pipeline: Pipeline) -> bool:
     return all(op.type in movable for op in _state(pipeline))
 
 
-def _staged(pipeline: Pipeline, variant: Any) -> Any:
+def _staged(pipeline: Pipeline, variant: Tensor) -> Proto:
     """One graph that does what a ``Session.run`` of each step would, in turn, and ends in ``dataset``.
 
     Each stage has its own copy of the ops that it runs, held back until the stage before is done.
@@ -90,7 +91,7 @@ def _same_length_each_pass(pipeline: Pipeline) -> bool:
     return all("Table" in op.type for op in _state(pipeline))
 
 
-def dataset(pipeline: Pipeline) -> Any:
+def dataset(pipeline: Pipeline) -> Dataset:
     """``pipeline.dataset`` in the caller's graph or mode."""
     with pipeline.graph.as_default():
         variant = legacy_graphs.optimized(pipeline.dataset, pipeline.start_dataset)
@@ -100,11 +101,11 @@ def dataset(pipeline: Pipeline) -> Any:
     captured = has("tf2") and internals.executing_eagerly()
     tensors = [tf.constant(array, dtype) for array, dtype in zip(arrays, dtypes)] if captured else []
 
-    def supply() -> List[Any]:
+    def supply() -> List[Array]:
         return arrays
 
     @internals.no_autograph
-    def one_pass(_: Any) -> Any:
+    def one_pass(_: Tensor) -> Dataset:
         fed = tensors
         if arrays and not captured:
             fed = legacy_graphs.py_func(supply, [], dtypes)

@@ -2,12 +2,12 @@
 
 import os
 from collections import OrderedDict
-from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set
+from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set, Union
 
 import numpy as np
 
 from compat_io._tf import behavior, direct, internals, names, tf, v1
-from compat_io._types import Operation
+from compat_io._types import Array, Dataset, DatasetIterator, Leaf, Nest, Operation, Tensor, TensorLike
 from compat_io.bridge import reading
 from compat_io.runtime import graph as graphs
 from compat_io.runtime import values
@@ -26,7 +26,12 @@ class LegacyInput:
     such as ``iterator.string_handle()``, which is then evaluated once a pass.
     """
 
-    def __init__(self, outputs: Any, init: Any = (), feed_dict: Optional[Mapping[Any, Any]] = None) -> None:
+    def __init__(
+        self,
+        outputs: Union[Dataset, DatasetIterator, Nest],
+        init: Nest = (),
+        feed_dict: Optional[Mapping[Tensor, TensorLike]] = None,
+    ) -> None:
         if feed_dict is not None and not isinstance(feed_dict, Mapping):
             raise TypeError(f"LegacyInput: feed_dict must be a dict, got {type(feed_dict).__name__}")
         self.outputs = outputs
@@ -37,14 +42,14 @@ class LegacyInput:
                 raise TypeError(f"LegacyInput: init takes ops such as iterator.initializer, got {type(op).__name__}")
 
 
-def as_fed(tensor: Any, value: Any) -> Any:
+def as_fed(tensor: Tensor, value: TensorLike) -> Array:
     """``value`` as the array that ``Session.run`` would feed to ``tensor``."""
     if tensor.dtype == tf.string:
         return values.as_array(value).astype(object)
     return np.asarray(value, dtype=tensor.dtype.as_numpy_dtype, order="C")
 
 
-def _output(leaf: Any) -> Any:
+def _output(leaf: Leaf) -> Leaf:
     """One leaf of what ``input_fn`` returned, as a tensor of its own."""
     if leaf is None:
         return None
@@ -67,7 +72,7 @@ def _output(leaf: Any) -> Any:
     )
 
 
-def _as_tuples(value: Any) -> Any:
+def _as_tuples(value: Nest) -> Nest:
     """Lists, as ``tf.train.batch`` returns them, become tuples: tf.data would stack a list into one tensor."""
     if isinstance(value, Mapping):
         items = {key: _as_tuples(item) for key, item in value.items()}
@@ -93,8 +98,8 @@ class Pipeline:
         self.graph = tf.Graph()
         direct.rule_out(self.graph)
         #: The dataset that was returned, if one was, and the op that starts our iterator over it.
-        self.dataset: Any = None
-        self.start_dataset: Any = None
+        self.dataset: Dataset = None
+        self.start_dataset: Operation = None
         # No op may come before the user's: a graph-level seed gives each op a seed by its position.
         with self.graph.as_default(), behavior.tf1(own_graph=True):
             result = input_fn()
@@ -106,12 +111,12 @@ class Pipeline:
             init = [self._own(op if isinstance(op, tf.Operation) else tf.convert_to_tensor(op).op) for op in given.init]
             self._plan(init, given.feed_dict)
 
-    def _own(self, item: Any) -> Any:
+    def _own(self, item: Union[Tensor, Operation]) -> Union[Tensor, Operation]:
         if internals.is_eager_tensor(item) or item.graph is not self.graph:
             raise ValueError(_FOREIGN)
         return item
 
-    def _element(self, outputs: Any) -> Any:
+    def _element(self, outputs: Union[Dataset, DatasetIterator, Nest]) -> Nest:
         if isinstance(outputs, names.DATASET):
             if internals.graph_of_dataset(outputs) is not self.graph:
                 raise ValueError(_FOREIGN)
@@ -122,7 +127,7 @@ class Pipeline:
             return outputs.get_next()
         return values.map_leaves(_output, _as_tuples(outputs))
 
-    def _plan(self, init: List[Any], feed_dict: Dict[Any, Any]) -> None:
+    def _plan(self, init: List[Operation], feed_dict: Dict[Tensor, TensorLike]) -> None:
         #: Placeholders whose value is a tensor of this graph, such as an iterator's handle.
         self.computed = {
             self.graph.as_graph_element(key): value
@@ -142,7 +147,7 @@ class Pipeline:
         threads = [op for runner in self.runners for op in runner.enqueue_ops]
         early = [op for op in automatic if op in reader.variables or reader.starts(op, self._by_init)]
         #: Ops to run one after another at the start of a pass.
-        self.steps: List[Any] = [*early, *init, *(op for op in automatic if op not in early)]
+        self.steps: List[Operation] = [*early, *init, *(op for op in automatic if op not in early)]
 
         plan = graphs.Plan(self.graph, [*roots, *automatic, *threads], constants)
         self.feeds = {key: as_fed(key, value) for key, value in plan.feeds.items()}
@@ -158,7 +163,7 @@ class Pipeline:
             )
         self._plan_queues(sorted(behind.queues, key=lambda op: str(op.name)))
 
-    def ancestors(self, fetches: Iterable[Any]) -> Set[Any]:
+    def ancestors(self, fetches: Iterable[Union[Tensor, Operation]]) -> Set[Operation]:
         return graphs.ancestors(fetches, self._fed)
 
     def _require_one_dataset_each(self, iterators: List[Operation]) -> None:

@@ -4,9 +4,10 @@ import contextlib
 import logging
 import threading
 import time
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Union
 
 from compat_io._tf import legacy_graphs, tf, v1
+from compat_io._types import Array, Feeds, Nest, Operation, Session, Tensor
 from compat_io.bridge.pipeline import Pipeline, as_fed
 from compat_io.runtime.shutdown import EXIT
 
@@ -16,13 +17,13 @@ _GRACE_SECONDS = 10.0
 class _FedSession:
     """The session as a queue runner sees it: every run gets the pipeline's feeds."""
 
-    def __init__(self, session: Any, feeds: Dict[Any, Any]) -> None:
+    def __init__(self, session: Session, feeds: Dict[Tensor, Array]) -> None:
         self._session, self._feeds = session, feeds
 
-    def run(self, fetches: Any, feed_dict: Any = None) -> Any:
+    def run(self, fetches: Nest, feed_dict: Optional[Feeds] = None) -> Nest:
         return self._session.run(fetches, {**self._feeds, **(feed_dict or {})})
 
-    def make_callable(self, fetches: Any) -> Callable[[], Any]:
+    def make_callable(self, fetches: Nest) -> Callable[[], Nest]:
         return lambda: self.run(fetches)
 
     def __getattr__(self, name: str) -> Any:
@@ -36,20 +37,20 @@ class Pass:
         self._pipeline = pipeline
         self._coordinator = v1.train.Coordinator(clean_stop_exception_types=())
         self._lock = threading.Lock()
-        self._session: Any = None
+        self._session: Session = None
         self._threads: List[threading.Thread] = []
-        self._fetch: Optional[Callable[[], List[Any]]] = None
+        self._fetch: Optional[Callable[[], List[Array]]] = None
         self._closed = False
         self._ended = False
         self._failure: Optional[BaseException] = None
 
-    def _feeds(self, fetches: List[Any], known: Dict[Any, Any]) -> Dict[Any, Any]:
+    def _feeds(self, fetches: List[Union[Tensor, Operation]], known: Dict[Tensor, Array]) -> Dict[Tensor, Array]:
         if not known:
             return {}
         read = {tensor for op in self._pipeline.ancestors(fetches) for tensor in op.inputs}
         return {key: value for key, value in known.items() if key in read}
 
-    def _start(self) -> Callable[[], List[Any]]:
+    def _start(self) -> Callable[[], List[Array]]:
         pipeline = self._pipeline
         with self._lock:
             if self._closed or EXIT.begun:
@@ -58,7 +59,7 @@ class Pass:
             EXIT.open.add(self)
         feeds = dict(pipeline.feeds)
 
-        def run(steps: List[Any]) -> None:
+        def run(steps: List[Operation]) -> None:
             for step in steps:
                 session.run(step, self._feeds([step], feeds))
 
@@ -75,7 +76,7 @@ class Pass:
         run(pipeline.steps[pipeline.steps_before_threads :] + pipeline.seal)
         return legacy_graphs.fed_fetcher(session, pipeline.fetches, self._feeds(pipeline.fetches, feeds))
 
-    def read(self) -> Optional[List[Any]]:
+    def read(self) -> Optional[List[Array]]:
         """The next element's components, or None at the end.
 
         A failure to start, or one in a queue thread, ends the pass and is raised by every later call too.
@@ -110,7 +111,7 @@ class Pass:
             return None if self._closed else _not_the_end(error)
         return None
 
-    def _verdict(self) -> Optional[List[Any]]:
+    def _verdict(self) -> Optional[List[Array]]:
         if self._failure is not None:
             raise self._failure.with_traceback(None)
         return None

@@ -1,16 +1,17 @@
 """Datasets of arrays that are already in memory."""
 
-from typing import Any, Optional
+from typing import Optional, Union
 
 from compat_io._tf import internals, tf, v1
+from compat_io._types import Array, Dataset, Nest, Tensor, TensorLike
 from compat_io.data.order import Order
 from compat_io.runtime import elements, graph, values
 
 
-def as_columns(call: str, arrays: Any) -> Any:
+def as_columns(call: str, arrays: Nest) -> Nest:
     """The nest with an array or a tensor for each leaf."""
 
-    def column(leaf: Any) -> Any:
+    def column(leaf: TensorLike) -> Union[Tensor, Array]:
         try:
             return values.as_tensor(leaf) if internals.is_tensor(leaf) else values.as_array(leaf)
         except ValueError as error:
@@ -19,7 +20,7 @@ def as_columns(call: str, arrays: Any) -> Any:
     return values.map_leaves(column, arrays, tuple)
 
 
-def count_rows(call: str, columns: Any) -> Optional[int]:
+def count_rows(call: str, columns: Nest) -> Optional[int]:
     """The length that all the columns share, or None where only the running graph will know."""
     shapes = [tf.TensorShape(column.shape) for column in values.leaves(columns)]
     if not shapes or any(shape.ndims == 0 for shape in shapes):
@@ -31,7 +32,7 @@ def count_rows(call: str, columns: Any) -> Optional[int]:
     return known.pop() if known else None
 
 
-def _to_tensor(column: Any) -> Any:
+def _to_tensor(column: Union[Tensor, Array]) -> Tensor:
     if internals.is_tensor(column):
         return column
     array = column.copy()  # so that a later change to the caller's array reaches neither mode
@@ -43,7 +44,7 @@ def _to_tensor(column: Any) -> Any:
 
 
 @internals.no_autograph
-def from_arrays(arrays: Any, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1) -> Any:
+def from_arrays(arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1) -> Dataset:
     """A dataset of the slices of a nest (tuples and dicts) of equally long arrays.
 
     In graph mode the arrays stay out of the GraphDef: ``iterate`` and ``Iterator`` feed them through

@@ -4,17 +4,21 @@ A graph cannot catch an error, and a decoder's error does not name its file. So 
 small dataset of its own that drops whatever raises, and whichever positions are missing afterwards name the bad files.
 """
 
-from typing import Any, Callable, Optional, Tuple
+import logging
+from typing import Callable, Optional, Tuple
 
 from compat_io._tf import direct, has, names, tf
+from compat_io._types import Dataset, Tensor
 from compat_io.images.load import Loader
 from compat_io.runtime import elements
+
+_LOG = logging.getLogger("compat_io")
 
 
 class BatchDecoder:
     """Decodes with tf.data's own steps, which every release has."""
 
-    map: Any = staticmethod(elements.map_whole)
+    map: Callable[..., Dataset] = staticmethod(elements.map_whole)
 
     def __init__(self, loader: Loader, batch_size: int, files: Optional[int]) -> None:
         self._loader = loader
@@ -24,23 +28,23 @@ class BatchDecoder:
         few = not has("parallel_interleave") or (files is not None and files < 4 * self._width * batch_size)
         self._threads = names.CORES if few else -(-names.CORES // self._width)
 
-    def each(self, batches: Any, one_batch: Callable[[Any], Any]) -> Any:
+    def each(self, batches: Dataset, one_batch: Callable[[Tensor], Dataset]) -> Dataset:
         """The one element of ``one_batch(batch)`` for each of ``batches``, in order, with several at work at once."""
         return names.interleave(batches, elements.whole(batches, one_batch), self._width)
 
-    def decode(self, paths: Any) -> Any:
+    def decode(self, paths: Tensor) -> Dataset:
         """A dataset of one element: the positions in ``paths`` that did not raise, their problems and their pixels."""
         batch = self._attempts((tf.range(tf.size(paths)), paths), tf.size(paths, out_type=tf.int64))
         no_pixels = tf.cast(tf.zeros([0, *self._loader.shape]), self._loader.options.dtype)
         nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
         return batch.concatenate(nothing).take(1)
 
-    def _load(self, file: Tuple[Any, Any]) -> Any:
+    def _load(self, file: Tuple[Tensor, Tensor]) -> Tuple[Tensor, Tensor, Tensor]:
         problem, pixels = self._loader.attempt(file[1], foresee=False)
         pixels.set_shape(self._loader.shape)
         return file[0], problem, pixels
 
-    def _attempts(self, files: Any, count: Any) -> Any:
+    def _attempts(self, files: Tuple[Tensor, Tensor], count: Tensor) -> Dataset:
         """A dataset that starts with the batch, unless every file raises."""
         parallel = self._threads if self._threads > 1 else None
         loaded = elements.map_whole(tf.data.Dataset.from_tensor_slices(files), self._load, parallel)
@@ -52,14 +56,29 @@ class _DirectDecoder(BatchDecoder):
 
     map = staticmethod(direct.map_each)
 
-    def each(self, batches: Any, one_batch: Callable[[Any], Any]) -> Any:
+    def each(self, batches: Dataset, one_batch: Callable[[Tensor], Dataset]) -> Dataset:
         return direct.interleave(batches, one_batch, self._to_fill_cores + 1)
 
-    def _attempts(self, files: Any, count: Any) -> Any:
+    def _attempts(self, files: Tuple[Tensor, Tensor], count: Tensor) -> Dataset:
         together, apart = map(names.ignore_errors, direct.map_rows(files, self._load))
         return together.concatenate(apart.batch(count))
 
 
-def decoder_for(loader: Loader, batch_size: int, files: Optional[int]) -> BatchDecoder:
-    """The fastest way here for ``files`` paths an epoch, or for a number not known yet."""
-    return (_DirectDecoder if direct.possible() else BatchDecoder)(loader, batch_size, files)
+def with_fastest_decoder(
+    build: Callable[[BatchDecoder], Dataset], loader: Loader, batch_size: int, files: Optional[int]
+) -> Dataset:
+    """``build`` of the fastest decoder that works here, for ``files`` paths an epoch or a number not known yet.
+
+    The direct steps rest on undocumented behaviour, so the plain ones take over if they cannot be built. A mistake of
+    the caller's fails those too, and is raised from there.
+    """
+    failure = None
+    if direct.possible():
+        try:
+            return build(_DirectDecoder(loader, batch_size, files))
+        except Exception as error:
+            failure = f"{type(error).__name__}: {error}"
+    dataset = build(BatchDecoder(loader, batch_size, files))
+    if failure:
+        _LOG.warning("image_dataset: using slower steps with the same results, as the fast ones failed (%s)", failure)
+    return dataset

@@ -2,21 +2,47 @@
 
 import typing
 import weakref
-from typing import Any, Callable, Dict, Optional, Tuple
+from typing import TYPE_CHECKING, Callable, Dict, List, Optional, Tuple
 
 from compat_io._tf import internals, names, tf, v1
+from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Session, Structure, Tensor
 from compat_io.data.structure import require_dataset
 from compat_io.runtime import eager, graph, python_op, values
 
+if TYPE_CHECKING:
+    from typing import Protocol
 
-def _graph_of(call: str, dataset: Any) -> Any:
+    class _Side(Protocol):
+        """What ``Iterator`` asks of graph mode and of eager mode."""
+
+        #: The name of the dataset that is being read.
+        current: str
+
+        @property
+        def session(self) -> Optional[Session]: ...
+
+        def start(self, name: str) -> None: ...
+
+        def restart(self, name: str, feed_dict: Feeds) -> None: ...
+
+        def feed_dict(self) -> Dict[Tensor, bytes]: ...
+
+        def get_next(self) -> Nest: ...
+
+        def next_numpy(self) -> Nest: ...
+
+        def close(self, dropped: bool) -> None:
+            """``dropped`` says that the iterator was collected, not closed by its user."""
+
+
+def _graph_of(call: str, dataset: Dataset) -> Optional[Graph]:
     require_dataset(call, dataset)
     if internals.building_function():
         raise TypeError(f"{call} runs the dataset, so it cannot be called inside Dataset.map or tf.function")
     return internals.graph_of_dataset(dataset)
 
 
-def iterate(dataset: Any, feed_dict: graph.Feeds = None, session: Any = None) -> typing.Iterator[Any]:
+def iterate(dataset: Dataset, feed_dict: Feeds = None, session: Optional[Session] = None) -> typing.Iterator[Nest]:
     """A generator of the dataset's elements as NumPy.
 
     Graph mode uses an initializable iterator in ``session``, else in the default session, else in
@@ -29,10 +55,10 @@ def iterate(dataset: Any, feed_dict: graph.Feeds = None, session: Any = None) ->
     return eager.iterate(dataset)
 
 
-def _common_structure(datasets: Dict[str, Any]) -> Tuple[Any, Any, Any]:
+def _common_structure(datasets: Dict[str, Dataset]) -> Structure:
     """The dtypes and classes that all share, and the most specific shapes that fit all."""
 
-    def kinds(types: Any, classes: Any) -> Any:
+    def kinds(types: Nest, classes: Nest) -> Tuple[Nest, Nest]:
         return types, values.map_leaves(lambda kind: kind if isinstance(kind, type) else type(kind), classes)
 
     (first, dataset), *others = datasets.items()
@@ -48,7 +74,7 @@ def _common_structure(datasets: Dict[str, Any]) -> Tuple[Any, Any, Any]:
     return types, shapes, classes
 
 
-def _loosen(shapes: Any, others: Any) -> Any:
+def _loosen(shapes: Nest, others: Nest) -> Nest:
     rest = iter(values.leaves(others))
     return values.map_leaves(lambda shape: shape.most_specific_compatible_shape(next(rest)), shapes)
 
@@ -56,14 +82,16 @@ def _loosen(shapes: Any, others: Any) -> Any:
 class _GraphSide:
     """One initializable iterator a dataset, behind a string handle."""
 
-    def __init__(self, datasets: Dict[str, Any], structure: Any, home: Any, session: Any, current: str) -> None:
+    def __init__(
+        self, datasets: Dict[str, Dataset], structure: Structure, home: Graph, session: Session, current: str
+    ) -> None:
         self.current = current
         self._cursors = {name: graph.Cursor(dataset, home) for name, dataset in datasets.items()}
         self._datasets = datasets
-        self._feeds: Dict[str, graph.Feeds] = {}
+        self._feeds: Dict[str, Feeds] = {}
         self._plans: Dict[str, graph.Plan] = {}
-        self._readers: Dict[str, Callable[[], Any]] = {}
-        self.session = graph.existing_session(home, session)
+        self._readers: Dict[str, Callable[[], Nest]] = {}
+        self.session: Session = graph.existing_session(home, session)
         self._own = self.session is None
         with home.as_default():
             self._handle = v1.placeholder(tf.string, [], name="iterator_handle")
@@ -79,7 +107,7 @@ class _GraphSide:
         if not self._cursors[name].plan(None).unfed():
             self.restart(name, None)
 
-    def restart(self, name: str, feed_dict: graph.Feeds) -> None:
+    def restart(self, name: str, feed_dict: Feeds) -> None:
         cursor = self._cursors[name]
         plan = cursor.plan(feed_dict or self._feeds.get(name))
         graph.require_fed(plan, "Iterator.restart")
@@ -92,14 +120,14 @@ class _GraphSide:
         if self.current not in self._readers:
             graph.require_fed(self._cursors[self.current].plan(None), f"Iterator.restart({self.current!r}, ...) first")
 
-    def feed_dict(self) -> Dict[Any, Any]:
+    def feed_dict(self) -> Dict[Tensor, bytes]:
         self._require_started()
         return {self._handle: self._handles[self.current]}
 
-    def get_next(self) -> Any:
+    def get_next(self) -> Nest:
         return self._element
 
-    def next_numpy(self) -> Any:
+    def next_numpy(self) -> Nest:
         self._require_started()
         return self._readers[self.current]()
 
@@ -120,23 +148,23 @@ class _EagerSide:
 
     session = None
 
-    def __init__(self, datasets: Dict[str, Any], structure: Any, current: str) -> None:
+    def __init__(self, datasets: Dict[str, Dataset], structure: Structure, current: str) -> None:
         self.current = current
         self._datasets = datasets
         self._structure = structure
-        self._readers: Dict[str, Callable[[], Any]] = {}
+        self._readers: Dict[str, Callable[[], Nest]] = {}
 
     def start(self, name: str) -> None:
         self._readers[name] = eager.reader(self._datasets[name])
 
-    def restart(self, name: str, feed_dict: graph.Feeds) -> None:
+    def restart(self, name: str, feed_dict: Feeds) -> None:
         eager.refuse_feeds("Iterator.restart", feed_dict)
         self.start(name)
 
-    def feed_dict(self) -> Dict[Any, Any]:
+    def feed_dict(self) -> Dict[Tensor, bytes]:
         return {}
 
-    def get_next(self) -> Any:
+    def get_next(self) -> Nest:
         if internals.executing_eagerly():
             return self._readers[self.current]()
         # Under tf.function, the current iterator would be baked into the trace and outlast `switch`.
@@ -146,13 +174,13 @@ class _EagerSide:
         read = python_op.call(self._next_parts, (), [p.dtype for p in parts], [p.shape for p in parts])
         return values.rebuild_tensors(layout, read)
 
-    def _next_parts(self, _: Any) -> Any:
+    def _next_parts(self, _: Tuple[()]) -> List[Array]:
         try:
             return [part.numpy() for part in values.components(self._readers[self.current]())]
         except tf.errors.OutOfRangeError:
             raise StopIteration from None  # which the op reports as OutOfRangeError
 
-    def next_numpy(self) -> Any:
+    def next_numpy(self) -> Nest:
         return eager.to_numpy(self._readers[self.current]())
 
     def close(self, dropped: bool) -> None:
@@ -166,7 +194,9 @@ class Iterator:
     It starts on the first dataset. An unnamed one is called ``"default"``.
     """
 
-    def __init__(self, dataset: Any = None, *, session: Any = None, **named: Any) -> None:
+    def __init__(
+        self, dataset: Optional[Dataset] = None, *, session: Optional[Session] = None, **named: Dataset
+    ) -> None:
         if dataset is not None and "default" in named:
             raise ValueError("Iterator: 'default' is the name of the unnamed dataset")
         datasets = named if dataset is None else {"default": dataset, **named}
@@ -177,7 +207,7 @@ class Iterator:
             raise ValueError("Iterator: the datasets were made in different graphs or modes")
         self.names = tuple(datasets)
         structure = _common_structure(datasets)
-        self._side: Any = (
+        self._side: _Side = (
             _EagerSide(datasets, structure, self.names[0])
             if home is None
             else _GraphSide(datasets, structure, home, session, self.names[0])
@@ -186,7 +216,7 @@ class Iterator:
         for name in self.names:
             self._side.start(name)
 
-    def _open(self) -> Any:
+    def _open(self) -> "_Side":
         if not self._finalizer.alive:
             raise ValueError("Iterator: it has been closed")
         return self._side
@@ -199,20 +229,20 @@ class Iterator:
     @property
     def current(self) -> str:
         """The name of the dataset that is being read."""
-        return str(self._side.current)
+        return self._side.current
 
     @property
-    def session(self) -> Any:
+    def session(self) -> Session:
         """The session that holds the iterators; None in eager mode."""
         return self._side.session
 
     @property
-    def feed_dict(self) -> Dict[Any, Any]:
+    def feed_dict(self) -> Dict[Tensor, bytes]:
         """What ``session.run`` needs to read the current dataset; empty in eager mode."""
         return dict(self._open().feed_dict())
 
     @internals.no_autograph
-    def get_next(self) -> Any:
+    def get_next(self) -> Nest:
         """The next element as tensors. At the end, evaluating them raises OutOfRangeError."""
         return self._open().get_next()
 
@@ -220,7 +250,7 @@ class Iterator:
         """Reads from another dataset. Each keeps its position."""
         self._open().current = self._known(name)
 
-    def restart(self, name: Optional[str] = None, feed_dict: graph.Feeds = None) -> None:
+    def restart(self, name: Optional[str] = None, feed_dict: Feeds = None) -> None:
         """Rewinds one dataset, by default the current one. Without ``feed_dict`` it is fed as last time."""
         self._open().restart(self.current if name is None else self._known(name), feed_dict)
 
@@ -231,7 +261,7 @@ class Iterator:
     def __iter__(self) -> "Iterator":
         return self
 
-    def __next__(self) -> Any:
+    def __next__(self) -> Nest:
         try:
             return self._open().next_numpy()
         except tf.errors.OutOfRangeError:

@@ -1,18 +1,19 @@
 """Looking at elements, and mapping plain Python or seeded random ops over them."""
 
-from typing import Any, Callable, List, Optional
+from typing import Callable, List, Optional, Union
 
 import numpy as np
 
 from compat_io._tf import internals, names, tf
+from compat_io._types import Array, Dataset, Feeds, Leaf, Nest, Tensor
 from compat_io.data.iterators import iterate
 from compat_io.data.structure import require_dataset
-from compat_io.runtime import arguments, elements, graph, python_op, values
+from compat_io.runtime import arguments, elements, python_op, values
 
 _SHOWN = 8
 
 
-def _describe(leaf: Any) -> str:
+def _describe(leaf: Leaf) -> str:
     if isinstance(leaf, bytes):
         return repr(leaf) if len(leaf) <= 60 else f"{leaf[:20]!r}... ({len(leaf)} bytes)"
     if hasattr(leaf, "dense_shape"):
@@ -26,7 +27,7 @@ def _describe(leaf: Any) -> str:
     return summary + (f" min {leaf.min()} max {leaf.max()}" if leaf.size > _SHOWN and kind != "string" else "")
 
 
-def _items(array: Any) -> str:
+def _items(array: Array) -> str:
     return "[" + ", ".join([_describe(item) for item in array.flat[:_SHOWN]] + ["..."] * (array.size > _SHOWN)) + "]"
 
 
@@ -36,13 +37,15 @@ class _Text(str):
     __repr__ = str.__str__
 
 
-def _require_callable(call: str, fn: Any) -> None:
+def _require_callable(call: str, fn: object) -> None:
     if not callable(fn):
         raise TypeError(f"{call}: fn must be callable, got {type(fn).__name__}")
 
 
 @internals.no_autograph
-def tap(value: Any, fn: Optional[Callable[[Any], Any]] = None, *, label: Optional[str] = None) -> Any:
+def tap(
+    value: Union[Dataset, Nest], fn: Optional[Callable[[Nest], object]] = None, *, label: Optional[str] = None
+) -> Union[Dataset, Nest]:
     """``value`` unchanged; when it is computed, ``fn`` is called with its NumPy form.
 
     ``value`` is a dataset, or any nest of dense, sparse and ragged tensors. Without ``fn`` a summary is
@@ -53,7 +56,7 @@ def tap(value: Any, fn: Optional[Callable[[Any], Any]] = None, *, label: Optiona
     if isinstance(value, names.DATASET):
         return elements.map_whole(value, lambda element: tap(element, fn, label=label))
 
-    def show(element: Any) -> List[bool]:
+    def show(element: Nest) -> List[bool]:
         if fn is not None:
             fn(element)
         else:
@@ -65,13 +68,13 @@ def tap(value: Any, fn: Optional[Callable[[Any], Any]] = None, *, label: Optiona
         return value if internals.executing_eagerly() else values.identity(value)
 
 
-def _results(result: Any) -> Any:
+def _results(result: Nest) -> Nest:
     if any(leaf is None for leaf in values.leaves(result, tuple)):
         raise TypeError("map_numpy: fn returned None; to look at elements without changing them, use tap")
     return values.map_leaves(lambda leaf: values.as_array(leaf, narrow=False), result, tuple)
 
 
-def _like(array: Any, first: Any) -> Any:
+def _like(array: Array, first: Array) -> Array:
     """``array`` in the dtype of the first element's, provided that loses nothing."""
     same_kind = (array.dtype == object) == (first.dtype == object)
     if array.ndim == first.ndim and (same_kind or not array.size):
@@ -84,7 +87,7 @@ def _like(array: Any, first: Any) -> Any:
     )
 
 
-def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = None) -> Any:
+def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = None) -> Dataset:
     """Maps plain Python over the elements. As in ``Dataset.map``, a tuple is spread over the arguments.
 
     To learn the dtypes and ranks, ``fn`` is called once on the first element now; ``feed_dict`` feeds
@@ -93,7 +96,7 @@ def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = 
     require_dataset("map_numpy", dataset)
     _require_callable("map_numpy", fn)
 
-    def run(element: Any) -> Any:
+    def run(element: Nest) -> Nest:
         return _results(fn(*element) if type(element) is tuple else fn(element))
 
     samples = [run(element) for element in iterate(dataset.take(1), feed_dict)]
@@ -102,13 +105,13 @@ def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = 
     layout = values.map_leaves(lambda array: np.empty([0] * array.ndim, array.dtype), samples[0])
     firsts = values.leaves(layout)
 
-    def conform(element: Any) -> List[Any]:
+    def conform(element: Nest) -> List[Array]:
         result = run(element)
         if values.map_leaves(lambda _: 0, result) != values.map_leaves(lambda _: 0, layout):
             raise ValueError("map_numpy: fn returned another nesting than it did for the first element")
         return [_like(array, first) for array, first in zip(values.leaves(result), firsts)]
 
-    def apply(element: Any) -> Any:
+    def apply(element: Nest) -> Nest:
         dtypes, shapes = [values.dtype_of(first) for first in firsts], [[None] * first.ndim for first in firsts]
         return values.rebuild_tensors(layout, python_op.call(conform, element, dtypes, shapes))
 
@@ -117,8 +120,8 @@ def map_numpy(dataset: Any, fn: Callable[..., Any], *, feed_dict: graph.Feeds = 
 
 @internals.no_autograph
 def map_seeded(
-    dataset: Any, fn: Callable[[Any, Any], Any], seed: int, *, num_parallel_calls: Optional[int] = None
-) -> Any:
+    dataset: Dataset, fn: Callable[[Nest, Tensor], Nest], seed: int, *, num_parallel_calls: Optional[int] = None
+) -> Dataset:
     """Maps ``fn(element, seed)``, where ``seed`` is the int64 pair ``[seed, position]`` for a stateless random op.
 
     Positions count from zero on each pass, so put ``repeat`` before this for new draws each epoch.

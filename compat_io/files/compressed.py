@@ -6,9 +6,10 @@ whatever follows the first member of a gzip file.
 
 import functools
 import zlib
-from typing import Any, Tuple
+from typing import List, Tuple
 
 from compat_io._tf import VERSION, has, names, tf
+from compat_io._types import Tensor
 from compat_io.runtime import python_op
 
 _BLOCK = 1 << 16
@@ -37,7 +38,7 @@ def _scan(path: bytes, compression: str, head_size: int, version: Tuple[int, int
     return ("" if member is None or member.eof else f"the {compression} data is cut short"), head
 
 
-def inspect(path: Any, compression: str, head_size: int) -> Any:
+def inspect(path: Tensor, compression: str, head_size: int) -> List[Tensor]:
     """Two string tensors: what is wrong with the file, if anything, and its first bytes once unpacked."""
 
     def run(name: bytes) -> Tuple[str, bytes]:

@@ -3,14 +3,15 @@
 import fnmatch
 import os
 import posixpath
-from typing import Any, Iterator, List, Sequence
+from typing import Iterator, List, Sequence
 
 from compat_io._tf import backports, internals, names, tf
+from compat_io._types import PathLike, Paths, Tensor
 from compat_io.runtime import arguments
 
 
 @internals.no_autograph
-def read_file(path: Any) -> Any:
+def read_file(path: Paths) -> Tensor:
     """The bytes of a file, or of each of a vector of files, as a string tensor of the same shape."""
     paths = arguments.strings("read_file", "path", path, [0, 1])
     if paths.shape.ndims == 0:
@@ -38,7 +39,7 @@ def _matching(folder: str, parts: Sequence[str]) -> Iterator[str]:
                 yield from _matching(path, rest)
 
 
-def list_files(folder: Any, pattern: str = "*") -> List[str]:
+def list_files(folder: PathLike, pattern: str = "*") -> List[str]:
     """The sorted paths of the files under ``folder`` that match ``pattern``.
 
     ``folder`` is taken literally. ``pattern`` has the shell's ``*``, ``?`` and ``[]``, is case-sensitive,

@@ -1,8 +1,9 @@
 """Datasets that stream lines and records out of files."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple, Union
 
 from compat_io._tf import backports, has, internals, names, require, tf
+from compat_io._types import Dataset, Paths, Tensor
 from compat_io.files import compressed
 from compat_io.runtime import arguments, elements, flow
 
@@ -11,7 +12,7 @@ HEAD = 16384
 BOM = b"\xef\xbb\xbf"
 
 
-def _paths(call: str, paths: Any) -> Any:
+def _paths(call: str, paths: Union[Paths, Dataset]) -> Dataset:
     if isinstance(paths, names.DATASET):
         return elements.map_whole(paths, lambda path: arguments.scalar_string(call, "paths", path))
     tensor = arguments.strings(call, "paths", paths, [0, 1])
@@ -23,11 +24,11 @@ def _compression(call: str, compression: Optional[str]) -> str:
     return arguments.one_of(call, "compression", name or None, [None, "GZIP", "ZLIB"]) or ""
 
 
-def _with_head(paths: Any, size: int, compression: str = "") -> Any:
+def _with_head(paths: Dataset, size: int, compression: str = "") -> Dataset:
     """Pairs of a path and its file's first bytes, read natively. A missing file is a NotFoundError here."""
     options = {"compression_type": compression} if compression else {}
 
-    def read(path: Any) -> Any:
+    def read(path: Tensor) -> Dataset:
         head = tf.data.FixedLengthRecordDataset(path, 1, buffer_size=size, **options).take(size).batch(size)
         head = elements.map_whole(head, lambda single_bytes: backports.reduce_join(single_bytes, 0))
         single = tf.data.Dataset.from_tensors
@@ -36,26 +37,26 @@ def _with_head(paths: Any, size: int, compression: str = "") -> Any:
     return elements.flat_map_whole(paths, read)
 
 
-def _refusing(call: str, path: Any, problem: Any) -> Any:
+def _refusing(call: str, path: Tensor, problem: Tensor) -> Tensor:
     return flow.checked(tf.equal(problem, ""), lambda: flow.text(f"{call}: cannot read ", path, ": ", problem), path)
 
 
-def _inspected(call: str, paths: Any, compression: str, size: int) -> Any:
+def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Dataset:
     """As ``_with_head``, after a check of each whole compressed file."""
 
-    def inspect(pair: Tuple[Any, Any]) -> Tuple[Any, Any]:
+    def inspect(pair: Tuple[Tensor, Tensor]) -> Tuple[Tensor, Tensor]:
         problem, head = compressed.inspect(pair[0], compression, size)
         return _refusing(call, pair[0], problem), head
 
     return elements.map_whole(_with_head(paths, 1), inspect)
 
 
-def _text_problem(head: Any) -> Any:
+def _text_problem(head: Tensor) -> Tensor:
     """Why TextLineDataset would misread a file that starts so, or an empty string."""
     data = tf.cast(backports.decode_raw(flow.text(head, "  "), tf.uint8), tf.int32)
     start = data[0] * 256 + data[1]
 
-    def count(found: Any) -> Any:
+    def count(found: Tensor) -> Tensor:
         return tf.reduce_sum(tf.cast(found, tf.int32))
 
     # A CR that no LF follows. One at the very end may have its LF beyond the head; CR CR LF is one line end.
@@ -73,20 +74,20 @@ def _text_problem(head: Any) -> Any:
     )
 
 
-def _without_bom(line: Any) -> Any:
+def _without_bom(line: Tensor) -> Tensor:
     marked = tf.equal(backports.substring(line, 0, len(BOM)), BOM)
     return backports.substring(line, len(BOM) * tf.cast(marked, tf.int32), backports.length(line))
 
 
 @internals.no_autograph
 def text_lines(
-    paths: Any,
+    paths: Union[Paths, Dataset],
     *,
     skip: int = 0,
     skip_blank: bool = False,
     compression: Optional[str] = None,
     native_only: bool = False,
-) -> Any:
+) -> Dataset:
     """A dataset of the lines of UTF-8 files, without BOM or line ends.
 
     ``skip`` drops that many lines, blank or not, from the start of each file. ``skip_blank`` drops lines
@@ -100,7 +101,7 @@ def text_lines(
         require("gzip_members")
     heads = _inspected("text_lines", files, kind, HEAD) if kind and not native_only else _with_head(files, HEAD, kind)
 
-    def read(pair: Tuple[Any, Any]) -> Any:
+    def read(pair: Tuple[Tensor, Tensor]) -> Dataset:
         path, head = pair
         lines = tf.data.TextLineDataset(_refusing("text_lines", path, _text_problem(head)), kind)
         if skip:
@@ -113,7 +114,7 @@ def text_lines(
 
 
 @internals.no_autograph
-def records(paths: Any, *, compression: Optional[str] = None) -> Any:
+def records(paths: Union[Paths, Dataset], *, compression: Optional[str] = None) -> Dataset:
     """A dataset of the payloads of TFRecord files."""
     kind = _compression("records", compression)
     files = _paths("records", paths)

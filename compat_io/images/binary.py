@@ -1,18 +1,19 @@
 """Reading header fields with TensorFlow ops. Any offset is safe: a read outside the file gives zeros."""
 
-from typing import Any, Callable, List, Sequence, Tuple
+from typing import Callable, List, Optional, Sequence, Tuple
 
 from compat_io._tf import backports, tf
+from compat_io._types import Tensor, TensorLike
 
 #: A walk over a header's segments gives up after this many, so that no file can hang it.
 MAX_SEGMENTS = 1024
 
 
-def starts_with(contents: Any, prefix: bytes) -> Any:
+def starts_with(contents: Tensor, prefix: bytes) -> Tensor:
     return tf.equal(backports.substring(contents, 0, len(prefix)), prefix)
 
 
-def ends_with(contents: Any, suffix: bytes) -> Any:
+def ends_with(contents: Tensor, suffix: bytes) -> Tensor:
     """For ``contents`` at least as long as ``suffix``."""
     return tf.equal(backports.substring(contents, backports.length(contents) - len(suffix), len(suffix)), suffix)
 
@@ -22,28 +23,28 @@ def code(tag: bytes) -> int:
     return int.from_bytes(tag, "big")
 
 
-def int64(value: Any) -> Any:
+def int64(value: TensorLike) -> Tensor:
     return tf.constant(value, tf.int64)
 
 
 class Bytes:
     """A file as numbers. Offsets and results are int64."""
 
-    def __init__(self, contents: Any) -> None:
+    def __init__(self, contents: Tensor) -> None:
         self._padded = backports.decode_raw(backports.join([contents, b"\0"]), tf.uint8)
         self.size = tf.size(self._padded, out_type=tf.int64) - 1
 
-    def at(self, offsets: Any) -> Any:
+    def at(self, offsets: TensorLike) -> Tensor:
         return tf.cast(tf.gather(self._padded, tf.minimum(offsets, self.size)), tf.int64)
 
-    def fields(self, start: Any, layout: Sequence[Tuple[int, int]], little: Any = None) -> List[Any]:
+    def fields(self, start: Tensor, layout: Sequence[Tuple[int, int]], little: Optional[Tensor] = None) -> List[Tensor]:
         """An unsigned integer for each (offset, width) of ``layout``, from one ``start`` or from each of a vector.
 
         They are big-endian unless the tensor ``little`` is true. One product reads all: graphs stay small.
         """
         span = range(max(offset + width for offset, width in layout))
 
-        def weights(place: Callable[[int, int], int]) -> Any:
+        def weights(place: Callable[[int, int], int]) -> Tensor:
             return int64([[256 ** place(i - at, n) if 0 <= i - at < n else 0 for i in span] for at, n in layout])
 
         order = weights(lambda byte, width: width - 1 - byte)
@@ -52,5 +53,5 @@ class Bytes:
         window = self.at(tf.expand_dims(start, -1) + int64(list(span)))
         return list(tf.unstack(tf.reduce_sum(tf.expand_dims(window, -2) * order, -1), len(layout), axis=-1))
 
-    def offsets_of(self, byte: int) -> Any:
+    def offsets_of(self, byte: int) -> Tensor:
         return tf.reshape(backports.true_positions(tf.equal(self._padded, tf.constant(byte, tf.uint8))), [-1])

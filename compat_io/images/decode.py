@@ -1,14 +1,15 @@
 """Bytes to pixels: picks the decoder by the first bytes, and says what is wrong with what none can read."""
 
-from typing import Any, Callable, Sequence
+from typing import Callable, Hashable, Sequence
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import DType, Shape, Tensor, TensorLike
 from compat_io.images import binary, dtypes, jpeg, pillow, png
 from compat_io.images.options import MAX_PIXELS, Decoded, Options, refused
 from compat_io.runtime import arguments, flow, graph, values
 
 #: Takes uint8 or uint16 pixels to the dtype that was asked for, perhaps by way of a resize.
-Finish = Callable[[Any], Any]
+Finish = Callable[[Tensor], Tensor]
 
 _PILLOW_TAGS = (b"BM", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
 _OTHER_TAGS = (
@@ -19,7 +20,7 @@ _OTHER_TAGS = (
 )
 
 
-def _what_else(contents: Any, native_only: bool) -> Any:
+def _what_else(contents: Tensor, native_only: bool) -> Tensor:
     """Why a file that no decoder takes is not an image."""
     known = "its header is damaged or cut short, or Pillow cannot read this kind of BMP, GIF, TIFF or WebP"
     if native_only:
@@ -33,7 +34,7 @@ def _what_else(contents: Any, native_only: bool) -> Any:
     return flow.choose([(tf.equal(contents, ""), "it is empty (0 bytes)")], reason)
 
 
-def _by_format(contents: Any, as_jpeg: flow.Branch, as_png: flow.Branch, other: flow.Branch) -> Decoded:
+def _by_format(contents: Tensor, as_jpeg: flow.Branch, as_png: flow.Branch, other: flow.Branch) -> Decoded:
     cases = [
         (lambda: binary.starts_with(contents, jpeg.MAGIC), as_jpeg),
         (lambda: binary.starts_with(contents, png.MAGIC), as_png),
@@ -41,7 +42,7 @@ def _by_format(contents: Any, as_jpeg: flow.Branch, as_png: flow.Branch, other: 
     return tuple(flow.first_of(cases, other))
 
 
-def to_dtype(pixels: Any, source: Any, dtype: Any) -> Any:
+def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
     """``pixels`` in the range of the integer dtype ``source``, though perhaps resized to floats, as ``dtype``."""
     if dtype == tf.float32:
         return tf.cast(pixels, dtype) * (1.0 / source.max)
@@ -50,14 +51,14 @@ def to_dtype(pixels: Any, source: Any, dtype: Any) -> Any:
     return dtypes.round_to(pixels, dtype) if pixels.dtype != dtype else pixels
 
 
-def try_image(contents: Any, options: Options, finish: Finish, size: Sequence[int] = (1, 1)) -> Decoded:
+def try_image(contents: Tensor, options: Options, finish: Finish, size: Sequence[int] = (1, 1)) -> Decoded:
     """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data.
 
     If ``finish`` resizes to ``size``, a refused file's stand-in has that size too, and so fits in a batch.
     """
     stand_in = (*size, options.channels)
 
-    def finished(pixels: Any) -> Any:
+    def finished(pixels: Tensor) -> Tensor:
         return finish(_with_channels(pixels, options.channels))
 
     def as_jpeg() -> Decoded:
@@ -67,7 +68,7 @@ def try_image(contents: Any, options: Options, finish: Finish, size: Sequence[in
     def as_png() -> Decoded:
         file = png.Png(contents, options)
 
-        def read() -> Any:
+        def read() -> Tensor:
             deep = options.deep and file.depth > 8
             return flow.when(deep, lambda: finished(file.pixels(tf.uint16)), lambda: finished(file.pixels(tf.uint8)))
 
@@ -79,7 +80,7 @@ def try_image(contents: Any, options: Options, finish: Finish, size: Sequence[in
             return refused(unknown, stand_in, options.dtype)
         problem, samples = pillow.decode(contents, options, unknown)
 
-        def wide() -> Any:
+        def wide() -> Tensor:
             high, low = tf.unstack(tf.cast(samples, tf.int32), 2, axis=3)
             return finished(tf.cast(high * 256 + low, tf.uint16))
 
@@ -89,7 +90,7 @@ def try_image(contents: Any, options: Options, finish: Finish, size: Sequence[in
     return _by_format(contents, as_jpeg, as_png, other)
 
 
-def try_mask(contents: Any, options: Options) -> Decoded:
+def try_mask(contents: Tensor, options: Options) -> Decoded:
     def as_jpeg() -> Decoded:
         problem, pixels = jpeg.decode(contents, options._replace(dct="accurate"))
         return problem, tf.cast(pixels, tf.int32)
@@ -111,12 +112,14 @@ def try_mask(contents: Any, options: Options) -> Decoded:
     return problem, _with_channels(ids, 1)
 
 
-def _with_channels(pixels: Any, channels: int) -> Any:
+def _with_channels(pixels: Tensor, channels: int) -> Tensor:
     pixels.set_shape([None, None, channels])
     return pixels
 
 
-def insist(key: Any, attempt: Callable[[Any], Decoded], source: Any, subject: Sequence[Any], shape: Any) -> Any:
+def insist(
+    key: Hashable, attempt: Callable[[Tensor], Decoded], source: Tensor, subject: Sequence[TensorLike], shape: Shape
+) -> Tensor:
     """The pixels of ``attempt(source)``, or an InvalidArgumentError that starts with ``subject``.
 
     Calls with the same ``key`` share one copy of the decoder in a graph.
@@ -132,15 +135,15 @@ def insist(key: Any, attempt: Callable[[Any], Decoded], source: Any, subject: Se
 
 @internals.no_autograph
 def decode_image(
-    contents: Any,
+    contents: TensorLike,
     channels: int = 3,
-    dtype: Any = tf.uint8,
+    dtype: DType = tf.uint8,
     *,
     dct: str = "fast",
     upright: bool = False,
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
-) -> Any:
+) -> Tensor:
     """The image in ``contents``, or an animation's first frame, with shape (H, W, ``channels``).
 
     ``dtype`` is uint8, uint16, or float32 in [0, 1]. ``dct="fast"`` is TensorFlow's JPEG default and
@@ -150,14 +153,14 @@ def decode_image(
     options = Options(channels, dtype, dct, upright, native_only, max_pixels).checked("decode_image")
     data = arguments.scalar_string("decode_image", "contents", contents)
 
-    def attempt(data: Any) -> Decoded:
+    def attempt(data: Tensor) -> Decoded:
         return try_image(data, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype))
 
     return insist(("image", options), attempt, data, ["decode_image: cannot decode the bytes"], [None, None, channels])
 
 
 @internals.no_autograph
-def decode_mask(contents: Any, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Any:
+def decode_mask(contents: TensorLike, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Tensor:
     """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
     options = Options(native_only=native_only, max_pixels=max_pixels).checked("decode_mask")
     data = arguments.scalar_string("decode_mask", "contents", contents)

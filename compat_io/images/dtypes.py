@@ -1,23 +1,24 @@
 """Converting pixels between dtypes."""
 
-from typing import Any
+from typing import Hashable, Optional, Union
 
 import numpy as np
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import Dataset, DType, Nest, Tensor, TensorLike
 from compat_io.runtime import arguments, elements
 
 #: The dtypes that images may have on every release.
 DTYPES = (tf.uint8, tf.uint16, tf.int8, tf.int16, tf.int32, tf.int64, tf.float16, tf.float32, tf.float64)
 
 
-def require_pixels(call: str, images: Any) -> None:
+def require_pixels(call: str, images: Tensor) -> None:
     if images.dtype not in DTYPES:
         hint = "; decode_image turns bytes into pixels" if images.dtype == tf.string else ""
         raise TypeError(f"{call}: images cannot have dtype {images.dtype.name}{hint}")
 
 
-def saturate(floats: Any, dtype: Any) -> Any:
+def saturate(floats: Tensor, dtype: DType) -> Tensor:
     """Truncates to an integer dtype. A bare cast of a value out of range gives what the CPU pleases."""
     if dtype.size > 2:
         floats = tf.cast(floats, tf.float64)
@@ -25,12 +26,12 @@ def saturate(floats: Any, dtype: Any) -> Any:
     return tf.cast(tf.maximum(tf.minimum(floats, top), float(dtype.min)), dtype)
 
 
-def round_to(floats: Any, dtype: Any) -> Any:
+def round_to(floats: Tensor, dtype: DType) -> Tensor:
     """The nearest value of ``dtype``; halves go to the even one."""
     return tf.cast(floats, dtype) if dtype.is_floating else saturate(backports.rint(floats), dtype)
 
 
-def convert(images: Any, dtype: Any) -> Any:
+def convert(images: Tensor, dtype: DType) -> Tensor:
     source = images.dtype
     if source == dtype or (source.is_floating and dtype.is_floating):
         return tf.cast(images, dtype)
@@ -49,14 +50,16 @@ def convert(images: Any, dtype: Any) -> Any:
 
 
 @internals.no_autograph
-def convert_dtype(images: Any, dtype: Any, *, key: Any = None) -> Any:
+def convert_dtype(
+    images: Union[TensorLike, Dataset, Nest], dtype: DType, *, key: Optional[Hashable] = None
+) -> Union[Tensor, Dataset, Nest]:
     """``tf.image.convert_image_dtype`` with saturation: floats span [0, 1], integers 0 to their maximum.
 
     ``images`` may be a dataset: the element, a tuple's first item or a dict's entry ``key`` is converted.
     """
     target = arguments.dtype("convert_dtype", dtype, DTYPES)
 
-    def apply(tensor: Any) -> Any:
+    def apply(tensor: Tensor) -> Tensor:
         require_pixels("convert_dtype", tensor)
         return convert(tensor, target)
 

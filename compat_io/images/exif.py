@@ -1,8 +1,7 @@
 """EXIF orientation, read and applied with TensorFlow ops."""
 
-from typing import Any
-
 from compat_io._tf import backports, tf
+from compat_io._types import Tensor
 from compat_io.images.binary import Bytes
 from compat_io.runtime import flow
 
@@ -10,7 +9,7 @@ ORIENTATION_TAG = 0x0112
 _LONG = 4
 
 
-def orientation(data: Bytes, start: Any) -> Any:
+def orientation(data: Bytes, start: Tensor) -> Tensor:
     """1 to 8, from the TIFF header at ``start``; 1 where that is the end of the file or says nothing valid."""
     little = tf.equal(data.at(start), ord("I"))
     directory = start + data.fields(start, [(4, 4)], little)[0]
@@ -21,12 +20,12 @@ def orientation(data: Bytes, start: Any) -> Any:
     return tf.cast(tf.reduce_max(tf.concat([stored * tf.cast(valid, tf.int64), [1]], 0)), tf.int32)
 
 
-def is_sideways(turn: Any) -> Any:
+def is_sideways(turn: Tensor) -> Tensor:
     return turn > 4
 
 
-def upright(pixels: Any, turn: Any) -> Any:
-    def turned() -> Any:
+def upright(pixels: Tensor, turn: Tensor) -> Tensor:
+    def turned() -> Tensor:
         image = flow.when(is_sideways(turn), lambda: tf.transpose(pixels, [1, 0, 2]), lambda: pixels)
         # The direction of the rows and of the columns, for orientations 1 to 4 and again for 5 to 8.
         steps = tf.gather(tf.constant([[1, 1], [1, -1], [-1, -1], [-1, 1]]), (turn - 1) % 4)

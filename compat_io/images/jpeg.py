@@ -1,8 +1,9 @@
 """JPEG, on TensorFlow's kernel: what is checked before it runs, and how it is called."""
 
-from typing import Any, Callable, Tuple
+from typing import Callable, Tuple
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import Tensor
 from compat_io.images import binary, exif
 from compat_io.images.options import Decoded, Options, fine, refused
 from compat_io.runtime import flow
@@ -30,21 +31,21 @@ _COMPLAINTS = (
 _HEIGHT, _WIDTH, _COMPONENTS, _FAULT, _ORIENTATION = range(5)
 
 
-def _find_segments(data: binary.Bytes, markers: Any, want_exif: bool) -> Tuple[Any, Any]:
+def _find_segments(data: binary.Bytes, markers: Tensor, want_exif: bool) -> Tuple[Tensor, Tensor]:
     """The offsets of the frame header and of the first EXIF block; the file's size for one not found."""
     markers = tf.concat([markers, [data.size]], 0)
 
-    def next_marker(offset: Any) -> Any:
+    def next_marker(offset: Tensor) -> Tensor:
         # Decoders skip fill bytes and junk between segments, and so does this.
         return tf.reduce_min(flow.keep(markers, markers >= tf.minimum(offset, data.size)), 0)
 
     @internals.no_autograph
-    def searching(at: Any, _: Any, count: Any) -> Any:
+    def searching(at: Tensor, _: Tensor, count: Tensor) -> Tensor:
         is_frame = tf.reduce_any(tf.equal(data.at(at + 1), binary.int64(_FRAMES)), 0)
         return ~is_frame & (at < data.size) & (count < binary.MAX_SEGMENTS)
 
     @internals.no_autograph
-    def step(at: Any, block: Any, count: Any) -> Any:
+    def step(at: Tensor, block: Tensor, count: Tensor) -> Tensor:
         kind, length, name = data.fields(at, [(1, 1), (2, 2), (4, 6)])
         if want_exif:
             is_exif = tf.equal(kind, _APP1) & tf.equal(name, binary.code(b"Exif\0\0"))
@@ -55,7 +56,7 @@ def _find_segments(data: binary.Bytes, markers: Any, want_exif: bool) -> Tuple[A
     return frame, block
 
 
-def _walk(contents: Any, upright: bool) -> Any:
+def _walk(contents: Tensor, upright: bool) -> Tensor:
     """Describes any file that starts as a JPEG does. It never raises."""
     data = binary.Bytes(contents)
     escapes = data.offsets_of(0xFF)
@@ -70,7 +71,7 @@ def _walk(contents: Any, upright: bool) -> Any:
     return tf.stack([tf.cast(field, tf.int32) for field in fields])
 
 
-def _describe(contents: Any, options: Options) -> Any:
+def _describe(contents: Tensor, options: Options) -> Tensor:
     """The walk is slow beside a small decode, so a file that ends as it should is asked for its shape alone."""
     return flow.when(
         not options.upright and (not options.foresee or binary.ends_with(contents, _END)),
@@ -79,14 +80,14 @@ def _describe(contents: Any, options: Options) -> Any:
     )
 
 
-def _luma(pixels: Any) -> Any:
+def _luma(pixels: Tensor) -> Tensor:
     """ITU-R 601 luma in fixed point, rounded to nearest."""
     weighted = tf.reduce_sum(tf.cast(pixels, tf.int32) * [19595, 38470, 7471], -1)
     return tf.cast(tf.expand_dims((weighted + 32768) // 65536, -1), tf.uint8)
 
 
-def _at_best_scale(contents: Any, fields: Any, options: Options, channels: int) -> Any:
-    def decode(ratio: int) -> Callable[[], Any]:
+def _at_best_scale(contents: Tensor, fields: Tensor, options: Options, channels: int) -> Tensor:
+    def decode(ratio: int) -> Callable[[], Tensor]:
         return lambda: tf.image.decode_jpeg(contents, channels, ratio, dct_method=_DCT[options.dct])
 
     if options.at_least is None:
@@ -95,13 +96,13 @@ def _at_best_scale(contents: Any, fields: Any, options: Options, channels: int) 
     if options.upright:
         stored = backports.select(exif.is_sideways(fields[_ORIENTATION]), stored[::-1], stored)
 
-    def fits(ratio: int) -> Callable[[], Any]:
+    def fits(ratio: int) -> Callable[[], Tensor]:
         return lambda: tf.reduce_all((stored + (ratio - 1)) // ratio >= wanted)  # the decoder rounds up
 
     return flow.first_of([(fits(ratio), decode(ratio)) for ratio in (8, 4, 2)], decode(1))
 
 
-def decode(contents: Any, options: Options) -> Decoded:
+def decode(contents: Tensor, options: Options) -> Decoded:
     """uint8 pixels."""
     fields = tf.unstack(_describe(contents, options), 5)
     too_large = options.too_large(fields[_HEIGHT], fields[_WIDTH])
@@ -111,10 +112,10 @@ def decode(contents: Any, options: Options) -> Decoded:
         problem = flow.choose([(too_large, size)], tf.gather(_COMPLAINTS, fields[_FAULT]))
         return refused(problem, (1, 1, options.channels))
 
-    def read(channels: int) -> Any:
+    def read(channels: int) -> Tensor:
         return _at_best_scale(contents, fields, options, channels)
 
-    def pixels() -> Any:
+    def pixels() -> Tensor:
         if options.channels == 1:  # the kernel cannot make gray of CMYK
             return flow.when(fields[_COMPONENTS] > 3, lambda: _luma(read(3)), lambda: read(1))
         colours = read(3)

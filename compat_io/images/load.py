@@ -1,10 +1,11 @@
 """Read, decode and resize in one step, with errors that name the file."""
 
-from typing import Any, List
+from typing import Any, Hashable, List, Optional, Union
 
 import numpy as np
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import DType, PathLike, Tensor, TensorLike
 from compat_io.images import decode, resize
 from compat_io.images.options import MAX_PIXELS, Decoded, Options
 from compat_io.runtime import arguments, flow
@@ -19,18 +20,15 @@ class Loader:
     def __init__(
         self,
         call: str,
-        size: Any,
+        size: TensorLike,
         *,
-        method: Any = "bilinear",
+        method: Union[str, int] = "bilinear",
         like: str = "tf1",
         align_corners: bool = False,
         antialias: bool = False,
         fast_decode: bool = False,
         **decoding: Any,
     ) -> None:
-        unknown = sorted(set(decoding) - (set(Options._fields) - {"at_least", "foresee"}))
-        if unknown:
-            raise TypeError(f"{call}: unknown option {unknown[0]!r}")
         self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
         self._bilinear = method == "bilinear" and not antialias
         self._size = None if size is None else resize.Size(call, size)
@@ -39,15 +37,15 @@ class Loader:
         self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
         self.shape: List[Any] = [*(self._size.static if self._size else (None, None)), self.options.channels]
         #: Equal for loaders that build the same ops; None where the size is a tensor of the caller's.
-        self.key: Any = None
+        self.key: Hashable = None
         if size is None or None not in self.shape:
             how = (method, like, bool(align_corners), bool(antialias), bool(fast_decode))
             self.key = (tuple(self.shape), how, self.options._replace(at_least=None))
 
-    def resized(self, pixels: Any) -> Any:
+    def resized(self, pixels: Tensor) -> Tensor:
         return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
 
-    def _finish(self, stored: Any) -> Any:
+    def _finish(self, stored: Tensor) -> Tensor:
         """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.
 
         The bilinear kernel reads floats twice as fast as bytes, to the same bits, so a small picture is cast first.
@@ -57,7 +55,7 @@ class Loader:
         resized = flow.when(small, lambda: self.resized(tf.cast(stored, tf.float32)), lambda: self.resized(stored))
         return decode.to_dtype(resized, stored.dtype, self.options.dtype)
 
-    def attempt(self, path: Any, foresee: bool = True) -> Decoded:
+    def attempt(self, path: Tensor, foresee: bool = True) -> Decoded:
         """What is wrong with the file and, if nothing is, pixels of ``shape``."""
         size = [side or 1 for side in self.shape[:2]]
         return decode.try_image(backports.read_file(path), self.options._replace(foresee=foresee), self._finish, size)
@@ -65,12 +63,12 @@ class Loader:
 
 @internals.no_autograph
 def load_image(
-    path: Any,
-    size: Any = None,
+    path: Union[PathLike, Tensor],
+    size: Optional[TensorLike] = None,
     *,
     channels: int = 3,
-    dtype: Any = tf.uint8,
-    method: Any = "bilinear",
+    dtype: DType = tf.uint8,
+    method: Union[str, int] = "bilinear",
     like: str = "tf1",
     align_corners: bool = False,
     antialias: bool = False,
@@ -80,12 +78,12 @@ def load_image(
     max_pixels: int = MAX_PIXELS,
     fast_decode: bool = False,
     preserve_dtype: bool = True,
-) -> Any:
+) -> Tensor:
     """The image in a file, as ``dtype``, resized if ``size`` is given. Takes the options of both steps.
 
-    Integers are rounded after the resize, so ``preserve_dtype`` makes no difference; float32 is the resized
-    integers times 1/255, or 1/65535. ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its
-    size where that still covers ``size``, which changes the pixels.
+    Integers are rounded after the resize; float32 is the resized integers times 1/255, or 1/65535.
+    ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its size where that still covers
+    ``size``, which changes the pixels. ``preserve_dtype`` is accepted and does nothing: ``dtype`` alone decides.
     """
     loader = Loader(
         "load_image",
@@ -108,14 +106,14 @@ def load_image(
 
 @internals.no_autograph
 def load_mask(
-    path: Any,
-    size: Any = None,
+    path: Union[PathLike, Tensor],
+    size: Optional[TensorLike] = None,
     *,
     like: str = "tf1",
     align_corners: bool = False,
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
-) -> Any:
+) -> Tensor:
     """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given."""
     loader = Loader(
         "load_mask",

@@ -3,18 +3,19 @@
 from typing import Any, NamedTuple, Optional, Sequence, Tuple
 
 from compat_io._tf import tf
+from compat_io._types import DType, Tensor, TensorLike
 from compat_io.runtime import arguments, flow
 
 #: Pixels that a header may claim before the file is refused.
 MAX_PIXELS = 250_000_000
 
 #: A scalar string that says what is wrong with a file, empty if nothing is, and the pixels or a stand-in.
-Decoded = Tuple[Any, Any]
+Decoded = Tuple[Tensor, Tensor]
 
 
 class Options(NamedTuple):
     channels: int = 3
-    dtype: Any = tf.uint8
+    dtype: DType = tf.uint8
     dct: str = "fast"
     upright: bool = False
     native_only: bool = False
@@ -40,18 +41,18 @@ class Options(NamedTuple):
         """Whether a 16-bit file keeps its 16 bits."""
         return bool(self.dtype != tf.uint8)
 
-    def too_large(self, height: Any, width: Any) -> Any:
+    def too_large(self, height: TensorLike, width: TensorLike) -> Tensor:
         return tf.cast(height, tf.float64) * tf.cast(width, tf.float64) > float(self.max_pixels)
 
-    def size_complaint(self, height: Any, width: Any) -> Tuple[Any, ...]:
+    def size_complaint(self, height: TensorLike, width: TensorLike) -> Tuple[TensorLike, ...]:
         """The parts of the message, for ``flow.text`` or for ``str``."""
         limit = f" pixels, over the limit of {self.max_pixels} (max_pixels)"
         return "its header claims ", width, "x", height, limit
 
 
-def fine(pixels: Any) -> Decoded:
+def fine(pixels: Tensor) -> Decoded:
     return tf.constant(""), pixels
 
 
-def refused(problem: Any, shape: Sequence[int], dtype: Any = tf.uint8) -> Decoded:
+def refused(problem: TensorLike, shape: Sequence[int], dtype: DType = tf.uint8) -> Decoded:
     return flow.text(problem), tf.fill(shape, tf.constant(0, dtype))

@@ -2,9 +2,10 @@
 
 import struct
 import zlib
-from typing import Any, Callable, Sequence
+from typing import Callable, Sequence
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import DType, Tensor
 from compat_io.images import binary, exif
 from compat_io.images.options import Decoded, Options, fine, refused
 from compat_io.runtime import flow
@@ -27,27 +28,27 @@ _IDENTITY_PALETTE = _chunk(b"PLTE", bytes(index for index in range(256) for _ in
 class Png:
     """A file that starts as a PNG does."""
 
-    def __init__(self, contents: Any, options: Options) -> None:
+    def __init__(self, contents: Tensor, options: Options) -> None:
         self._contents, self._options = contents, options
         header = binary.Bytes(backports.substring(contents, 0, _HEADER_END))
         tag, self._width, self._height, depth, self._kind = header.fields(binary.int64(12), _HEADER_LAYOUT)
         self.depth = tf.cast(depth, tf.int32)
         self._has_header = tf.equal(tag, binary.code(b"IHDR"))
 
-    def _is_whole(self) -> Any:
-        def search() -> Any:  # for an end chunk with a trailer after it
+    def _is_whole(self) -> Tensor:
+        def search() -> Tensor:  # for an end chunk with a trailer after it
             data = binary.Bytes(self._contents)
             tags, sums = data.fields(data.offsets_of(_END[0]), [(0, 4), (4, 4)])
             return tf.reduce_any(tf.equal(tags, binary.code(_END[:4])) & tf.equal(sums, binary.code(_END[4:])), 0)
 
         return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
 
-    def if_sound(self, read: Callable[[], Any], shape: Sequence[int], dtype: Any) -> Decoded:
+    def if_sound(self, read: Callable[[], Tensor], shape: Sequence[int], dtype: DType) -> Decoded:
         """The pixels of ``read()`` or, if something is seen to be wrong, a stand-in of ``shape`` and ``dtype``."""
         too_large = self._options.too_large(self._height, self._width)
         whole = self._is_whole() if self._options.foresee else tf.constant(True)
 
-        def problem() -> Any:
+        def problem() -> Tensor:
             size = flow.text(*self._options.size_complaint(self._height, self._width))
             faults = [
                 (self._has_header & too_large, size),
@@ -59,34 +60,34 @@ class Png:
         return flow.when(sound, lambda: fine(read()), lambda: refused(problem(), shape, dtype))
 
     @staticmethod
-    def _find(data: binary.Bytes, tag: bytes) -> Any:
+    def _find(data: binary.Bytes, tag: bytes) -> Tensor:
         """The offset of the first chunk ``tag`` that is not after the pixels, or else the file's size."""
 
-        def is_one_of(at: Any, *tags: bytes) -> Any:
+        def is_one_of(at: Tensor, *tags: bytes) -> Tensor:
             return tf.reduce_any(tf.equal(data.fields(at, [(4, 4)])[0], binary.int64(list(map(binary.code, tags)))), 0)
 
         @internals.no_autograph
-        def searching(at: Any, count: Any) -> Any:
+        def searching(at: Tensor, count: Tensor) -> Tensor:
             return ~is_one_of(at, tag, b"IDAT") & (at < data.size) & (count < binary.MAX_SEGMENTS)
 
         @internals.no_autograph
-        def step(at: Any, count: Any) -> Any:
+        def step(at: Tensor, count: Tensor) -> Tensor:
             return at + 12 + data.fields(at, [(0, 4)])[0], count + 1
 
         at, _ = tf.while_loop(searching, step, [binary.int64(_HEADER_END), 0])
         return backports.select(is_one_of(at, tag), at, data.size)
 
-    def _with_true_alpha(self, pixels: Any) -> Any:
+    def _with_true_alpha(self, pixels: Tensor) -> Tensor:
         """Where a 1, 2 or 4-bit file has no alpha, the kernel makes up 1, 3 or 15."""
 
-        def mend() -> Any:
+        def mend() -> Tensor:
             data = binary.Bytes(self._contents)
             floor = tf.cast(self._find(data, b"tRNS") >= data.size, tf.int32) * [0, 0, 0, 255]
             return tf.cast(tf.maximum(tf.cast(pixels, tf.int32), floor), tf.uint8)
 
         return flow.when(self.depth < 8, mend, lambda: pixels)
 
-    def pixels(self, dtype: Any) -> Any:
+    def pixels(self, dtype: DType) -> Tensor:
         """As uint8 or, for a 16-bit file, as uint16."""
         pixels = tf.image.decode_png(self._contents, self._options.channels, dtype)
         if self._options.channels == 4 and dtype == tf.uint8:
@@ -96,20 +97,20 @@ class Png:
         data = binary.Bytes(self._contents)
         return exif.upright(pixels, exif.orientation(data, self._find(data, b"eXIf") + 8))
 
-    def stored_values(self) -> Any:
+    def stored_values(self) -> Tensor:
         """int32 palette indices or gray values in one channel, or a colour file's three channels."""
 
-        def read(contents: Any, channels: int, dtype: Any = tf.uint8) -> Any:
+        def read(contents: Tensor, channels: int, dtype: DType = tf.uint8) -> Tensor:
             return tf.cast(tf.image.decode_png(contents, channels, dtype), tf.int32)
 
-        def indices() -> Any:
+        def indices() -> Tensor:
             # The kernel only gives colours, so it gets a palette in which each colour is its own index.
             start = tf.cast(self._find(binary.Bytes(self._contents), b"IDAT"), tf.int32)
             header = backports.substring(self._contents, 0, _HEADER_END)
             rest = backports.substring(self._contents, start, backports.length(self._contents))
             return read(backports.join([header, _IDENTITY_PALETTE, rest]), 3)[..., :1]
 
-        def samples(channels: int) -> Callable[[], Any]:
+        def samples(channels: int) -> Callable[[], Tensor]:
             # The kernel stretches 1, 2 and 4 bits over 0 to 255.
             stretch = 255 // (2 ** tf.clip_by_value(self.depth, 1, 8) - 1)
             return lambda: flow.when(

@@ -1,9 +1,10 @@
 """Resizing, by TF1's convention or by TF2's."""
 
 import functools
-from typing import Any, Callable, List, Optional, Tuple
+from typing import Callable, Hashable, List, Optional, Tuple, Union
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import Dataset, Nest, Tensor, TensorLike
 from compat_io.images import dtypes
 from compat_io.runtime import arguments, elements, flow, values
 
@@ -12,15 +13,15 @@ TF1_METHODS = ("bilinear", "nearest", "bicubic", "area")
 TF2_METHODS = (*TF1_METHODS, "lanczos3", "lanczos5", "gaussian", "mitchellcubic")
 _ANTIALIASED = {"bilinear": "triangle", "bicubic": "keyscubic"}
 
-Kernel = Callable[[Any, Any], Any]
+Kernel = Callable[[Tensor, Tensor], Tensor]
 
 
-def kernel_for(call: str, method: Any, like: str, align_corners: bool, antialias: bool) -> Kernel:
+def kernel_for(call: str, method: Union[str, int], like: str, align_corners: bool, antialias: bool) -> Kernel:
     """The function of a batch and a size that these options stand for."""
     arguments.one_of(call, "like", like, ("tf1", "tf2"))
     if not isinstance(method, (str, bool)) and method in range(len(TF1_METHODS)):
         method = TF1_METHODS[method]
-    arguments.one_of(call, "method", method, TF2_METHODS)
+    method = str(arguments.one_of(call, "method", method, TF2_METHODS))
     if like == "tf1" and (antialias or method not in TF1_METHODS):
         raise ValueError(f"{call}: TF1 has no {'antialias' if antialias else method}; pass like='tf2'")
     if like == "tf2" and align_corners:
@@ -33,7 +34,7 @@ def kernel_for(call: str, method: Any, like: str, align_corners: bool, antialias
 class Size:
     """A target height and width, each known now or only when the graph runs."""
 
-    def __init__(self, call: str, size: Any) -> None:
+    def __init__(self, call: str, size: TensorLike) -> None:
         self._tensor = None
         if isinstance(size, tf.TensorShape):
             size = size.as_list()
@@ -48,7 +49,7 @@ class Size:
         )
 
     @staticmethod
-    def _from_tensors(call: str, size: Any) -> Tuple[Any, List[Optional[int]]]:
+    def _from_tensors(call: str, size: TensorLike) -> Tuple[Tensor, List[Optional[int]]]:
         parts = [values.as_tensor(part) for part in (size if isinstance(size, (tuple, list)) else [size])]
         if not all(part.dtype.is_integer for part in parts):
             raise TypeError(f"{call}: size must be integers, got {[part.dtype.name for part in parts]}")
@@ -61,15 +62,15 @@ class Size:
             known = [None, None] if known[0] is None else list(known[0])
         return tensor, [None if n is None else int(n) for n in known]
 
-    def tensor(self) -> Any:
+    def tensor(self) -> Tensor:
         return self._tensor if None in self.static else values.constant(self.static, tf.int32)
 
 
-def _side(call: str, length: Any) -> int:
+def _side(call: str, length: object) -> int:
     return arguments.whole_number(call, "each side of size", length, 1)
 
 
-def _of_unknown_rank(images: Any, size: Size, kernel: Kernel) -> Any:
+def _of_unknown_rank(images: Tensor, size: Size, kernel: Kernel) -> Tensor:
     rank = tf.rank(images)
     explain = functools.partial(flow.text, "resize: images must have rank 3 or 4, got rank ", rank)
     shape = flow.checked((rank >= 3) & (rank <= 4), explain, tf.shape(images))
@@ -77,7 +78,7 @@ def _of_unknown_rank(images: Any, size: Size, kernel: Kernel) -> Any:
     return tf.reshape(resized, tf.concat([shape[:-3], tf.shape(resized)[1:]], 0))
 
 
-def apply(images: Any, size: Size, kernel: Kernel) -> Any:
+def apply(images: Tensor, size: Size, kernel: Kernel) -> Tensor:
     """Resizes one image or a batch."""
     shape = values.static_shape(images)
     if shape is None:
@@ -99,16 +100,16 @@ def apply(images: Any, size: Size, kernel: Kernel) -> Any:
 
 @internals.no_autograph
 def resize(
-    images: Any,
-    size: Any,
-    method: Any = "bilinear",
+    images: Union[TensorLike, Dataset, Nest],
+    size: TensorLike,
+    method: Union[str, int] = "bilinear",
     *,
     like: str = "tf1",
     align_corners: bool = False,
     antialias: bool = False,
     preserve_dtype: bool = False,
-    key: Any = None,
-) -> Any:
+    key: Optional[Hashable] = None,
+) -> Union[Tensor, Dataset, Nest]:
     """Resizes an image or a batch to ``size``, which is (height, width).
 
     ``like="tf1"`` equals 1.15's ``resize_images`` and ``"tf2"`` equals 2.x's ``tf.image.resize``. Nearest keeps
@@ -117,7 +118,7 @@ def resize(
     """
     kernel, target = kernel_for("resize", method, like, align_corners, antialias), Size("resize", size)
 
-    def one(tensor: Any) -> Any:
+    def one(tensor: Tensor) -> Tensor:
         dtypes.require_pixels("resize", tensor)
         resized = apply(tensor, target, kernel)
         return dtypes.round_to(resized, tensor.dtype) if preserve_dtype and resized.dtype != tensor.dtype else resized

@@ -4,6 +4,7 @@ import numbers
 from typing import Any, Optional, Sequence
 
 from compat_io._tf import tf
+from compat_io._types import DType, Tensor, TensorLike
 from compat_io.runtime import values
 
 
@@ -13,7 +14,7 @@ def one_of(call: str, name: str, value: Any, allowed: Sequence[Any]) -> Any:
     return value
 
 
-def whole_number(call: str, name: str, value: Any, least: Optional[int] = None) -> int:
+def whole_number(call: str, name: str, value: object, least: Optional[int] = None) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"{call}: {name} must be an integer, got {value!r}")
     if least is not None and int(value) < least:
@@ -21,13 +22,14 @@ def whole_number(call: str, name: str, value: Any, least: Optional[int] = None) 
     return int(value)
 
 
-def seed(call: str, name: str, value: Any) -> int:
-    if not tf.int64.min <= whole_number(call, name, value) <= tf.int64.max:
+def seed(call: str, name: str, value: object) -> int:
+    number = whole_number(call, name, value)
+    if not tf.int64.min <= number <= tf.int64.max:
         raise ValueError(f"{call}: {name} must fit in int64, got {value}")
-    return int(value)
+    return number
 
 
-def dtype(call: str, value: Any, allowed: Sequence[Any]) -> Any:
+def dtype(call: str, value: DType, allowed: Sequence[DType]) -> DType:
     try:
         result = {str: tf.string, bytes: tf.string, int: tf.int32, float: tf.float32}.get(value) or tf.as_dtype(value)
     except TypeError:
@@ -37,7 +39,7 @@ def dtype(call: str, value: Any, allowed: Sequence[Any]) -> Any:
     return result
 
 
-def strings(call: str, name: str, value: Any, ranks: Optional[Sequence[int]] = None, hint: str = "") -> Any:
+def strings(call: str, name: str, value: TensorLike, ranks: Optional[Sequence[int]] = None, hint: str = "") -> Tensor:
     """``value`` as a string tensor of one of ``ranks``, or of a rank not known yet."""
     if isinstance(value, (list, tuple)) and not value:
         return tf.constant([], tf.string) if ranks is None or 1 in ranks else strings(call, name, [""], ranks)
@@ -52,6 +54,6 @@ def strings(call: str, name: str, value: Any, ranks: Optional[Sequence[int]] = N
     return tensor
 
 
-def scalar_string(call: str, name: str, value: Any) -> Any:
+def scalar_string(call: str, name: str, value: TensorLike) -> Tensor:
     tensor = strings(call, name, value, [0])
     return tensor if tensor.shape.ndims == 0 else tf.reshape(tensor, [])

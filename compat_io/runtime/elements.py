@@ -1,36 +1,37 @@
 """Mapping over a dataset's whole elements, whatever their nesting."""
 
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Hashable, Optional, Union
 
 from compat_io._tf import internals, names
+from compat_io._types import Dataset, Nest, Tensor, TensorLike
 from compat_io.runtime import values
 
 
-def whole(dataset: Any, fn: Callable[[Any], Any]) -> Callable[..., Any]:
+def whole(dataset: Dataset, fn: Callable[[Any], Any]) -> Callable[..., Any]:
     """``fn`` as tf.data wants it: tf.data spreads a tuple over the arguments, ``fn`` takes it as one."""
     layout = names.structure(dataset)[0]
 
     @internals.no_autograph
-    def call(*args: Any) -> Any:
+    def call(*args: Nest) -> Any:
         found = iter(values.leaves(args))
         return fn(values.map_leaves(lambda _: next(found), layout))
 
     return call
 
 
-def map_whole(dataset: Any, fn: Callable[[Any], Any], parallel: Optional[int] = None) -> Any:
+def map_whole(dataset: Dataset, fn: Callable[[Nest], Nest], parallel: Optional[int] = None) -> Dataset:
     return dataset.map(whole(dataset, fn), num_parallel_calls=parallel)
 
 
-def flat_map_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
+def flat_map_whole(dataset: Dataset, fn: Callable[[Nest], Dataset]) -> Dataset:
     return dataset.flat_map(whole(dataset, fn))
 
 
-def filter_whole(dataset: Any, fn: Callable[[Any], Any]) -> Any:
+def filter_whole(dataset: Dataset, fn: Callable[[Nest], Tensor]) -> Dataset:
     return dataset.filter(whole(dataset, fn))
 
 
-def _change(call: str, element: Any, key: Any, fn: Callable[[Any], Any]) -> Any:
+def _change(call: str, element: Nest, key: Hashable, fn: Callable[[Tensor], Tensor]) -> Nest:
     if isinstance(element, tuple):
         items = (_change(call, element[0], key, fn), *element[1:])
         return type(element)(*items) if hasattr(element, "_fields") else items
@@ -45,7 +46,9 @@ def _change(call: str, element: Any, key: Any, fn: Callable[[Any], Any]) -> Any:
     return fn(element)
 
 
-def on_images(call: str, images: Any, key: Any, fn: Callable[[Any], Any]) -> Any:
+def on_images(
+    call: str, images: Union[TensorLike, Dataset, Nest], key: Hashable, fn: Callable[[Tensor], Tensor]
+) -> Union[Tensor, Dataset, Nest]:
     """``fn`` of a tensor; or a dataset with ``fn`` applied to the element, a tuple's first item or a dict's ``key``."""
     if isinstance(images, names.DATASET):
         return map_whole(images, lambda element: _change(call, element, key, fn))

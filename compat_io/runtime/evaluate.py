@@ -1,22 +1,23 @@
 """Tensors to NumPy, in whichever mode they were made."""
 
 import functools
-from typing import Any, Callable
+from typing import Callable, Optional, Union
 
 import numpy as np
 
 from compat_io._tf import internals, names, tf, v1
+from compat_io._types import Array, Feeds, Leaf, Nest, Operation, Session, Tensor
 from compat_io.runtime import eager, graph, values
 
 
-def _is_symbolic(part: Any) -> bool:
+def _is_symbolic(part: Union[Tensor, Operation, Array]) -> bool:
     if isinstance(part, (np.ndarray, tf.Tensor, tf.Operation)):
         return not isinstance(part, np.ndarray) and not internals.is_eager_tensor(part)
     return not internals.is_eager_tensor(getattr(part, "handle", None))  # a variable
 
 
 @internals.no_autograph
-def evaluate(value: Any, feed_dict: graph.Feeds = None, session: Any = None) -> Any:
+def evaluate(value: Nest, feed_dict: Feeds = None, session: Optional[Session] = None) -> Nest:
     """Any nest of dense, sparse and ragged tensors as NumPy.
 
     Graph mode uses ``session``, else the default session, else one of its own, and initialises the
@@ -36,13 +37,13 @@ def evaluate(value: Any, feed_dict: graph.Feeds = None, session: Any = None) -> 
     return values.rebuild_numpy(value, [next(results) if _is_symbolic(p) else eager.to_numpy(p) for p in parts])
 
 
-def _as_argument(leaf: Any) -> Any:
+def _as_argument(leaf: Leaf) -> Leaf:
     if leaf is None or isinstance(leaf, (v1.SparseTensorValue, names.RAGGED_VALUE)):
         return values.rebuild_numpy(leaf, map(values.as_array, values.components(leaf)))
     return values.as_array(evaluate(leaf) if internals.is_tensor(leaf) else leaf)
 
 
-def function(fn: Callable[..., Any]) -> Callable[..., Any]:
+def function(fn: Callable[..., Nest]) -> Callable[..., Nest]:
     """``fn``, which works on tensors, as a function from NumPy to NumPy.
 
     Tuples and dicts among the arguments are nests; a list is one array. Graph mode builds
@@ -53,7 +54,7 @@ def function(fn: Callable[..., Any]) -> Callable[..., Any]:
     traced = graph.Function(fn)
 
     @functools.wraps(fn)
-    def call(*args: Any, **kwargs: Any) -> Any:
+    def call(*args: Nest, **kwargs: Nest) -> Nest:
         arguments = values.map_leaves(_as_argument, (args, kwargs), tuple)
         if not internals.executing_eagerly():
             return evaluate(*traced.feed(arguments))

@@ -1,21 +1,22 @@
 """Branches and data checks that read the same, and fail the same way, in each mode."""
 
-from typing import Any, Callable, Sequence, Tuple
+from typing import Callable, Sequence, Tuple, Union
 
 from compat_io._tf import backports, has, internals, tf
+from compat_io._types import Nest, Tensor, TensorLike
 from compat_io.runtime import values
 
-Branch = Callable[[], Any]
+Branch = Callable[[], Nest]
 
 
-def when(condition: Any, then: Branch, otherwise: Branch) -> Any:
+def when(condition: Union[bool, Tensor], then: Branch, otherwise: Branch) -> Nest:
     """``tf.cond``. A Python bool builds only its own branch."""
     if isinstance(condition, bool) or internals.executing_eagerly():
         return then() if condition else otherwise()
     return tf.cond(condition, then, otherwise)
 
 
-def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Any:
+def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Nest:
     """The branch of the first condition that holds. Later conditions are not computed."""
     if not cases:
         return default()
@@ -23,14 +24,14 @@ def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Any:
     return when(condition(), then, lambda: first_of(cases[1:], default))
 
 
-def text(*parts: Any) -> Any:
+def text(*parts: TensorLike) -> Tensor:
     """One scalar string of Python strings, string tensors and integer tensors."""
     tensors = [values.as_tensor(part) for part in parts]
     texts = [tensor if tensor.dtype == tf.string else tf.as_string(tensor) for tensor in tensors]
     return texts[0] if len(texts) == 1 else backports.join(texts)
 
 
-def choose(cases: Sequence[Tuple[Any, Any]], default: Any = "") -> Any:
+def choose(cases: Sequence[Tuple[TensorLike, TensorLike]], default: TensorLike = "") -> Tensor:
     """The text of the first scalar condition that holds."""
     result = values.as_tensor(default)
     for condition, phrase in reversed(cases):
@@ -38,12 +39,12 @@ def choose(cases: Sequence[Tuple[Any, Any]], default: Any = "") -> Any:
     return result
 
 
-def keep(vector: Any, wanted: Any) -> Any:
+def keep(vector: Tensor, wanted: Tensor) -> Tensor:
     """``tf.boolean_mask`` of a vector, in fewer ops and without 1.15's deprecation warning."""
     return tf.gather(vector, backports.reshape(backports.true_positions(wanted), [-1]))
 
 
-def _fail(message: Any) -> Any:
+def _fail(message: Tensor) -> Tensor:
     if internals.executing_eagerly():
         raise tf.errors.InvalidArgumentError(None, None, message.numpy().decode("utf-8", "backslashreplace"))
     zero = tf.constant(0.0)
@@ -55,7 +56,7 @@ def _fail(message: Any) -> Any:
         return tf.constant(False)
 
 
-def checked(ok: Any, message: Branch, value: Any) -> Any:
+def checked(ok: Tensor, message: Branch, value: Tensor) -> Tensor:
     """``value``, a tensor, once ``ok`` has held; else InvalidArgumentError with the text of ``message()``."""
     passed = when(ok, lambda: tf.constant(True), lambda: _fail(message()))
     with tf.control_dependencies([passed]):

@@ -3,14 +3,26 @@
 import contextlib
 import sys
 import weakref
-from typing import Any, Callable, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set
+from typing import (
+    Any,
+    Callable,
+    Dict,
+    Hashable,
+    Iterable,
+    Iterator,
+    List,
+    NamedTuple,
+    Optional,
+    Set,
+    Tuple,
+    Union,
+)
 
 import numpy as np
 
 from compat_io._tf import internals, names, tf, v1
+from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Operation, Session, Tensor, TensorLike
 from compat_io.runtime import values
-
-Feeds = Optional[Mapping[Any, Any]]
 
 # A collection whose key is no string stays out of exported graphs.
 _SUPPLIES = ("compat_io", "supplies")
@@ -20,21 +32,21 @@ _ready_tables: "weakref.WeakKeyDictionary[Any, Set[str]]" = weakref.WeakKeyDicti
 class Supply(NamedTuple):
     """A placeholder that compat_io feeds unasked, and the session that its value belongs to, if any."""
 
-    placeholder: Any
-    value: Callable[[], Any]
-    session: Any = None
+    placeholder: Tensor
+    value: Callable[[], TensorLike]
+    session: Session = None
 
 
 def supply(entry: Supply) -> None:
     entry.placeholder.graph.add_to_collection(_SUPPLIES, entry)
 
 
-def withdraw(placeholder: Any) -> None:
+def withdraw(placeholder: Tensor) -> None:
     entries = placeholder.graph.get_collection_ref(_SUPPLIES)
     entries[:] = [entry for entry in entries if entry.placeholder is not placeholder]
 
 
-def _store(graph: Any, name: str, make: Callable[[], Any]) -> Any:
+def _store(graph: Graph, name: str, make: Callable[[], Any]) -> Any:
     """Something that lives as long as the graph does."""
     box = graph.get_collection_ref(("compat_io", name))
     if not box:
@@ -42,7 +54,7 @@ def _store(graph: Any, name: str, make: Callable[[], Any]) -> Any:
     return box[0]
 
 
-def shared(key: Any, fn: Callable[[Any], Any], text: Any) -> Any:
+def shared(key: Hashable, fn: Callable[[Tensor], Nest], text: Tensor) -> Nest:
     """``fn(text)``. From the second call with a ``key`` on, a graph gets one op for it, not all of ``fn``'s."""
     if key is None or internals.executing_eagerly() or internals.building_function():
         return fn(text)
@@ -53,10 +65,10 @@ def shared(key: Any, fn: Callable[[Any], Any], text: Any) -> Any:
     return fn(text)
 
 
-def ancestors(fetches: Iterable[Any], fed: Iterable[Any] = ()) -> Set[Any]:
+def ancestors(fetches: Iterable[Union[Tensor, Operation]], fed: Iterable[Tensor] = ()) -> Set[Operation]:
     """The operations that running ``fetches`` runs."""
     given = {tensor.name for tensor in fed}
-    todo = [getattr(fetch, "op", fetch) for fetch in fetches]
+    todo: List[Operation] = [getattr(fetch, "op", fetch) for fetch in fetches]
     seen = set()
     while todo:
         op = todo.pop()
@@ -67,9 +79,9 @@ def ancestors(fetches: Iterable[Any], fed: Iterable[Any] = ()) -> Set[Any]:
     return seen
 
 
-def _checked(graph: Any, feed_dict: Feeds) -> Dict[Any, Any]:
+def _checked(graph: Graph, feed_dict: Feeds) -> Dict[Tensor, TensorLike]:
     """Feeds keyed by plain tensors, with their shapes checked."""
-    feeds: Dict[Any, Any] = {}
+    feeds: Dict[Tensor, TensorLike] = {}
     for key, value in (feed_dict or {}).items():
         if isinstance(key, tuple):
             feeds.update(_checked(graph, dict(zip(key, value))))
@@ -88,12 +100,12 @@ def _checked(graph: Any, feed_dict: Feeds) -> Dict[Any, Any]:
 class Plan:
     """What must be fed and initialised before ``fetches`` can run."""
 
-    def __init__(self, graph: Any, fetches: List[Any], feed_dict: Feeds = None) -> None:
+    def __init__(self, graph: Graph, fetches: List[Union[Tensor, Operation]], feed_dict: Feeds = None) -> None:
         self.graph = graph
         self.feeds = _checked(graph, feed_dict)
-        self.session: Any = None
+        self.session: Session = None
         self._fetches = fetches
-        self._tables: List[Any] = []
+        self._tables: List[Operation] = []
         supplies, tables = graph.get_collection(_SUPPLIES), graph.get_collection(v1.GraphKeys.TABLE_INITIALIZERS)
         if not supplies and not tables:
             return
@@ -114,7 +126,7 @@ class Plan:
         ops = ancestors(self._fetches, self.feeds)
         return sorted(op.name for op in ops if op.type == "Placeholder" and op.outputs[0].name not in given)
 
-    def start_tables(self, session: Any) -> None:
+    def start_tables(self, session: Session) -> None:
         """Initialises, once a session, the tables that the fetches read. Others may not be ready for it."""
         for initializer in self._tables:
             ready = _ready_tables.setdefault(session, set())
@@ -126,12 +138,12 @@ class Plan:
                         raise
                 ready.add(initializer.name)
 
-    def run(self, session: Any) -> List[Any]:
+    def run(self, session: Session) -> List[Array]:
         self.start_tables(session)
         return list(session.run(self._fetches, self.feeds))
 
 
-def existing_session(graph: Any, session: Any = None) -> Any:
+def existing_session(graph: Graph, session: Optional[Session] = None) -> Optional[Session]:
     """The given session, else the default one if it runs ``graph``, else None."""
     if session is not None:
         return session
@@ -140,7 +152,7 @@ def existing_session(graph: Any, session: Any = None) -> Any:
 
 
 @contextlib.contextmanager
-def _session(graph: Any, session: Any) -> Iterator[Any]:
+def _session(graph: Graph, session: Session) -> Iterator[Session]:
     # Not `with Session()`: that would make it the default in the caller of a generator.
     if session is not None:
         yield session
@@ -153,7 +165,7 @@ def _session(graph: Any, session: Any) -> Iterator[Any]:
             own.close()
 
 
-def evaluate(tensors: List[Any], feed_dict: Feeds, session: Any) -> List[Any]:
+def evaluate(tensors: List[Union[Tensor, Operation]], feed_dict: Feeds, session: Session) -> List[Array]:
     plan = Plan(tensors[0].graph, tensors, feed_dict)
     with _session(plan.graph, existing_session(plan.graph, session or plan.session)) as running:
         return plan.run(running)
@@ -162,9 +174,9 @@ def evaluate(tensors: List[Any], feed_dict: Feeds, session: Any) -> List[Any]:
 class Cursor:
     """An initializable iterator over one dataset, and the ops to drive it."""
 
-    def __init__(self, dataset: Any, graph: Any) -> None:
+    def __init__(self, dataset: Dataset, graph: Graph) -> None:
         self.graph = graph
-        self._release: Any = None
+        self._release: Operation = None
         with graph.as_default(), graph.control_dependencies(None):
             self.iterator = names.initializable_iterator(dataset)
             self._element = self.iterator.get_next()
@@ -172,12 +184,12 @@ class Cursor:
     def plan(self, feed_dict: Feeds) -> Plan:
         return Plan(self.graph, [self.iterator.initializer], feed_dict)
 
-    def reader(self, session: Any) -> Callable[[], Any]:
+    def reader(self, session: Session) -> Callable[[], Nest]:
         """A function that gives the next element as NumPy, and OutOfRangeError at the end."""
         fetch, build = internals.fetcher(session, values.components(self._element)), values.numpy_builder(self._element)
         return lambda: build(fetch())
 
-    def release(self, dataset: Any, plan: Plan, session: Any) -> None:
+    def release(self, dataset: Dataset, plan: Plan, session: Session) -> None:
         """Stops the threads and frees the buffers of an unfinished pass in a session that lives on."""
         if internals.session_is_closed(session) or self.graph.finalized:
             return
@@ -187,7 +199,7 @@ class Cursor:
         session.run(self._release, plan.feeds)
 
 
-def _idle_cursors(dataset: Any, graph: Any) -> List[Cursor]:
+def _idle_cursors(dataset: Dataset, graph: Graph) -> List[Cursor]:
     """Cursors that earlier passes have left, so that a new pass adds nothing to the graph."""
     return _store(graph, "cursors", weakref.WeakKeyDictionary).setdefault(dataset, [])
 
@@ -198,7 +210,7 @@ def require_fed(plan: Plan, call: str) -> None:
         raise ValueError(f"{call}: the dataset reads the placeholders {', '.join(missing)}; pass them in feed_dict")
 
 
-def iterate(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+def iterate(dataset: Dataset, graph: Graph, feed_dict: Feeds, session: Session) -> Iterator[Nest]:
     """One pass. A placeholder that nothing feeds is an error now, not at the first element."""
     idle = _idle_cursors(dataset, graph)
     cursor = idle.pop() if idle else Cursor(dataset, graph)
@@ -207,7 +219,7 @@ def iterate(dataset: Any, graph: Any, feed_dict: Feeds, session: Any) -> Iterato
     return elements
 
 
-def _one_pass(dataset: Any, cursor: Cursor, feed_dict: Feeds, session: Any) -> Iterator[Any]:
+def _one_pass(dataset: Dataset, cursor: Cursor, feed_dict: Feeds, session: Session) -> Iterator[Nest]:
     """None when the pass has been planned, and then the elements."""
     graph = cursor.graph
     idle = _idle_cursors(dataset, graph)
@@ -236,19 +248,19 @@ def _one_pass(dataset: Any, cursor: Cursor, feed_dict: Feeds, session: Any) -> I
 
 
 class _Trace(NamedTuple):
-    placeholders: List[Any]
-    result: Any
+    placeholders: List[Tensor]
+    result: Nest
 
 
 class Function:
     """Runs ``fn`` through placeholders, built once for each structure, dtype and rank of its arguments."""
 
-    def __init__(self, fn: Callable[..., Any]) -> None:
+    def __init__(self, fn: Callable[..., Nest]) -> None:
         self._fn = fn
-        self._own: Any = None
-        self._close: Callable[[], Any] = lambda: None
+        self._own: Session = None
+        self._close: Callable[[], object] = lambda: None
 
-    def _trace(self, graph: Any, arguments: Any) -> _Trace:
+    def _trace(self, graph: Graph, arguments: Nest) -> _Trace:
         known: Dict[str, _Trace] = _store(graph, "traces", weakref.WeakKeyDictionary).setdefault(self, {})
         arrays = values.components(arguments)
         kinds = values.map_leaves(lambda leaf: type(leaf).__name__, arguments)
@@ -259,14 +271,14 @@ class Function:
             known[signature] = _Trace(placeholders, self._fn(*args, **kwargs))
         return known[signature]
 
-    def _session(self, graph: Any) -> Any:
+    def _session(self, graph: Graph) -> Session:
         if self._own is None or self._own.graph is not graph:
             self._close()
             self._own = v1.Session(graph=graph)
             self._close = weakref.finalize(self, self._own.close)
         return self._own
 
-    def feed(self, arguments: Any) -> Any:
+    def feed(self, arguments: Nest) -> Tuple[Nest, Feeds, Session]:
         """The arguments of ``evaluate`` for one call with ``(args, kwargs)``."""
         graph = v1.get_default_graph()
         placeholders, result = self._trace(graph, arguments)

@@ -1,32 +1,35 @@
 """Calling Python from a graph, with the same arguments and results on every release."""
 
-from typing import Any, Callable, List, Sequence
+from typing import Callable, List, Sequence
 
 import numpy as np
 
 from compat_io._tf import internals, names
+from compat_io._types import Array, ArrayLike, DType, Nest, Shape, Tensor
 from compat_io.runtime import eager, shutdown, values
 
 
-def call(fn: Callable[[Any], Sequence[Any]], value: Any, dtypes: Sequence[Any], shapes: Sequence[Any]) -> List[Any]:
+def call(
+    fn: Callable[[Nest], Sequence[ArrayLike]], value: Nest, dtypes: Sequence[DType], shapes: Sequence[Shape]
+) -> List[Tensor]:
     """Runs ``fn`` on the NumPy form of the nest ``value``; it returns one array for each of ``dtypes``."""
     if internals.executing_eagerly():
         return [values.as_tensor(result) for result in _arrays(fn(eager.to_numpy(value)))]
 
-    def run(*arrays: Any) -> List[Any]:
+    def run(*arrays: Array) -> List[Array]:
         # The arrays share memory with tensors that other ops may still read, so `fn` gets copies.
         with shutdown.called_by_tensorflow():
             return _arrays(fn(values.rebuild_numpy(value, map(_copy, arrays))))
 
-    results: List[Any] = names.py_func(run, values.components(value), list(dtypes))
+    results: List[Tensor] = names.py_func(run, values.components(value), list(dtypes))
     for result, shape in zip(results, shapes):
         result.set_shape(shape)
     return results
 
 
-def _arrays(results: Sequence[Any]) -> List[Any]:
+def _arrays(results: Sequence[ArrayLike]) -> List[Array]:
     return [values.as_array(result, narrow=False) for result in results]
 
 
-def _copy(array: Any) -> Any:
+def _copy(array: Array) -> Array:
     return array.copy() if isinstance(array, np.ndarray) else array

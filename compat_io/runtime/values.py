@@ -3,18 +3,19 @@
 import functools
 import os
 from collections import abc
-from typing import Any, Callable, Iterable, List
+from typing import Any, Callable, Hashable, Iterable, List, Tuple, Union
 
 import numpy as np
 
 from compat_io._tf import backports, internals, names, tf, v1
+from compat_io._types import Array, ArrayLike, DType, Leaf, Nest, PathLike, Shape, Tensor, TensorLike
 
 _SPARSE = (tf.SparseTensor, v1.SparseTensorValue)
 _RAGGED = (names.RAGGED, names.RAGGED_VALUE)
 _MANY_STRINGS = 10_000
 
 
-def map_leaves(fn: Callable[[Any], Any], value: Any, sequences: Any = (tuple, list)) -> Any:
+def map_leaves(fn: Callable[[Leaf], object], value: Nest, sequences: Any = (tuple, list)) -> Nest:
     """Applies ``fn`` through dicts and ``sequences``. To tf.data a list is a tensor: pass ``tuple``."""
     if isinstance(value, sequences) and not isinstance(value, v1.SparseTensorValue):
         items = [map_leaves(fn, item, sequences) for item in value]
@@ -28,13 +29,13 @@ def map_leaves(fn: Callable[[Any], Any], value: Any, sequences: Any = (tuple, li
     return fn(value)
 
 
-def leaves(value: Any, sequences: Any = (tuple, list)) -> List[Any]:
-    found: List[Any] = []
+def leaves(value: Nest, sequences: Union[type, Tuple[type, ...]] = (tuple, list)) -> List[Leaf]:
+    found: List[Leaf] = []
     map_leaves(found.append, value, sequences)
     return found
 
 
-def _parts(leaf: Any) -> List[Any]:
+def _parts(leaf: Leaf) -> List[Union[Tensor, Array]]:
     if isinstance(leaf, _SPARSE):
         return [leaf.indices, leaf.values, leaf.dense_shape]
     if isinstance(leaf, _RAGGED):
@@ -42,15 +43,17 @@ def _parts(leaf: Any) -> List[Any]:
     return [leaf] if isinstance(leaf, (tf.Tensor, np.ndarray, tf.Operation)) or internals.is_tensor(leaf) else []
 
 
-def components(value: Any) -> List[Any]:
+def components(value: Nest) -> List[Union[Tensor, Array]]:
     """The dense tensors or arrays that ``value`` is made of. Plain Python leaves have none."""
     return [part for leaf in leaves(value) for part in _parts(leaf)]
 
 
-def _builder(value: Any, dense: Any, sparse: Any, ragged: Any) -> Callable[[Iterable[Any]], Any]:
+def _builder(
+    value: Nest, dense: Callable[..., Leaf], sparse: Callable[..., Leaf], ragged: Callable[..., Leaf]
+) -> Callable[[Iterable[Union[Tensor, Array]]], Nest]:
     """A function that puts parts together as ``value`` is. What each leaf is, is worked out once."""
 
-    def recipe(leaf: Any) -> Callable[[Callable[[], Any]], Any]:
+    def recipe(leaf: Leaf) -> Callable[[Callable[[], Any]], Any]:
         if isinstance(leaf, _SPARSE):
             return lambda take: sparse(take(), take(), take())
         if isinstance(leaf, _RAGGED):
@@ -60,55 +63,55 @@ def _builder(value: Any, dense: Any, sparse: Any, ragged: Any) -> Callable[[Iter
 
     recipes = map_leaves(recipe, value)
 
-    def build(parts: Iterable[Any]) -> Any:
+    def build(parts: Iterable[Union[Tensor, Array]]) -> Nest:
         take = iter(parts).__next__
         return map_leaves(lambda make: make(take), recipes)
 
     return build
 
 
-def _nest_rows(ragged: Any, rows: Any, nested_splits: List[Any]) -> Any:
+def _nest_rows(ragged: Callable[..., Leaf], rows: Leaf, nested_splits: List[Union[Tensor, Array]]) -> Leaf:
     return functools.reduce(ragged, reversed(nested_splits), rows)
 
 
-def _unbox(array: Any) -> Any:
+def _unbox(array: Array) -> Array:
     return array[()] if isinstance(array, np.ndarray) and array.ndim == 0 else array
 
 
-def numpy_builder(value: Any) -> Callable[[Iterable[Any]], Any]:
+def numpy_builder(value: Nest) -> Callable[[Iterable[Array]], Nest]:
     """``rebuild_numpy`` for many elements laid out as ``value`` is."""
     return _builder(value, _unbox, v1.SparseTensorValue, names.RAGGED_VALUE)
 
 
-def rebuild_numpy(value: Any, arrays: Iterable[Any]) -> Any:
+def rebuild_numpy(value: Nest, arrays: Iterable[Array]) -> Nest:
     """``value`` with ``arrays`` for its components. Scalars come out as NumPy scalars or bytes."""
     return numpy_builder(value)(arrays)
 
 
-def rebuild_tensors(value: Any, tensors: Iterable[Any]) -> Any:
+def rebuild_tensors(value: Nest, tensors: Iterable[Tensor]) -> Nest:
     """``value`` with ``tensors`` for its components."""
     return _builder(value, lambda tensor: tensor, tf.SparseTensor, internals.ragged)(tensors)
 
 
-def identity(value: Any) -> Any:
+def identity(value: Nest) -> Nest:
     """``value`` through new ops, which take on the control dependencies in force."""
     parts = components(value)
     copies = rebuild_tensors(value, [tf.identity(part) if internals.is_tensor(part) else part for part in parts])
     return map_leaves(functools.partial(_keep_shape, iter(leaves(value)).__next__), copies)
 
 
-def _keep_shape(original: Callable[[], Any], copy: Any) -> Any:
+def _keep_shape(original: Callable[[], Leaf], copy: Leaf) -> Leaf:
     internals.copy_static_shape(original(), copy)
     return copy
 
 
-def as_bytes(text: Any) -> bytes:
+def as_bytes(text: PathLike) -> bytes:
     """A str, bytes or path as the bytes that TensorFlow gets."""
     text = os.fspath(text)
     return text if isinstance(text, bytes) else text.encode("utf-8", "surrogateescape")
 
 
-def as_array(value: Any, narrow: bool = True) -> Any:
+def as_array(value: ArrayLike, narrow: bool = True) -> Array:
     """``value`` as an array that any release converts alike. Text becomes an object array of bytes.
 
     With ``narrow``, Python numbers get the dtypes that TensorFlow gives them: float32 and int32.
@@ -134,11 +137,11 @@ def as_array(value: Any, narrow: bool = True) -> Any:
     return array
 
 
-def dtype_of(array: Any) -> Any:
+def dtype_of(array: Array) -> DType:
     return tf.string if array.dtype.kind == "O" else tf.as_dtype(array.dtype)
 
 
-def as_tensor(value: Any) -> Any:
+def as_tensor(value: TensorLike) -> Tensor:
     """``tf.convert_to_tensor``, with the same dtypes and errors in each mode and release."""
     if isinstance(value, tf.Tensor):
         return value
@@ -155,17 +158,17 @@ def as_tensor(value: Any) -> Any:
     return tf.constant(array, dtype_of(array)) if packed is None else packed
 
 
-def static_shape(tensor: Any) -> Any:
+def static_shape(tensor: Tensor) -> Shape:
     """A list of ints and Nones, or None where the rank is unknown."""
     shape = tensor.shape
     return None if shape.ndims is None else shape.as_list()
 
 
 @functools.lru_cache(maxsize=256)
-def _eager_constant(value: Any, dtype: Any) -> Any:
+def _eager_constant(value: Hashable, dtype: DType) -> Tensor:
     return tf.constant(value, dtype)
 
 
-def constant(value: Any, dtype: Any) -> Any:
+def constant(value: Hashable, dtype: DType) -> Tensor:
     """A small constant. Eager mode reuses it, since making one costs as much as running an op."""
     return _eager_constant(value, dtype) if internals.executing_eagerly() else tf.constant(value, dtype)

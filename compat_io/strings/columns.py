@@ -5,9 +5,10 @@ release (on blanks, "+1", "Infinity" and long numbers) and never says which line
 """
 
 import numbers
-from typing import Any, List, Sequence, Tuple
+from typing import Any, List, Sequence, Tuple, Union
 
 from compat_io._tf import backports, internals, tf
+from compat_io._types import DType, Tensor, TensorLike
 from compat_io.runtime import arguments, flow
 from compat_io.strings.split import separator, source_strings
 
@@ -30,19 +31,19 @@ def _at_most(limit: int) -> str:
     return f"0*({'|'.join(options)})"
 
 
-def _hint(text: Any, hints: Sequence[Tuple[str, str]]) -> Any:
+def _hint(text: Tensor, hints: Sequence[Tuple[str, str]]) -> Tensor:
     return flow.choose([(backports.matches(text, "(?s)" + pattern), hint) for pattern, hint in hints])
 
 
-def _first(found: Any) -> Any:
+def _first(found: Tensor) -> Tensor:
     return backports.true_positions(found)[0, 0]
 
 
-def _fields(lines: Any, sep: bytes, count: int) -> Any:
+def _fields(lines: Tensor, sep: bytes, count: int) -> Tensor:
     """A matrix with a row for each line."""
     indices, fields, shape = backports.split_on_sequence(lines, sep, -1)
 
-    def explain() -> Any:
+    def explain() -> Tensor:
         rows = indices[:, 0]
         found = backports.segment_sum(tf.ones_like(rows), rows, tf.size(lines))
         row = _first(tf.not_equal(found, count))
@@ -63,7 +64,7 @@ def _fields(lines: Any, sep: bytes, count: int) -> Any:
     return tf.reshape(flow.checked(ok, explain, fields), [-1, count])
 
 
-def _numbers(lines: Any, fields: Any, position: int, dtype: Any) -> Any:
+def _numbers(lines: Tensor, fields: Tensor, position: int, dtype: DType) -> Tensor:
     if dtype.is_floating:
         pattern = _DECIMAL
     else:
@@ -75,7 +76,7 @@ def _numbers(lines: Any, fields: Any, position: int, dtype: Any) -> Any:
     if dtype.is_floating:
         valid &= backports.matches(bare, f".{{0,{_LONGEST}}}")
 
-    def explain() -> Any:
+    def explain() -> Tensor:
         row = _first(~valid)
         field, line = tf.gather(fields, row), tf.gather(lines, row)
         numeric = f"is longer than {_LONGEST} characters" if dtype.is_floating else "is not whole, or is out of range"
@@ -94,7 +95,7 @@ def _numbers(lines: Any, fields: Any, position: int, dtype: Any) -> Any:
     return tf.cast(backports.to_number(bare, dtype if dtype.is_floating else tf.int64), dtype)
 
 
-def _column_dtypes(columns: Any) -> List[Any]:
+def _column_dtypes(columns: Union[int, Sequence[DType]]) -> List[DType]:
     if isinstance(columns, numbers.Integral):
         return [tf.string] * arguments.whole_number("split_columns", "columns", columns, 1)
     if not isinstance(columns, (list, tuple)):
@@ -105,7 +106,9 @@ def _column_dtypes(columns: Any) -> List[Any]:
 
 
 @internals.no_autograph
-def split_columns(source: Any, sep: Any, columns: Any) -> Tuple[Any, ...]:
+def split_columns(
+    source: TensorLike, sep: Union[str, bytes], columns: Union[int, Sequence[DType]]
+) -> Tuple[Tensor, ...]:
     """One tensor a column, each shaped like ``source``.
 
     ``columns`` is a count, for string columns, or a list of dtypes. ``sep`` is one sequence, and quotes

@@ -1,23 +1,24 @@
 """Splitting strings into tokens."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple, Union
 
 from compat_io._tf import backports, internals, require, tf
+from compat_io._types import Leaf, Tensor, TensorLike
 from compat_io.runtime import arguments, values
 
 
-def source_strings(call: str, source: Any) -> Any:
+def source_strings(call: str, source: TensorLike) -> Tensor:
     hint = " A column that was read with numeric record_defaults is already a number: give it the default ''."
     return arguments.strings(call, "source", source, hint=hint)
 
 
-def separator(call: str, sep: Any) -> bytes:
+def separator(call: str, sep: object) -> bytes:
     if not isinstance(sep, (str, bytes)):
         raise TypeError(f"{call}: sep must be a str or bytes, got {type(sep).__name__}")
     return values.as_bytes(sep)
 
 
-def _row_splits(rows: Any, flat: Any) -> Any:
+def _row_splits(rows: Tensor, flat: Tensor) -> Tensor:
     """Where each string's tokens start, given the number of each token's string; and where the last ones end."""
     count = values.static_shape(flat)[0]
     bins = tf.size(flat) + 1 if count is None else values.constant(count + 1, tf.int32)
@@ -25,7 +26,7 @@ def _row_splits(rows: Any, flat: Any) -> Any:
     return backports.cumsum(lengths, values.constant(0, tf.int32), True)
 
 
-def _without_empty(flat: Any, indices: Any, tokens: Any, shape: Any) -> Tuple[Any, Any, Any]:
+def _without_empty(flat: Tensor, indices: Tensor, tokens: Tensor, shape: Tensor) -> Tuple[Tensor, Tensor, Tensor]:
     kept = backports.true_positions(tf.not_equal(tokens, ""))[:, 0]
     rows = tf.gather(indices[:, 0], kept)
     columns = tf.range(tf.size(rows, out_type=tf.int64)) - tf.gather(_row_splits(rows, flat), rows)
@@ -33,7 +34,9 @@ def _without_empty(flat: Any, indices: Any, tokens: Any, shape: Any) -> Tuple[An
     return tf.stack([rows, columns], 1), tf.gather(tokens, kept), tf.stack([shape[0], width])
 
 
-def _tokens(flat: Any, sep: Any, like: str, skip_empty: Optional[bool], maxsplit: int) -> Tuple[Any, Any, Any]:
+def _tokens(
+    flat: Tensor, sep: Union[str, bytes, None], like: str, skip_empty: Optional[bool], maxsplit: int
+) -> Tuple[Tensor, Tensor, Tensor]:
     if like == "tf2":
         sequence = values.constant(b"" if sep is None else separator("split", sep), tf.string)
         found = backports.split_on_sequence(flat, sequence, maxsplit)
@@ -49,7 +52,7 @@ def _tokens(flat: Any, sep: Any, like: str, skip_empty: Optional[bool], maxsplit
     return backports.split_on_any(flat, values.constant(delimiters, tf.string), skip_empty is None or bool(skip_empty))
 
 
-def _unflatten(source: Any, indices: Any, shape: Any) -> Tuple[Any, Any]:
+def _unflatten(source: Tensor, indices: Tensor, shape: Tensor) -> Tuple[Tensor, Tensor]:
     """The indices and shape of tokens of the flattened ``source``, in terms of its real shape."""
     dims = tf.shape(source, out_type=tf.int64)
     sizes = tf.concat([tf.maximum(dims, 1), [1]], 0)  # never empty, for a scalar's sake
@@ -57,7 +60,7 @@ def _unflatten(source: Any, indices: Any, shape: Any) -> Tuple[Any, Any]:
     return tf.concat([place[:, :-1], indices[:, 1:]], 1), tf.concat([dims, shape[1:]], 0)
 
 
-def _ragged(source: Any, flat: Any, indices: Any, tokens: Any) -> Any:
+def _ragged(source: Tensor, flat: Tensor, indices: Tensor, tokens: Tensor) -> Leaf:
     rank = source.shape.ndims
     if rank == 0:
         return tokens
@@ -71,14 +74,14 @@ def _ragged(source: Any, flat: Any, indices: Any, tokens: Any) -> Any:
 
 @internals.no_autograph
 def split(
-    source: Any,
-    sep: Any = None,
+    source: TensorLike,
+    sep: Optional[Union[str, bytes]] = None,
     *,
     like: str = "tf1",
     skip_empty: Optional[bool] = None,
     maxsplit: int = -1,
     output: str = "sparse",
-) -> Any:
+) -> Leaf:
     """The tokens of each string, one rank above ``source``.
 
     ``like="tf1"`` is ``tf.string_split``: ``sep`` is a set of bytes, by default a space, and empty tokens

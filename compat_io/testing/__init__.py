@@ -4,14 +4,15 @@ pytest loads this module in every run, so it imports TensorFlow and NumPy only w
 """
 
 import contextlib
-from typing import Any, Callable, Iterator
+from typing import Callable, Iterator
 
+from compat_io._types import Nest
 from compat_io.verify import DEFAULT_STEPS
 
 __all__ = ["assert_parity"]
 
 
-def assert_parity(fn: Callable[..., Any], *args: Any, atol: float = 0.0, steps: int = DEFAULT_STEPS) -> None:
+def assert_parity(fn: Callable[..., Nest], *args: Nest, atol: float = 0.0, steps: int = DEFAULT_STEPS) -> None:
     """Runs ``fn(*args)`` in graph mode and in eager mode, and fails with ``compare``'s explanation if they differ.
 
     ``fn`` returns a nest of tensors or arrays, or a dataset, of which ``steps`` elements are compared.
@@ -35,7 +36,7 @@ with contextlib.suppress(ImportError):  # assert_parity works under any test run
     __all__ += ["tf_mode"]
 
     @pytest.fixture(params=["graph", "eager"])
-    def tf_mode(request: Any) -> Iterator[str]:
+    def tf_mode(request: "pytest.FixtureRequest") -> Iterator[str]:
         """Runs the test once in a fresh Graph and Session, and once eagerly. Gives "graph" or "eager"."""
         from compat_io._tf import VERSION, has
         from compat_io.testing import _parity

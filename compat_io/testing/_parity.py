@@ -2,11 +2,12 @@
 
 import os
 import tempfile
-from typing import Any, Callable, ContextManager, Dict, Iterator, Optional, Sequence
+from typing import Callable, ContextManager, Dict, Iterator, Optional, Sequence
 
 import numpy as np
 
 from compat_io._tf import internals, names, require, v1
+from compat_io._types import Array, Leaf, Nest, Tensor
 from compat_io.data.iterators import iterate
 from compat_io.errors import CannotRun
 from compat_io.runtime import MODES, graph, values
@@ -17,11 +18,11 @@ from compat_io.verify.record import recorder
 from compat_io.verify.recording import Recording, writing
 
 
-def scope(mode: str) -> ContextManager[Any]:
+def scope(mode: str) -> ContextManager[object]:
     return graph_mode() if mode == "graph" else internals.eager_scope()
 
 
-def _as_tensor(array: Any) -> Any:
+def _as_tensor(array: Array) -> Tensor:
     tensor = values.as_tensor(array)
     if internals.executing_eagerly():
         return tensor
@@ -31,24 +32,24 @@ def _as_tensor(array: Any) -> Any:
     return fed
 
 
-def _argument(leaf: Any) -> Any:
+def _argument(leaf: Leaf) -> Leaf:
     return values.rebuild_tensors(leaf, map(_as_tensor, values.components(leaf)))
 
 
-def _elements(fn: Callable[..., Any], args: Sequence[Any]) -> Iterator[Any]:
+def _elements(fn: Callable[..., Nest], args: Sequence[Nest]) -> Iterator[Nest]:
     result = fn(*values.map_leaves(_argument, args))
     if not internals.executing_eagerly():
         v1.get_default_session().run([v1.global_variables_initializer(), v1.local_variables_initializer()])
     return iterate(result) if isinstance(result, names.DATASET) else iter([evaluate(result)])
 
 
-def _as_numpy(leaf: Any) -> Any:
+def _as_numpy(leaf: Leaf) -> Leaf:
     if isinstance(leaf, names.DATASET):
         raise TypeError("assert_parity: a dataset belongs to one mode, so build it inside the function")
     return leaf if isinstance(leaf, np.ndarray) else evaluate(leaf)
 
 
-def difference(fn: Callable[..., Any], args: Sequence[Any], atol: float, steps: int) -> Optional[Exception]:
+def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps: int) -> Optional[Exception]:
     """What ``assert_parity`` is to raise, if anything."""
     require("eager")
     name = getattr(fn, "__name__", type(fn).__name__)

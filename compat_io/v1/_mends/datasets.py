@@ -50,7 +50,7 @@ def _keep_attributes(name: str) -> Symbol:
     original = getattr(v1.data.Dataset, name)
     if isinstance(inspect.getattr_static(v1.data.Dataset, name), staticmethod):
 
-        def source(cls: Any, *args: object, **kwargs: object) -> _types.Dataset:
+        def source(cls: Type[Dataset], *args: Any, **kwargs: Any) -> _types.Dataset:
             return _build(cls, original, args, kwargs)
 
         source.__name__, source.__qualname__, source.__doc__ = name, "Dataset." + name, original.__doc__
