@@ -3,6 +3,7 @@
 python examples/demo.py [FOLDER]
 """
 
+import json
 import os
 import pathlib
 import subprocess
@@ -42,12 +43,11 @@ def compare_modes(list_file):
     with cio.graph_mode():
         in_graph = list(batches(list_file, cio.resize))
     in_eager = list(batches(list_file, cio.resize))
-    for mode, found in (("graph", in_graph), (cio.mode(), in_eager)):
-        print(f"  {mode} mode: {len(found)} batches, the first {found[0][0].dtype} {found[0][0].shape}")
     graph_bytes, eager_bytes = ([part.tobytes() for batch in run for part in batch] for run in (in_graph, in_eager))
     if graph_bytes != eager_bytes:
         sys.exit("The two modes differ.")
-    print("  The two are bit-identical.")
+    first = in_eager[0][0]
+    print(f"  Graph and eager mode give bit-identical batches; the first is {first.dtype} {first.shape}.")
     plain = batches(list_file, tf.compat.v2.image.resize)
     drift = np.concatenate([np.abs(ours[0] - theirs[0]) for ours, theirs in zip(in_eager, plain)])
     print(f"  A plain port to tf.image.resize changes {np.mean(drift > 0):.0%} of the values,", end=" ")
@@ -55,10 +55,22 @@ def compare_modes(list_file):
 
 
 def verify(port, list_file):
-    arguments = ["verify", "ports.py:legacy", f"ports.py:{port}"]
-    print("\n$ compat-io", *arguments, flush=True)
-    environment = dict(os.environ, LIST_FILE=str(list_file))
-    return subprocess.call([sys.executable, "-m", "compat_io", *arguments], cwd=str(HERE), env=environment)
+    """Prints the verdict of `compat-io verify` on a port of the legacy pipeline, and returns whether they match."""
+    done = subprocess.run(
+        [sys.executable, "-m", "compat_io", "verify", "ports.py:legacy", f"ports.py:{port}", "--json"],
+        cwd=str(HERE),
+        env=dict(os.environ, LIST_FILE=str(list_file)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        errors="replace",
+    )
+    if done.returncode not in (0, 1) or not done.stdout:
+        sys.exit(done.stderr)
+    result = json.loads(done.stdout)
+    print(f"  {port}:", "identical." if result["match"] else "differs.")
+    for finding in result["findings"]:
+        print(f"    Cause: {finding['evidence']}.\n    Fix: {finding['fix']}.")
+    return result["match"]
 
 
 def write_list(list_file, paths):
@@ -76,7 +88,7 @@ def main(scratch):
     paths = [path for path in files if path.lower().endswith(SUFFIXES)]
     if not paths:
         sys.exit(f"There are no pictures in {folder}.")
-    print(f"TensorFlow {tf.__version__}: list, split, read, decode, resize and batch {len(paths)} pictures")
+    print(f"Reading, decoding, resizing and batching {len(paths)} pictures on TensorFlow {tf.__version__}:")
     compare_modes(write_list(scratch / "list.txt", paths))
 
     # Plain TF1 code reads only JPEG and PNG alike.
@@ -84,9 +96,9 @@ def main(scratch):
         make_pictures(scratch), "p*"
     )
     list_file = write_list(scratch / "list.txt", plain)
-    if (verify("plain_tf2", list_file), verify("with_compat_io", list_file)) != (1, 0):
-        sys.exit("\nverify should have caught the plain port and passed the other.")
-    print("\nverify caught the plain port, and passed the compat_io one.")
+    print("\n`compat-io verify` compares the TF1 pipeline in examples/ports.py with two ports of it:", flush=True)
+    if verify("plain_tf2", list_file) or not verify("with_compat_io", list_file):
+        sys.exit("verify should have caught the plain port and passed the other.")
 
 
 if __name__ == "__main__":

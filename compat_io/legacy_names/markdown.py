@@ -1,4 +1,4 @@
-"""The table as Markdown, for the docs."""
+"""The table as Markdown. ``python -m compat_io.legacy_names.markdown`` writes it into the two pages that end with it."""
 
 import pathlib
 import sys
@@ -7,7 +7,11 @@ from typing import Iterable, Sequence
 from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, WORKS, OneApi, Row
 from compat_io.legacy_names.table import ROWS
 
-_IN_A_PLAIN_PORT = {WORKS: "", GRAPH_ONLY: "Fails with eager on: it {}.", DRIFTS: "Silent: {}."}
+DOCS = pathlib.Path(__file__).resolve().parents[2] / "docs"
+#: On each page, what stands before this line is kept, and what follows it is replaced.
+MARK = "<!-- The rest of this page is written by: python -m compat_io.legacy_names.markdown -->\n"
+
+_IN_A_PLAIN_PORT = {WORKS: "", GRAPH_ONLY: "Fails in eager mode: it {}.", DRIFTS: "Drifts: {}."}
 
 
 def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
@@ -20,12 +24,12 @@ def _names(row: Row) -> str:
 
 
 def names_table() -> str:
-    """Every row, for docs/drop-in.md."""
+    """Every row."""
     return _table(("Name", "Status", "Note", "Successor"), ((_names(r), r.status, r.why, r.use) for r in ROWS))
 
 
 def migration_table() -> str:
-    """Old to new, for MIGRATION.md: the rows that name a compat_io call to move to."""
+    """The rows that fail or drift in a plain port, or that name a compat_io call to move to."""
     rows = [row for row in ROWS if row.status in (GRAPH_ONLY, DRIFTS) or isinstance(row.use, OneApi)]
     return _table(
         ("TensorFlow 1", "With compat_io", "In a plain port"),
@@ -33,7 +37,19 @@ def migration_table() -> str:
     )
 
 
-if __name__ == "__main__":  # rewrites the table with which a page ends
-    page = pathlib.Path(sys.argv[1])
-    table = migration_table() if page.name == "MIGRATION.md" else names_table()
-    page.write_text(page.read_text("utf-8").partition(table.partition("\n")[0])[0] + table, "utf-8")
+TABLES = {"legacy-names.md": names_table, "old-to-new.md": migration_table}
+
+
+def write_pages(folder: pathlib.Path) -> None:
+    for name, table in TABLES.items():
+        page = folder / name
+        introduction, mark, _ = page.read_text("utf-8").partition(MARK)
+        if not mark:
+            sys.exit(f"{page} has lost the line that the table follows:\n{MARK}")
+        page.write_bytes((introduction + MARK + "\n" + table()).encode("utf-8"))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] or not DOCS.is_dir():
+        sys.exit("Run `python -m compat_io.legacy_names.markdown` in a clone, with no argument.")
+    write_pages(DOCS)
