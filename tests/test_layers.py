@@ -22,7 +22,7 @@ LAYERS = [
     "runtime",
     "_tf",
     "legacy_names",
-    "errors _types _imports",
+    "errors _types _imports _packages",
 ]
 DEPTH = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 #: Private attributes that are not TensorFlow's: the standard library's, and those of our own contrib classes.

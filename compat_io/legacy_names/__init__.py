@@ -21,6 +21,7 @@ __all__ = [
     "Row",
     "lookup",
     "lookup_method",
+    "needs",
 ]
 
 _ROOT = re.compile(r"(tf|tensorflow|compat_io\.v1)(\.|$)")
@@ -91,6 +92,12 @@ def lookup(name: str) -> Entry:
         method = lookup_method(path.rpartition(".")[2]) if "data." in listed else None
         return Entry(shown, *(method[1:] if method else (WORKS, "", row.use)))
     return Entry(shown, row.status, row.why, row.use)
+
+
+def needs(name: str) -> str:
+    """The package that an ``Entry``'s name comes from on TensorFlow 2, or nothing."""
+    rows = rows_over(name[3:]) if name.startswith("tf.") else []
+    return rows[0][0].needs if rows else ""
 
 
 def _partly_covered(path: str) -> bool:

@@ -17,7 +17,6 @@ from compat_io.legacy_names.row import (
 _QUEUES = "`compat_io.from_legacy`, then `compat_io.image_dataset`, `text_lines` or `records`"
 _ITERATE = OneApi("`compat_io.iterate` or `compat_io.Iterator`")
 _SOURCE_CALLS = OneApi("`compat_io.from_arrays`, `text_lines` or `records`")
-_SLIM = "needs the `slim` extra on TF2"
 _SOURCES = "{Dataset,TextLineDataset,TFRecordDataset,FixedLengthRecordDataset}"
 
 # fmt: off
@@ -181,23 +180,7 @@ ROWS = (
         "`compat_io.from_legacy`, then `compat_io.records`", fallback=[Ours("_contrib.learn_io")]),
     Row("contrib.learn.preprocessing.{VocabularyProcessor,CategoricalVocabulary,tokenizer}",
         why="saves JSON, and does not load TF1's pickles", fallback=[Ours("_contrib.vocabulary")]),
-    Row("estimator.ModeKeys", fallback=[Ours("_contrib.constants", "ModeKeys")]),
     Row("contrib.learn.ModeKeys", fallback=[Ours("_contrib.constants", "LearnModeKeys")]),
-    Row("contrib.slim.tfexample_decoder.Image", why=_SLIM, needs="tf_slim", use=OneApi("`compat_io.decode_image`"),
-        fallback=[Ours("_contrib.slim")]),
-    Row("contrib.slim.dataset_data_provider.DatasetDataProvider contrib.slim.prefetch_queue.prefetch_queue "
-        "contrib.slim.parallel_reader.{ParallelReader,parallel_read,single_pass_read} contrib.slim.queues.QueueRunners",
-        GRAPH_ONLY, "is filled by queue runners; " + _SLIM, "`compat_io.from_legacy`, then `compat_io.records`",
-        needs="tf_slim"),
-    Row("contrib.slim.*", why=_SLIM, needs="tf_slim", use="tf-slim", fallback=[Imported("tf_slim")]),
-    Row("contrib.layers.{one_hot_encoding,dense_to_sparse}", why=_SLIM, needs="tf_slim",
-        fallback=[Imported("tf_slim.layers.layers")]),
-    Row("contrib.framework.{arg_scope,add_arg_scope}", why=_SLIM, needs="tf_slim", fallback=[Imported("tf_slim")]),
-    Row("contrib.framework.nest.*", use="`tf.nest`", fallback=[Under("python.util.nest")]),
-    Row("contrib.framework.{is_tensor,sort,argsort,TensorSpec,convert_to_tensor_or_sparse_tensor,get_global_step,"
-        "get_or_create_global_step,create_global_step,list_variables,load_checkpoint,load_variable}",
-        fallback=[TOP, Under("train")]),
-    Row("contrib.framework.smart_cond", fallback=[Imported("tensorflow.python.framework.smart_cond")]),
     Row("contrib.framework.audio_ops.*", use="`tf.audio`", fallback=[Imported("tensorflow.python.ops.gen_audio_ops")]),
     Row("contrib.signal.*", use="`tf.signal`", fallback=[Under("signal")]),
     Row("contrib.stateless.*", use="`tf.random`", fallback=[Imported("tensorflow.python.ops.stateless_random_ops")]),
@@ -218,7 +201,7 @@ ROWS = (
     Row("python.keras.layers.{normalization,normalization_v2,wrappers,noise,local,recurrent_v2,cudnn_recurrent}.*",
         fallback=[Under("keras.layers")]),
     Row("python.ops.distributions.{bijectors,transformed_distribution}.* python.layers.maxout.* "
-        "python.ops.rnn_cell_wrapper_impl.* python.keras.engine.network.*", NOT_COVERED, "model side",
+        "python.ops.rnn_cell_wrapper_impl.* python.keras.engine.network.*", NOT_COVERED, "later releases removed it",
         "tensorflow-probability, tf-keras or Keras"),
     Row("python.*", why="private: a name that has left its module is looked for in `tf.compat.v1`",
         fallback=[Computed("_mends.moved", "private_name")]),

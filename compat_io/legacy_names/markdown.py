@@ -1,4 +1,4 @@
-"""The table as Markdown. ``python -m compat_io.legacy_names.markdown`` writes it into the two pages that end with it."""
+"""The table as Markdown. ``python -m compat_io.legacy_names.markdown`` writes it into two pages of the docs."""
 
 import pathlib
 import sys

@@ -74,7 +74,7 @@ class Row(NamedTuple):
     when: str = "tf2"
     #: Methods and attributes of datasets and iterators that the row is about too, written as ``names`` is.
     methods: str = ""
-    #: The package that the name comes from on TensorFlow 2, as it is imported.
+    #: The package that the name comes from on TensorFlow 2, as it is imported: one of ``_packages.PACKAGES``.
     needs: str = ""
 
 

@@ -8,6 +8,7 @@ import os
 import shlex
 from typing import Dict, Iterator, List, Sequence, Tuple, Union
 
+from compat_io import _packages, legacy_names
 from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS
 from compat_io.scan.survey import Problem, Survey, Use
 
@@ -43,6 +44,13 @@ def is_blocked(survey: Survey) -> bool:
 
 
 def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
+    names = {use.name for use in survey.uses if use.status != NOT_COVERED}
+    install = _packages.install_command(filter(None, map(legacy_names.needs, names)))
+    step = _step(survey, paths, fixed)
+    return f"install the packages that this code uses, with `{install}`. Then {step}" if install else step
+
+
+def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     found = counts(survey)
     if survey.problems:
         return "mend what was not scanned (Python 2 code must be converted to Python 3), then scan again."

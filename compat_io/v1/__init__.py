@@ -5,7 +5,9 @@ one of TensorFlow's.
 """
 
 from compat_io.runtime import mode as _mode
+from compat_io.runtime import startup as _startup
 from compat_io.v1 import _namespace
 
 _mode.start_as_tf1()
+_startup.watch_model_packages()
 _namespace.install()

@@ -4,7 +4,7 @@ import functools
 import importlib.machinery
 import sys
 import types
-from typing import Any, Dict, List, Tuple
+from typing import Any, Dict, List, Set, Tuple
 
 from compat_io import legacy_names
 from compat_io._tf import dropin, has, internals
@@ -13,6 +13,9 @@ from compat_io.v1 import _resolve
 
 PACKAGE = "compat_io.v1"
 _namespaces: Dict[str, "Namespace"] = {}
+#: The names that the program has assigned to, and that now live in the real module alone.
+_assigned: Set[str] = set()
+_SETTINGS = (bool, int, float, str, type(None))
 
 
 def _path_of(module_name: str) -> str:
@@ -29,13 +32,43 @@ class Namespace(types.ModuleType):
             return _resolve.names_under(here)
         if name.startswith("__"):  # tools probe every module for these
             value = getattr(dropin.ROOT, name, MISSING) if not here and "version" in name else MISSING
+        elif path in _assigned:
+            return getattr(_resolve.modules_behind(here)[0], name)
         else:
             value = _value(path)
         if value is MISSING:
             raise AttributeError(_resolve.why_gone(path) or f"module {self.__name__!r} has no attribute {name!r}")
+        if isinstance(value, _SETTINGS) and here.startswith("python."):  # TensorFlow may have changed it since
+            return getattr(dropin.installed(here), name, value)
         if has("tf2"):  # on TF1 a name changes when eager mode is turned on
-            setattr(self, name, value)
+            vars(self)[name] = value
         return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Legacy code assigns to TensorFlow's modules, and means TensorFlow to see it."""
+        here = _path_of(self.__name__)
+        path = f"{here}.{name}".lstrip(".")
+        if name.startswith("__") or (not here and name.startswith("_") and isinstance(value, types.ModuleType)):
+            super().__setattr__(name, value)
+        elif value is not sys.modules.get(f"{self.__name__}.{name}", MISSING):  # which is an import's doing
+            behind = [] if _resolve.is_mended(path) else _resolve.modules_behind(here)
+            if behind:
+                setattr(behind[0], name, value)
+                vars(self).pop(name, None)
+                _assigned.add(path)
+            else:
+                vars(self)[name] = value
+        elif isinstance(value, Gone) or not isinstance(value, Namespace) or not callable(getattr(self, name, None)):
+            vars(self)[name] = value  # unless a function has its module's name, as arg_scope has
+
+    def __delattr__(self, name: str) -> None:
+        here = _path_of(self.__name__)
+        path = f"{here}.{name}".lstrip(".")
+        if path in _assigned:
+            delattr(_resolve.modules_behind(here)[0], name)
+            _assigned.remove(path)
+        else:
+            super().__delattr__(name)
 
     def __dir__(self) -> List[str]:
         return sorted({*vars(self), *self.__all__})
@@ -108,6 +141,8 @@ class _Finder:
             value = _value(path)
         except _resolve.ExtraMissing:
             return _namespace(path, Gone)
+        if callable(value) and legacy_names.shorten(path + ".x") != legacy_names.shorten(path) + ".x":
+            return _namespace(path)  # a module that has the name of a function in it
         return _namespace(path, Gone) if value is MISSING and _resolve.may_import(path) else value
 
     def create_module(self, spec: Any) -> None:

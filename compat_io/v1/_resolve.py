@@ -1,24 +1,24 @@
 """From a legacy name to the thing it means here, by the table of names."""
 
+import contextlib
 import functools
 import importlib
 import re
 import types
 from typing import Iterator, List, Optional, Tuple
 
-from compat_io import legacy_names
+from compat_io import _packages, legacy_names
 from compat_io._tf import dropin, has, internals
 from compat_io._tf.dropin import MISSING
 from compat_io._types import Symbol
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
-from compat_io.legacy_names.row import Alias, Computed, Imported, Source, Under
+from compat_io.legacy_names.row import Alias, Computed, Imported, Ours, Source, Under
 from compat_io.v1 import _graph_only
 
 #: A module that only the table knows of.
 EMPTY = types.ModuleType("empty")
-_EXTRAS = {"tf_slim": "slim", "tf_keras": "keras"}
 #: The folders on the way to a long spelling, as in ``contrib.slim.python``.
-_CONTRIB_SOURCES = re.compile(r"contrib\.\w+\.python(\.(ops|layers|training))?$")
+_CONTRIB_SOURCES = re.compile(r"contrib\.\w+\.python(\.(ops|layers|training|framework|losses|metrics|tpu|estimator))?$")
 
 
 class ExtraMissing(AttributeError):
@@ -84,6 +84,8 @@ def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Sym
             return MISSING
         value = _find(legacy_names.shorten(other), (*trying, path))
         return MISSING if value is EMPTY else value
+    if isinstance(source, Imported) and not match and not source.module.startswith("tensorflow."):
+        return EMPTY  # another package is imported when a name in it is used, and not before
     module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module, path)
     if module is None:
         return MISSING
@@ -104,20 +106,38 @@ def _module(name: str, path: str) -> Optional[types.ModuleType]:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
-        if error.name in _EXTRAS:
-            raise ExtraMissing(
-                f"tf.{path} is in the package {error.name}, which is not installed: "
-                f"pip install 'compat_io[{_EXTRAS[error.name]}]'"
-            ) from None
+        if error.name in _packages.PACKAGES:
+            package = name.partition(".")[0]
+            wanted = package if package in _packages.PACKAGES else str(error.name)
+            raise ExtraMissing(_packages.not_installed("tf." + path, wanted)) from None
         if not name.startswith("tensorflow."):
             raise
         return None
 
 
+def modules_behind(path: str) -> List[types.ModuleType]:
+    """The real modules whose names ``tf.<path>`` hands out, the first choice first."""
+    found = [resolve(path) if path else dropin.ROOT]
+    if found[0] is EMPTY:
+        for row, match in _rows(legacy_names.shorten(path)):
+            sources = [row.mend] if row.mend and _applies(row.when) else row.fallback
+            for source in sources:
+                if isinstance(source, Imported) and not match:
+                    with contextlib.suppress(ExtraMissing):
+                        found.append(_module(source.module, path))
+    return [module for module in found if issubclass(type(module), types.ModuleType) and module is not EMPTY]
+
+
+def is_mended(path: str) -> bool:
+    """Whether ``tf.<path>`` is ours, in the place of one of the installed release's that it may call."""
+    rows = _rows(legacy_names.shorten(path))
+    return any(isinstance(row.mend, Ours) and _applies(row.when) for row, _ in rows)
+
+
 def names_under(path: str) -> List[str]:
     """The public names that ``tf.<path>`` has."""
     short = legacy_names.shorten(path)
-    sources = [resolve(path) if path else dropin.ROOT]
+    sources = modules_behind(path)
     row = INDEX.get(short + ".*")
     if row is not None:
         sources += [resolve(source.module) for source in row.fallback if isinstance(source, Under) and source.module]

@@ -26,11 +26,9 @@ LATER_THAN_14 = re.compile(
 GONE = {
     "contrib.rnn.LSTMBlockFusedCell": "rnn_cell",
     "contrib.seq2seq.BasicDecoder": "Addons",
-    "contrib.layers.fully_connected": "tf-slim",
     "contrib.learn.Experiment": "from_legacy",
     "contrib.tensor_forest.client": "1.15",
     "contrib.training.stratified_sample": "rejection_resample",
-    **({"estimator.Estimator": "2.15"} if RELEASE >= (2, 16) else {}),
 }
 on_tf2 = pytest.mark.since("2.0")
 
@@ -187,8 +185,8 @@ class TestTheTable:
             ("tensorflow.python.ops.data_flow_ops.FIFOQueue", "graph-only"),
             ("tensorflow.contrib.slim.python.slim.data.parallel_reader.parallel_read", "graph-only"),
             ("compat_io.v1.image.resize_images", "drifts"),
-            ("tf.contrib.rnn", "not-covered"),
-            ("tf.contrib.training.train", "not-covered"),
+            ("tf.contrib.seq2seq", "not-covered"),
+            ("tf.contrib.training.stratified_sample", "not-covered"),
         ],
     )
     def test_lookup(self, name, status):

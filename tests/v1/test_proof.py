@@ -95,7 +95,7 @@ def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(modu
         return list(cio.iterate(cio.from_legacy(lambda: cio.LegacyInput(*pipeline(data)))))
 
     if module == "legacy_slim" and not HAS_SLIM:
-        with pytest.raises(AttributeError, match=r"pip install 'compat_io\[slim\]'"):
+        with pytest.raises(AttributeError, match='pip install --no-deps "tf-slim==1.1.0"$'):
             read()
     else:
         check(name, read(), mode)

@@ -1,0 +1,1 @@
+from tests.v1.conftest import tf as tf

@@ -1,0 +1,59 @@
+"""Each model name that the table calls working is called, and gives what real 1.15 gave."""
+
+import numpy as np
+import pytest
+
+from compat_io import legacy_names
+from compat_io.launch.redirect import Redirect
+from compat_io.legacy_names import estimators, models, moved, slim
+from tests.models import calls
+
+pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "2.8", "2.15", "newest"), pytest.mark.slow]
+
+
+def cases(file):
+    with Redirect([calls.CASES]):
+        return calls.cases(file)[1]
+
+
+def difference(found, wanted):
+    """Floats get a tolerance, because the kernels add in another order on each release: see the known differences."""
+    if len(found) != len(wanted):
+        return f"{len(found)} values, not {len(wanted)}"
+    for number, (one, other) in enumerate(zip(found, wanted)):
+        same = (one.dtype, one.shape) == (other.dtype, other.shape) and (
+            np.allclose(one, other, 1e-4, 1e-5, equal_nan=True) if one.dtype.kind == "f" else np.array_equal(one, other)
+        )
+        if not same:
+            return f"value {number} is {one!r}, not {other!r}"
+    return None
+
+
+@pytest.mark.parametrize("file", calls.FILES)
+def test_each_call_gives_tf115s_variables_and_values(tf, file):
+    golden = {}
+    with np.load(str(calls.CASES / (file + ".npz"))) as saved:
+        for key in saved:
+            golden.setdefault(key.partition("/")[0], []).append(saved[key])
+    assert sorted(golden) == sorted(cases(file))
+    failures = []
+    for name, case in cases(file).items():
+        try:
+            failure = difference(calls.run(tf, name, case), golden[name])
+        except Exception as error:
+            failure = repr(error)
+        if failure:
+            failures.append(f"{name}: {failure[:600]}")
+    assert not failures, "\n".join(failures)
+
+
+def test_every_working_model_name_has_a_case(tf):
+    rows = [row for table in (models, slim, estimators, moved) for row in table.ROWS if row.status != "not-covered"]
+    names = {name for row in rows for name in legacy_names.expand(row.names)}
+    # Keras and nest are TensorFlow's own, and whole. Any other `*` stands for each function and class in the module.
+    for module in {name[:-2] for name in names if name.endswith("*")} - {"keras", "contrib.framework.nest"}:
+        owner = calls.reach(tf, module)
+        inside = (f"{module}.{name}" for name in dir(owner) if name[0] != "_" and callable(getattr(owner, name)))
+        names.update(name for name in inside if legacy_names.lookup("tf." + name).status != "not-covered")
+    called = {name for file in calls.FILES for name in cases(file)}
+    assert sorted(name for name in names - called if not name.endswith("*")) == []
