@@ -129,12 +129,9 @@ LOADERS = {
     "by_name": _by_name,
     "csv_header": _csv("load_csv_with_header", "header.csv", int, np.float32),
     "csv_header_column": _csv("load_csv_with_header", "header.csv", np.float32, float, 1),
-    "csv_header_flags": _csv("load_csv_with_header", "header.csv", bool, np.float32),
     "csv_rows": _csv("load_csv_without_header", "rows.csv", int, np.float32),
     "csv_rows_text": _csv("load_csv_without_header", "rows.csv", float, str, -2),
-    "csv_rows_flags": _csv("load_csv_without_header", "rows.csv", bool, np.float32),
     "csv_named": _csv("load_csv_without_header", "named.csv", str, np.uint8, 0),
-    "csv_named_flags": _csv("load_csv_without_header", "named.csv", str, bool, 0),
 }
 
 RECORDS = [

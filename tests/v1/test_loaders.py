@@ -166,6 +166,10 @@ class TestCsvFiles:
         (tmp_path / "header.csv").write_text("4,3,setosa,versicolor,virginica\n" + ROWS.replace("\n", ",\n"))
         check("csv_header", loader_proof.LOADERS["csv_header"](tf, tmp_path))
 
+    def test_bool_is_refused(self, tf, folder):  # 1.15 reads "0" as True
+        with pytest.raises(ValueError, match="as int instead"):
+            tf.contrib.learn.datasets.base.load_csv_without_header(folder / "rows.csv", bool, float)
+
     def test_text_is_kept_whole(self, tf, tmp_path):  # with a header, 1.15 keeps the first letter
         (tmp_path / "a.csv").write_text("2,1\n1,versicolor\n2,virginica\n")
         loaded = tf.contrib.learn.datasets.base.load_csv_with_header(tmp_path / "a.csv", str, int)
@@ -180,7 +184,7 @@ class TestCsvFiles:
             ("with", b"width,label\n1,0\n", "line 1: the header must start with the number of rows"),
             ("without", b"width,label\n1,0\n", "line 1, column 1: cannot read 'width' as float32"),
             ("without", b"1,0\n\n2,1.5\n", "line 3, column 2: cannot read '1.5' as int64"),
-            ("without", b"1,0,\n2,1,\n", "line 1, column 3: cannot read ''"),
+            ("without", b"1,0,\n2,1,\n", "line 1, column 3: cannot read '' as int64. The line ends with a comma"),
             ("without", b"1,0\n2,1,3\n", "line 2: 3 cells"),
             ("without", b"1;0\n", "line 1: expected cells separated by commas, found '1;0'"),
             ("without", "1,0\n".encode("utf-16"), "is not CSV text in UTF-8"),

@@ -35,7 +35,7 @@ def check_feature_columns(feature_columns: Iterable[Column]) -> None:
 
 def _with_columns(features: Mapping[str, Leaf], columns: Collection[Column]) -> Features:
     check_feature_columns(columns)
-    found: Features = {**features}  # type: ignore[dict-item]
+    found: Features = {**features}
     for column in sorted(columns, key=lambda column: column.key):  # A set's order would change the graph on each run.
         column.value_in(found)
     return found

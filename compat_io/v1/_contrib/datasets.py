@@ -67,6 +67,8 @@ def _lines(path: str) -> List[_Line]:
 
 def _array(path: str, lines: List[_Line], columns: List[int], dtype: NumpyType) -> Array:
     """Some columns of ``lines``, converted by NumPy."""
+    if np.dtype(dtype) == bool:
+        raise ValueError(f"{path}: with the dtype bool every cell is True, even '0'. Read the cells as int instead")
     try:
         return np.array([[cells[at] for at in columns] for _, cells in lines], dtype).reshape(len(lines), len(columns))
     except (ValueError, OverflowError):
@@ -76,7 +78,8 @@ def _array(path: str, lines: List[_Line], columns: List[int], dtype: NumpyType) 
                     np.array([cells[at]], dtype)
                 except (ValueError, OverflowError):
                     place = f"{path}, line {number}, column {at + 1}"
-                    raise ValueError(f"{place}: cannot read {cells[at]!r} as {np.dtype(dtype).name}") from None
+                    hint = "" if cells[-1].strip() else ". The line ends with a comma, which makes an empty column"
+                    raise ValueError(f"{place}: cannot read {cells[at]!r} as {np.dtype(dtype).name}{hint}") from None
         raise
 
 
@@ -93,9 +96,7 @@ def _dataset(
     for number, cells in lines:
         # A spreadsheet pads each line with empty cells to the length of the longest.
         if len(cells) < width or "".join(cells[width:]).strip():
-            raise ValueError(
-                f"{path}, line {number}: {len(cells)} cells, but the first line calls for {width}: {cells}"
-            )
+            raise ValueError(f"{path}, line {number}: {len(cells)} cells, but the first line calls for {width}")
     features = list(range(width))
     target = features.pop(target_column)
     return Dataset(_array(path, lines, features, features_dtype), _array(path, lines, [target], target_dtype).ravel())

@@ -1,6 +1,8 @@
 """The MNIST loader of TensorFlow's tutorials, for files that are already on disk."""
 
+import functools
 import gzip
+import operator
 import os
 import struct
 import zlib
@@ -34,7 +36,7 @@ def _read_idx(file: BinaryIO, rank: int, kind: str) -> Array:
         found = f"it starts with {content[:16]!r}" if content else "it is empty"
         raise ValueError(f"{name} is not an MNIST {kind} file: {found}. Fetch it again")
     shape = struct.unpack_from(f">{rank}I", content, 4)
-    size = int(np.prod(shape, dtype=object))
+    size = functools.reduce(operator.mul, shape)
     if len(content) < start + size:
         raise ValueError(f"{name} is cut short: it has {len(content)} of its {start + size} bytes. Fetch it again")
     return np.frombuffer(content, np.uint8, size, start).reshape(shape)
