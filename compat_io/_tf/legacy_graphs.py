@@ -1,6 +1,8 @@
 """What ``from_legacy`` needs of TensorFlow's private API, and of the differences between releases."""
 
+import copy
 import importlib
+import random
 import threading
 import weakref
 from typing import Any, Callable, List, Mapping, Optional, Sequence
@@ -39,6 +41,27 @@ def fed_fetcher(
     options = config_pb2.CallableOptions(feed=[key.name for key in feeds], fetch=[each.name for each in tensors])
     call, arrays = session._make_callable_from_options(options), list(feeds.values())
     return lambda: call(*arrays)
+
+
+def self_fed(runner: Symbol) -> List[Operation]:
+    """The enqueue ops whose placeholders a queue runner feeds itself, as that of ``numpy_input_fn`` does."""
+    return [op for op, feed in zip(runner.enqueue_ops, getattr(runner, "_feed_fns", ())) if feed is not None]
+
+
+def fresh_runner(runner: Symbol) -> Symbol:
+    """A queue runner for one pass. One that feeds itself counts rows and epochs in Python, so a pass gets a copy."""
+    if not self_fed(runner):
+        return runner
+    fresh = copy.copy(runner)
+    fresh._feed_fns = [copy.copy(feed) for feed in runner._feed_fns]
+    for feed in fresh._feed_fns:
+        if hasattr(feed, "_generator_function"):
+            feed._iterator = feed._generator_function()
+        elif hasattr(feed, "_trav") and runner.queue.queue_ref.op.type.startswith("RandomShuffleQueue"):
+            # The queue mixes only nearby rows, so each run of the TF1 program also began at a random one.
+            feed._trav = random.Random().randrange(feed._max)
+            feed._epoch_end = (feed._trav - 1) % feed._max
+    return fresh
 
 
 def is_handle(tensor: Tensor) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set, 
 
 import numpy as np
 
-from compat_io._tf import behavior, direct, internals, names, tf, v1
+from compat_io._tf import behavior, direct, internals, legacy_graphs, names, tf, v1
 from compat_io._types import Array, Dataset, DatasetIterator, Leaf, Nest, Operation, Tensor, TensorLike
 from compat_io.bridge import reading
 from compat_io.runtime import graph as graphs
@@ -155,7 +155,10 @@ class Pipeline:
         self.needed = self.ancestors([*roots, *automatic, *threads])
         if plan.session is not None:
             raise TypeError("from_legacy: a compat_io.Iterator has a session of its own; return its dataset instead")
-        unfed = [name for name in plan.unfed() if name + ":0" not in {key.name for key in self.computed}]
+        self_fed = {op for runner in self.runners for op in legacy_graphs.self_fed(runner)}
+        ours = self.ancestors([*roots, *automatic, *(op for op in threads if op not in self_fed)])
+        to_feed = {op.name for op in ours} - {key.op.name for key in self.computed}
+        unfed = [name for name in plan.unfed() if name in to_feed]
         if unfed:
             raise ValueError(
                 f"from_legacy: nothing feeds the placeholders {', '.join(unfed)}. "

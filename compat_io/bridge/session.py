@@ -71,7 +71,8 @@ class Pass:
             for runner in pipeline.runners:
                 own = self._feeds(runner.enqueue_ops, feeds)
                 seen = _FedSession(session, own) if own else session
-                self._threads += runner.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
+                fresh = legacy_graphs.fresh_runner(runner)
+                self._threads += fresh.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
         _forget_foreign_thread()
         run(pipeline.steps[pipeline.steps_before_threads :] + pipeline.seal)
         return legacy_graphs.fed_fetcher(session, pipeline.fetches, self._feeds(pipeline.fetches, feeds))

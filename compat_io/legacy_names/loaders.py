@@ -1,5 +1,6 @@
-"""The rows for the tutorials' loaders of MNIST and CSV files, and for the feature columns of ``contrib.layers``."""
+"""The rows for the loaders of MNIST, CSV files and data frames, and for the feature columns of ``contrib.layers``."""
 
+from compat_io._packages import ESTIMATOR
 from compat_io.legacy_names.row import GRAPH_ONLY, NOT_COVERED, Ours, Row, Under
 
 _MNIST = "{read_data_sets,DataSet,extract_images,extract_labels,dense_to_one_hot}"
@@ -23,6 +24,10 @@ ROWS = (
     Row("examples.tutorials.mnist.mnist.{NUM_CLASSES,IMAGE_SIZE,IMAGE_PIXELS}", fallback=[Ours("_contrib.mnist")]),
     Row("examples.tutorials.mnist.mnist.{inference,loss,training,evaluation}", NOT_COVERED, "the tutorial's own model",
         "a copy of the tutorial's `mnist.py` beside your script"),
+
+    # Data frames
+    Row("estimator.inputs.pandas_input_fn", why="takes the text columns of pandas 3 too", needs=ESTIMATOR,
+        mend=Ours("_contrib.frames")),
 
     # Feature columns
     Row("contrib.layers.{real_valued_column,bucketized_column,crossed_column,weighted_sparse_column,one_hot_column,"
