@@ -14,10 +14,12 @@ import sys
 import sysconfig
 from typing import Any, Iterable, Optional, Tuple
 
+from compat_io.launch import revived
+from compat_io.launch.revived.table import NAMES
+from compat_io.runtime import startup
+
 _DROP_IN = "compat_io.v1"
 _NEVER = {"compat_io", "tensorflow", "tensorflow_core"}
-#: ``np.float`` and its kind. They left with NumPy 1.24, which TensorFlow 2 brings whether the code is ready or not.
-_NUMPY_ALIASES = (bool, int, float, complex, str, object)
 _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 
 
@@ -43,7 +45,7 @@ class Redirect:
         self._packages = tuple(packages)
         self._undo = contextlib.ExitStack()
 
-    def _is_users(self, frame: Any) -> bool:
+    def is_users(self, frame: Any) -> bool:
         # Code given to exec belongs to whoever runs it: TensorFlow makes some of its own modules that way.
         while frame.f_back and not frame.f_globals.get("__file__") and frame.f_globals.get("__name__") != "__main__":
             frame = frame.f_back
@@ -66,10 +68,12 @@ class Redirect:
 
     def _target(self, name: str, frame: Any) -> Optional[str]:
         top, dot, rest = name.partition(".")
-        return _DROP_IN + dot + rest if top == "tensorflow" and self._is_users(frame) else None
+        return _DROP_IN + dot + rest if top == "tensorflow" and self.is_users(frame) else None
 
     def install(self) -> "Redirect":
-        """Starts redirecting, until ``__exit__`` or the end of the process."""
+        """Starts redirecting, until ``__exit__`` or the end of the process. Names that are put back stay."""
+        revived.install()
+        startup.watch_model_packages()
         plain_import, plain_import_module = builtins.__import__, importlib.import_module
         plain_preparation = multiprocessing.spawn.get_preparation_data
 
@@ -77,17 +81,29 @@ class Redirect:
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> Any:
             target = None if level else self._target(name, sys._getframe(1))
-            if target is None:
-                module = plain_import(name, globals, locals, fromlist, level)
-                if name == "numpy" and not level and self._is_users(sys._getframe(1)):
-                    for alias in _NUMPY_ALIASES:
-                        vars(module).setdefault(alias.__name__, alias)
-                return module
-            module = plain_import(target, globals, locals, fromlist, 0)
-            return module if fromlist else sys.modules[_DROP_IN]
+            if target is not None:
+                module = plain_import(target, globals, locals, fromlist, 0)
+                return module if fromlist else sys.modules[_DROP_IN]
+            if level or name not in NAMES:
+                return plain_import(name, globals, locals, fromlist, level)
+            try:
+                module = plain_import(name, globals, locals, fromlist, 0)
+            except ModuleNotFoundError as error:
+                stand_in = revived.instead_of(name, fromlist, error) if self.is_users(sys._getframe(1)) else None
+                if stand_in is None:
+                    raise
+                return stand_in
+            is_starred = fromlist and "*" in fromlist and self.is_users(sys._getframe(1))
+            return revived.starred(module, name) if is_starred else module
 
         def import_module(name: str, package: Optional[str] = None) -> Any:
-            return plain_import_module(self._target(name, sys._getframe(1)) or name, package)
+            try:
+                return plain_import_module(self._target(name, sys._getframe(1)) or name, package)
+            except ModuleNotFoundError as error:
+                stand_in = revived.instead_of(name, ["*"], error) if self.is_users(sys._getframe(1)) else None
+                if stand_in is None:
+                    raise
+                return stand_in
 
         def preparation(name: str) -> Any:
             # A spawned process receives this before it imports the script again; see __reduce__.

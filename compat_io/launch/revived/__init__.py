@@ -1,0 +1,143 @@
+"""Brings back what Python, NumPy and SciPy have removed since TensorFlow 1, where a name has one meaning.
+
+A missing name is added to the real module when that is imported. A missing module is never put in ``sys.modules``,
+because libraries import SciPy or distutils to learn whether they are there: only the user's code gets a stand-in.
+
+``table`` lists the names. ``arrays``, ``images``, ``standard`` and ``old_distutils`` hold those that we write.
+"""
+
+import contextlib
+import functools
+import importlib
+import sys
+from types import ModuleType
+from typing import Any, NoReturn, Optional, Sequence
+
+from compat_io._imports import after_import
+from compat_io._types import Symbol
+from compat_io.launch.revived import numpy_names
+from compat_io.launch.revived.kinds import Constant, Later, Moved, Source
+from compat_io.launch.revived.table import NAMES, WHOLE
+
+
+def _find(path: str) -> Symbol:
+    module, _, name = path.rpartition(".")
+    return getattr(importlib.import_module(module), name) if module else importlib.import_module(name)
+
+
+def _call(path: str, *args: Any, **kwargs: Any) -> object:
+    return _find(path)(*args, **kwargs)
+
+
+def _value(name: str, source: Source) -> Symbol:
+    if isinstance(source, Moved):
+        return _find(source.path)
+    if isinstance(source, Later):
+        return functools.partial(_call, source.path)
+    if isinstance(source, Constant):
+        return source.value
+    return _find(f"{__name__}.{source.module}.{source.attribute or name}")
+
+
+def _fill(module: ModuleType, name: str) -> None:
+    for path, source in NAMES[name].items():
+        inner, _, last = path.rpartition(".")
+        # What a name moved to may be gone in its turn. That must not stop the import.
+        with contextlib.suppress(AttributeError, ImportError):
+            owner = getattr(module, inner) if inner else module
+            if last not in vars(owner):
+                setattr(owner, last, _value(last, source))
+
+
+@functools.lru_cache(maxsize=None)
+def _stand_in(name: str) -> ModuleType:
+    def refuse(attribute: str) -> NoReturn:
+        cure = {"scipy": ": pip install scipy", "distutils": ": pip install setuptools"}.get(name.partition(".")[0], "")
+        is_installed = name.partition(".")[0] in sys.modules
+        raise AttributeError(
+            f"module {name!r} is not installed, and compat-io run does not supply its {attribute!r}"
+            + ("" if is_installed else cure)
+        )
+
+    module = ModuleType(name)
+    _fill(module, name)
+    children = {child.rpartition(".")[2]: _stand_in(child) for child in NAMES if child.rpartition(".")[0] == name}
+    vars(module).update(children, __getattr__=refuse)
+    return module
+
+
+def _is_missing(name: str, error: ModuleNotFoundError) -> bool:
+    """Whether the module or its package was not found, and not something that it imports."""
+    return (name + ".").startswith(f"{error.name}.")
+
+
+def _import_children_on_use(module: ModuleType, name: str) -> None:
+    """So that ``scipy.misc`` needs only ``import scipy``, whether SciPy still has that module or not."""
+    plain = vars(module).get("__getattr__")
+
+    def child(attribute: str) -> Symbol:
+        path = f"{name}.{attribute}"
+        if path not in NAMES:
+            if plain is None:
+                raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
+            return plain(attribute)
+        try:
+            return importlib.import_module(path)
+        except ModuleNotFoundError as error:
+            if not _is_missing(path, error):
+                raise
+            return vars(module).setdefault(attribute, _stand_in(path))
+
+    vars(module)["__getattr__"] = child
+
+
+def _complete(name: str) -> None:
+    _fill(sys.modules[name], name)
+    if name in ("scipy", "numpy.lib"):
+        _import_children_on_use(sys.modules[name], name)
+
+
+def _complete_numpy() -> None:
+    """All its modules at once: those in ``numpy.lib`` load before the names that they need exist."""
+    for name in filter(sys.modules.__contains__, numpy_names.NAMES):
+        _complete(name)
+    numpy = sys.modules["numpy"]
+    release = vars(numpy).get("__version__", "0").split(".")[:2]
+    if tuple(map(int, release)) >= (2, 3):  # where fromstring has kept only its text mode
+        vars(numpy)["fromstring"] = _find(__name__ + ".arrays.fromstring")
+
+
+@functools.lru_cache(maxsize=None)
+def install() -> None:
+    """Completes each module in the table as it is imported, for the rest of the process."""
+    after_import("numpy", _complete_numpy)
+    for name in NAMES:
+        if name.partition(".")[0] not in ("numpy", *WHOLE):
+            after_import(name, functools.partial(_complete, name))
+
+
+def instead_of(name: str, fromlist: Optional[Sequence[str]], error: ModuleNotFoundError) -> Optional[ModuleType]:
+    """What ``__import__`` gives in place of ``error``; None if we do not have all that was asked for."""
+    top = name.partition(".")[0]
+    if name not in NAMES or not _is_missing(name, error) or error.name == "numpy":
+        return None
+    module = _stand_in(name)
+    parent, _, last = name.rpartition(".")
+    if parent in sys.modules:
+        vars(sys.modules[parent]).setdefault(last, module)
+    if not fromlist:
+        return sys.modules.get(top) or _stand_in(top)
+    return module if all(each == "*" or each in vars(module) for each in fromlist) else None
+
+
+def starred(module: ModuleType, name: str) -> ModuleType:
+    """A module with just the names that ``from name import *`` should give. The real ``__all__`` stays as it is."""
+    listed = vars(module).get("__all__")
+    if listed is None:
+        return module
+    names = {*listed, *filter(vars(module).__contains__, NAMES[name])}
+    if name == "numpy":
+        names -= {*numpy_names.NOT_STARRED, *numpy_names.NEWLY_STARRED}
+    view = ModuleType(name)
+    vars(view).update({each: getattr(module, each) for each in names}, __all__=sorted(names))
+    return view

@@ -1,0 +1,42 @@
+"""Where a revived name gets its value, and what plain Python needs in its place."""
+
+from typing import Dict, NamedTuple, Union
+
+
+class Moved(NamedTuple):
+    """The same thing under another dotted name, which costs no import or a small one."""
+
+    path: str
+
+
+class Later(NamedTuple):
+    """A function that has moved to a module that is imported only when the function is called."""
+
+    path: str
+
+
+class Constant(NamedTuple):
+    value: object
+    use: str
+
+
+class Ours(NamedTuple):
+    """The same name, or ``attribute``, in a module of this package."""
+
+    module: str
+    use: str
+    attribute: str = ""
+
+
+Source = Union[Moved, Later, Constant, Ours]
+#: The revived names of one module.
+Names = Dict[str, Source]
+
+
+def moved(**old_names: str) -> Dict[str, str]:
+    """Turns ``inf="Inf infty"`` into each old name with its new one."""
+    return {old: new for new, olds in old_names.items() for old in olds.split()}
+
+
+def advice(source: Source) -> str:
+    return f"`{source.path}`" if isinstance(source, (Moved, Later)) else source.use
