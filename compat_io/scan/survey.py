@@ -8,6 +8,7 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 from compat_io.scan import fixes
 from compat_io.scan.bindings import Module
 from compat_io.scan.project import Context, Project
+from compat_io.scan.removals import NEEDS_RUN
 from compat_io.scan.rules import RULES
 from compat_io.scan.source import files
 from compat_io.scan.source.code import Code, Edit, Unreadable, lines_of, parse
@@ -44,14 +45,16 @@ class Survey:
     def __init__(self, paths: Sequence[str]) -> None:
         self.problems: List[Problem] = []
         self.uses: List[Use] = []
+        #: Removed names of Python, NumPy and SciPy that ``compat-io run`` brings back, and ``--fix`` does not.
+        self.needs_run: List[Use] = []
         #: By path, the files whose imports ``--fix`` would rewrite.
         self.changes: Dict[str, Change] = {}
         self.files = files.find(paths, self._unlisted)
         modules = [self._read(path) for path in self.files]
         project = Project(modules)
         for module in modules:
-            found = _uses(Context(project, module))
-            self.uses += sorted(found, key=lambda use: (use.cell or 0, use.line))
+            for use in sorted(_uses(Context(project, module)), key=lambda use: (use.cell or 0, use.line)):
+                (self.needs_run if use.status == NEEDS_RUN else self.uses).append(use)
 
     def _unlisted(self, error: OSError) -> None:
         self.problems.append(Problem(error.filename, None, None, f"cannot be read: {error.strerror}"))
