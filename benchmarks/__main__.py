@@ -14,7 +14,7 @@ import tensorflow as tf
 from PIL import Image
 
 import compat_io as cio
-from benchmarks import calls, chart, growth, images, legacy, photos
+from benchmarks import calls, chart, growth, images, legacy, photos, training
 from benchmarks.timing import Contest, measure
 
 IS_TF2 = tf.__version__.startswith("2")
@@ -32,6 +32,7 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
     if IS_TF2:
         yield from calls.contests()
         yield from legacy.contests(photos.write(pictures, scratch / "legacy", *images.SMALL), scratch)
+        yield from training.contests(scratch)
 
 
 def side_figures(pictures: List[Image.Image], scratch: pathlib.Path) -> None:

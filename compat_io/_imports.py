@@ -11,7 +11,7 @@ from typing import Any, Callable, Optional, Sequence
 class _Watcher:
     """An import finder that lets one module load as usual, calls ``action``, and leaves."""
 
-    def __init__(self, name: str, action: Callable[[], None]) -> None:
+    def __init__(self, name: str, action: Callable[[], object]) -> None:
         self.job = (name, action)
         self._searching = False
 
@@ -40,7 +40,7 @@ class _Watcher:
         return spec
 
 
-def after_import(name: str, action: Callable[[], None]) -> None:
+def after_import(name: str, action: Callable[[], object]) -> None:
     """Calls ``action`` once the module ``name`` has been imported, which may be now."""
     if name in sys.modules:
         action()
@@ -58,7 +58,7 @@ class Fitting:
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
-        if self._package in sys.modules:
+        if sys.modules.get(self._package):
             self._prepare()
 
     def find_spec(

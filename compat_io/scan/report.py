@@ -10,6 +10,7 @@ from typing import Dict, Iterator, List, Sequence, Tuple, Union
 
 from compat_io import _packages, legacy_names
 from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS
+from compat_io.scan.removals import NEEDS_RUN
 from compat_io.scan.survey import Problem, Survey, Use
 
 _HEADINGS = {
@@ -17,6 +18,7 @@ _HEADINGS = {
     GRAPH_ONLY: "Needs graph mode or from_legacy",
     DRIFTS: "Would drift silently in a plain port",
     NOT_COVERED: "Not covered",
+    NEEDS_RUN: "Needs compat-io run, or an edit",
 }
 
 
@@ -47,6 +49,11 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
     names = {use.name for use in survey.uses if use.status != NOT_COVERED}
     install = _packages.install_command(filter(None, map(legacy_names.needs, names)))
     step = _step(survey, paths, fixed)
+    if survey.needs_run:
+        step += (
+            " Start the program with `compat-io run`, even after `--fix`, until you have edited the removed names of "
+            "Python, NumPy and SciPy."
+        )
     return f"install the packages that this code uses, with `{install}`. Then {step}" if install else step
 
 
@@ -92,6 +99,8 @@ def text(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator
     found = counts(survey)
     for status in filter(found.__getitem__, STATUSES):
         yield from _section(status, [use for use in survey.uses if use.status == status])
+    if survey.needs_run:
+        yield from _section(NEEDS_RUN, survey.needs_run)
     if survey.problems:
         yield f"Not scanned ({len(survey.problems)})"
         yield from (f"  {where(problem)}  {printable(problem.reason)}" for problem in survey.problems)
@@ -113,6 +122,9 @@ def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
         "files": len(survey.files),
         "summary": counts(survey),
         "uses": [use._asdict() for use in survey.uses],
+        "needs_run": [
+            {key: value for key, value in use._asdict().items() if key != "status"} for use in survey.needs_run
+        ],
         "not_scanned": [problem._asdict() for problem in survey.problems],
         "fixable": [path for path in survey.changes if path not in fixed],
         "fixed": list(fixed),

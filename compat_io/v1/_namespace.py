@@ -48,9 +48,12 @@ class Namespace(types.ModuleType):
         """Legacy code assigns to TensorFlow's modules, and means TensorFlow to see it."""
         here = _path_of(self.__name__)
         path = f"{here}.{name}".lstrip(".")
-        if name.startswith("__") or (not here and name.startswith("_") and isinstance(value, types.ModuleType)):
+        is_module = issubclass(type(value), types.ModuleType)
+        if name.startswith("__") or (is_module and not here and name.startswith("_")):
             super().__setattr__(name, value)
-        elif value is not sys.modules.get(f"{self.__name__}.{name}", MISSING):  # which is an import's doing
+        elif isinstance(value, Gone):
+            vars(self)[name] = value
+        elif not (is_module and (isinstance(value, Namespace) or value is _resolve.resolve(path))):  # else, an import
             behind = [] if _resolve.is_mended(path) else _resolve.modules_behind(here)
             if behind:
                 setattr(behind[0], name, value)
@@ -58,8 +61,6 @@ class Namespace(types.ModuleType):
                 _assigned.add(path)
             else:
                 vars(self)[name] = value
-        elif isinstance(value, Gone) or not isinstance(value, Namespace) or not callable(getattr(self, name, None)):
-            vars(self)[name] = value  # unless a function has its module's name, as arg_scope has
 
     def __delattr__(self, name: str) -> None:
         here = _path_of(self.__name__)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib
+import importlib.util
 import re
 import types
 from typing import Iterator, List, Optional, Tuple
@@ -106,9 +107,10 @@ def _module(name: str, path: str) -> Optional[types.ModuleType]:
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
-        if error.name in _packages.PACKAGES:
+        missing = str(error.name).partition(".")[0]
+        if missing in _packages.PACKAGES and importlib.util.find_spec(missing) is None:
             package = name.partition(".")[0]
-            wanted = package if package in _packages.PACKAGES else str(error.name)
+            wanted = package if package in _packages.PACKAGES else missing
             raise ExtraMissing(_packages.not_installed("tf." + path, wanted)) from None
         if not name.startswith("tensorflow."):
             raise
@@ -139,6 +141,8 @@ def names_under(path: str) -> List[str]:
     short = legacy_names.shorten(path)
     sources = modules_behind(path)
     row = INDEX.get(short + ".*")
+    if row is not None and row.status == NOT_COVERED and resolve(path) is EMPTY:
+        sources = []  # or `import *` would bring in what the other package imports, such as its own `tf`
     if row is not None:
         sources += [resolve(source.module) for source in row.fallback if isinstance(source, Under) and source.module]
     names = {name for source in sources if source is not MISSING for name in dir(source) if name[0] != "_"}

@@ -147,3 +147,12 @@ def test_it_imports_neither_tensorflow_nor_the_code(tmp_path):
         "assert not {'tensorflow', 'numpy'} & set(sys.modules); sys.exit(status)"
     )
     assert "1 use of TensorFlow" in python("-c", script, tmp_path, env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_names_that_only_run_brings_back_are_listed_apart_and_block_nothing(scan):
+    write("a.py", PIPELINE + "import numpy as np\nnp.Inf\n")
+    status, out, _ = scan("--fix", ".")
+    assert status == 0 and "Needs compat-io run, or an edit (1)\n  a.py:5  numpy.Inf\n" in out
+    assert "`compat-io run`, even after `--fix`" in out.splitlines()[-1]
+    report = json.loads(scan("--json", ".")[1])
+    assert len(report["uses"]) == 3 and [use["use"] for use in report["needs_run"]] == ["`numpy.inf`"]

@@ -56,7 +56,7 @@ def test_every_name_in_the_table_resolves(tf):
 def test_every_function_and_class_in_the_table_pickles_by_name(tf):
     for name in filter(available, NAMES):
         value = reach(tf, name)
-        if callable(value):
+        if callable(value) and not isinstance(value, functools.partial):  # two of those are never equal
             assert pickle.loads(pickle.dumps(value)) == value, name
 
 
@@ -90,6 +90,7 @@ def test_every_import_spelling(tf):
 
     from compat_io.v1 import gfile
 
+    assert type(v1.train).__module__ != "compat_io.v1._namespace"  # an import is no assignment
     assert again is tf and tf.compat.v1 is tf and gfile is tf.gfile and lookup is tf.contrib.lookup
     assert Example is example_pb2.Example is tensorflow.train.Example
     assert compat_io.v1.contrib.data.group_by_window is grouping.group_by_window
