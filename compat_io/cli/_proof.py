@@ -1,17 +1,27 @@
 """What ``record``, ``compare`` and ``verify`` share: options, exit status and output."""
 
 import argparse
+import contextlib
 import functools
 import json
 import os
+import re
+import signal
 import sys
+import threading
 import traceback
-from typing import Any, Callable
+from typing import Any, Callable, Iterator, List, Optional, Tuple
 
 from compat_io.errors import CannotRun, UnsupportedError
 from compat_io.verify import DEFAULT_STEPS
+from compat_io.verify.record import script
+from compat_io.verify.record.script.job import Job
 
 Main = Callable[[argparse.Namespace], int]
+
+
+class _Terminated(KeyboardInterrupt):
+    """A signal has asked the command to end. It holds the exit status."""
 
 
 def _steps(text: str) -> int:
@@ -26,12 +36,46 @@ def tolerance(text: str) -> float:
     return float(text)
 
 
-def add_steps(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--steps", type=_steps, metavar="N", help=f"stop after N steps (default: {DEFAULT_STEPS})")
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**32:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0 to {2**32 - 1}, got {text!r}")
+    return int(text)
+
+
+def split_script(words: List[str]) -> Tuple[List[str], Optional[List[str]]]:
+    """Our own arguments, and the script with its arguments if one follows ``--``. FILE.py:FUNC may follow it too."""
+    if words[:1] not in (["record"], ["verify"]) or "--" not in words:
+        return words, None
+    cut = words.index("--")
+    rest = words[cut + 1 :]
+    if not rest or (re.fullmatch(r".+:[\w.]+", rest[0]) and not os.path.exists(rest[0])):
+        return words, None
+    return words[:cut], rest
+
+
+def add_recording(parser: argparse.ArgumentParser) -> None:
+    steps = f"stop after N steps (default: {script.DEFAULT_STEPS} for a script, {DEFAULT_STEPS} for a function)"
+    parser.add_argument("--steps", type=_steps, metavar="N", help=steps)
+    parser.add_argument("--seed", type=_seed, metavar="S", help="a script's random draws follow from S (default: 0)")
+    timeout = f"stop a script after S seconds without a step to record (default: {script.DEFAULT_TIMEOUT:g})"
+    parser.add_argument("--timeout", type=_steps, metavar="S", help=timeout)
+
+
+def refuse(args: argparse.Namespace, options: str, why: str) -> None:
+    """An option that would do nothing is a mistake."""
+    for option in options.split():
+        if getattr(args, option[2:].replace("-", "_")) is not None:
+            raise CannotRun(f"{option} {why}")
+
+
+def script_job(args: argparse.Namespace, legacy: bool) -> Job:
+    steps, timeout = args.steps or script.DEFAULT_STEPS, args.timeout or script.DEFAULT_TIMEOUT
+    return Job(args.script_words, steps, args.seed or 0, timeout, legacy)
 
 
 def add_comparing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--atol", type=tolerance, default=0.0, metavar="X", help="let numbers differ by up to X")
+    parser.add_argument("--atol", type=tolerance, default=0.0, metavar="X", help="let inputs differ by up to X")
+    parser.add_argument("--rtol", type=tolerance, metavar="X", help="let a script's results differ by X of their size")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--html", metavar="OUT", help="also write a page that shows the difference")
 
@@ -46,16 +90,31 @@ def note(args: argparse.Namespace, text: Any) -> None:
     say(f"compat-io {args.command}: {text}", sys.stderr)
 
 
+@contextlib.contextmanager
+def _ending_in_order() -> Iterator[None]:
+    """SIGTERM and SIGHUP unwind the stack, as Ctrl-C does, so that processes and temporary files are cleared away."""
+
+    def end(number: int, frame: object) -> None:
+        raise _Terminated(128 + number)
+
+    with contextlib.ExitStack() as stack:
+        for number in filter(None, (signal.SIGTERM, getattr(signal, "SIGHUP", None))):
+            if threading.current_thread() is threading.main_thread() and signal.getsignal(number) == signal.SIG_DFL:
+                stack.callback(signal.signal, number, signal.signal(number, end))
+        yield
+
+
 def guarded(main: Main) -> Main:
     """Makes every failure exit status 2. Python's own, 1, would say that a difference was found."""
 
     @functools.wraps(main)
     def run(args: argparse.Namespace) -> int:
         try:
-            return main(args)
-        except KeyboardInterrupt:
+            with _ending_in_order():
+                return main(args)
+        except KeyboardInterrupt as stop:
             note(args, "interrupted")
-            return 130
+            return int(stop.args[0]) if isinstance(stop, _Terminated) else 130
         except (CannotRun, UnsupportedError) as error:
             note(args, error)
         except Exception:
@@ -65,17 +124,31 @@ def guarded(main: Main) -> Main:
     return run
 
 
-def report(old: str, new: str, args: argparse.Namespace) -> int:
+def compared(old: str, new: str, args: argparse.Namespace) -> Any:
     from compat_io.verify.compare.comparison import Comparison
-    from compat_io.verify.recording import Recording, replacing
+    from compat_io.verify.compare.scripts import ScriptComparison
+    from compat_io.verify.recording import Recording
 
-    if args.html and os.path.realpath(args.html) in map(os.path.realpath, (old, new)):
+    sides = Recording(old), Recording(new)
+    if all(side.streams for side in sides):
+        return ScriptComparison(*sides, args.atol, args.rtol)
+    if any(side.streams for side in sides):
+        raise CannotRun("one recording is of a script and the other of a function: compare them with --distribution")
+    refuse(args, "--rtol", "is for the results of a script, and these recordings are of functions")
+    return Comparison(*sides, args.atol)
+
+
+def report(comparison: Any, args: argparse.Namespace) -> int:
+    from compat_io.verify.recording import replacing
+
+    if args.html and os.path.realpath(args.html) in (
+        os.path.realpath(side.path) for side in (comparison.old, comparison.new)
+    ):
         raise CannotRun(f"--html {args.html} would overwrite a recording")
-    comparison = Comparison(Recording(old), Recording(new), args.atol)
     if args.html:
         from compat_io.verify.compare.report import page
 
         with replacing(args.html) as file:
             file.write(page(comparison).encode("utf-8", "backslashreplace"))
     say(json.dumps(comparison.as_json(), indent=2) if args.json else comparison)
-    return 0 if comparison.match else 1
+    return 0 if comparison.match else 1 if getattr(comparison, "has_verdict", True) else 2

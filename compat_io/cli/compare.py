@@ -13,4 +13,4 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
-    return _proof.report(args.old, args.new, args)
+    return _proof.report(_proof.compared(args.old, args.new, args), args)

@@ -1,25 +1,51 @@
-"""Save what a pipeline yields."""
+"""Save what a script or a pipeline gives the model."""
 
 import argparse
 import functools
 
 from compat_io.cli import _proof
+from compat_io.errors import CannotRun
 from compat_io.launch.target import Target
 from compat_io.runtime import MODES
 from compat_io.verify import DEFAULT_STEPS
 from compat_io.verify.record import function
+from compat_io.verify.record.script import job as script_job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("target", metavar="FILE.py:FUNC", help="a function that returns a dataset, iterator or tensors")
+    parser.usage = "%(prog)s -o OUT.npz [options] (FILE.py:FUNC | -- SCRIPT [ARGS ...] | -- -m MODULE [ARGS ...])"
+    parser.add_argument(
+        "target", metavar="FILE.py:FUNC", nargs="?", help="a function that returns a dataset, iterator or tensors"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="OUT.npz")
-    _proof.add_steps(parser)
+    _proof.add_recording(parser)
     parser.add_argument("--mode", choices=MODES, help="default: COMPAT_IO_MODE, else what the file runs under")
-    parser.add_argument("--legacy", action="store_true", help="import the file as `run` would")
+    parser.add_argument("--legacy", action="store_true", help="give the code the drop-in, as `run` would")
+
+
+def _script(args: argparse.Namespace) -> int:
+    from compat_io.verify.recording import Recording
+
+    _proof.refuse(args, "--mode", "is for a function: a script chooses its own mode")
+    script_job.record(_proof.script_job(args, args.legacy), args.output)
+    recording = Recording(args.output)
+    _proof.say(f"Recorded {recording} in {args.output}")
+    for stream in recording.streams:
+        _proof.say(f"  {stream}: {stream.steps}")
+    if recording.header["stopped"] == "timeout":
+        _proof.note(
+            args, "the timeout stopped the script before training had had its steps, so this will match nothing"
+        )
+    return 0
 
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
+    if bool(args.target) == bool(args.script_words):
+        raise CannotRun("give either FILE.py:FUNC, or -- and a script")
+    if args.script_words:
+        return _script(args)
+    _proof.refuse(args, "--seed --timeout", "is for a script, which goes after --")
     job = function.Job(Target(args.target), args.output, args.steps, args.mode, args.legacy)
     status = function.record(job, functools.partial(_proof.note, args))
     if status is not None:  # another process has made the recording, and has reported it

@@ -4,7 +4,7 @@ import glob
 import os
 import subprocess
 import sys
-from typing import Dict, Optional, Sequence
+from typing import Any, Dict, Optional, Sequence
 
 from compat_io.errors import CannotRun
 from compat_io.runtime import VARIABLE
@@ -19,7 +19,8 @@ def _holds_installed_packages(folder: str) -> bool:
 
 def _foreign_environment() -> Dict[str, str]:
     """This environment, less what would lead another interpreter to this one's packages."""
-    ours = (VARIABLE, "PYTHONHOME", "PYTHONEXECUTABLE", "__PYVENV_LAUNCHER__", "PYTHONPATH")
+    # Importing TensorFlow 2 sets TF2_BEHAVIOR, which would turn eager mode on in 1.15.
+    ours = (VARIABLE, "TF2_BEHAVIOR", "PYTHONHOME", "PYTHONEXECUTABLE", "__PYVENV_LAUNCHER__", "PYTHONPATH")
     environment = {name: value for name, value in os.environ.items() if name not in ours}
     folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     kept = [folder for folder in folders if folder and not _holds_installed_packages(folder)]
@@ -28,15 +29,21 @@ def _foreign_environment() -> Dict[str, str]:
     return environment
 
 
-def command(words: Sequence[str], python: Optional[str] = None) -> int:
-    """Runs ``compat-io WORDS`` and returns its exit status. All that it prints goes to standard error."""
+def start(
+    words: Sequence[str], python: Optional[str], variables: Dict[str, str], **options: Any
+) -> "subprocess.Popen[bytes]":
+    """Starts ``compat-io WORDS``, with more environment variables and with ``options`` for Popen."""
     interpreter = [os.path.expanduser(python), "-B"] if python else [sys.executable]
-    environment = _foreign_environment() if python else dict(os.environ)
-    environment.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    environment = {"TF_CPP_MIN_LOG_LEVEL": "2", **(_foreign_environment() if python else os.environ), **variables}
     try:
-        process = subprocess.Popen([*interpreter, _LAUNCHER, *words], env=environment, stdout=2)
+        return subprocess.Popen([*interpreter, _LAUNCHER, *words], env=environment, **options)
     except OSError as error:
         raise CannotRun(f"cannot run {python}: {error.strerror}; give the path of a python executable") from None
+
+
+def command(words: Sequence[str], python: Optional[str] = None) -> int:
+    """Runs ``compat-io WORDS`` and returns its exit status. All that it prints goes to standard error."""
+    process = start(words, python, {}, stdout=2)
     try:
         return process.wait()
     except KeyboardInterrupt:

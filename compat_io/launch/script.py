@@ -25,6 +25,15 @@ class Script:
         if not is_module and not os.path.exists(words[0]):
             raise CannotRun(f"can't open file {words[0]!r}: no such file or directory")
         self.words, self.is_module = list(words), is_module
+        #: What is the user's own code even if it is installed: the folder of a script, or the package of a module.
+        self.folder = os.getcwd() if is_module else os.path.dirname(os.path.realpath(words[0]))
+        self.packages = [words[0].partition(".")[0]] if is_module else []
+
+    @classmethod
+    def from_words(cls, words: Sequence[str]) -> "Script":
+        """From all that would follow ``python``, ``-m`` included."""
+        is_module = list(words[:1]) == ["-m"]
+        return cls(words[is_module:], is_module)
 
     def run(self, legacy: bool = True, packages: Sequence[str] = ()) -> None:
         """Makes it the process's ``__main__``. With ``legacy``, it and ``packages`` get the drop-in."""
@@ -39,13 +48,13 @@ class Script:
         sys.modules["__main__"] = main
         _hide_own_frames()
         if self.is_module:
-            redirect.start_in(os.getcwd(), legacy, [*packages, name.partition(".")[0]])
+            redirect.start_in(self.folder, legacy, [*packages, *self.packages])
             _run_module(name)
         elif pkgutil.get_importer(name) is not None:  # a folder or a zip file
             redirect.start_in(os.path.abspath(name), legacy, packages)
             _run_module("__main__")
         else:
-            redirect.start_in(os.path.dirname(os.path.realpath(name)), legacy, packages)
+            redirect.start_in(self.folder, legacy, packages)
             _run_file(name, main)
 
 

@@ -1,4 +1,4 @@
-"""The recording file, format version 1. docs/recording-format.md is its specification."""
+"""The recording file. docs/recording-format.md is its specification."""
 
 import contextlib
 import functools
@@ -14,10 +14,11 @@ import numpy as np
 
 from compat_io._types import Array
 from compat_io.errors import CannotRun
-from compat_io.verify.fields import NUMBERS, Field, Step
+from compat_io.verify.fields import NUMBERS, Field, Path, Step, name_of
 
 FORMAT = "compat_io.recording"
-VERSION = 1
+#: The newest version, which adds streams. A file that has none is still written as version 1.
+VERSION = 2
 # Steps share blocks because a zip's index, an entry a member, is held in memory.
 _BLOCK_BYTES = 1 << 20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, TypeError, ValueError, OverflowError)
@@ -55,8 +56,9 @@ def _payload(dtype: str, array: Array) -> List[bytes]:
 class Writer:
     """Appends steps to an open zip. The recording is whole once ``finish`` has been called."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: zipfile.ZipFile, prefix: str = "") -> None:
+        self._archive, self._prefix = archive, prefix
+        self.streams: List[Tuple[Writer, Dict[str, object]]] = []
         self._pending = bytearray()
         self._blocks = 0
         self.steps = 0
@@ -67,7 +69,7 @@ class Writer:
 
     def _flush(self) -> None:
         if self._pending:
-            self._member(f"block{self._blocks}", self._pending)
+            self._member(f"{self._prefix}block{self._blocks}", self._pending)
             self._pending = bytearray()
             self._blocks += 1
 
@@ -84,9 +86,19 @@ class Writer:
         if len(self._pending) >= _BLOCK_BYTES:
             self._flush()
 
-    def finish(self, ended: bool, **origin: object) -> None:
+    def stream(self, **about: object) -> "Writer":
+        """A series of steps of its own in the same file, for one source or result of a script."""
+        self.streams.append((Writer(self._archive, f"stream{len(self.streams)}/"), about))
+        return self.streams[-1][0]
+
+    def flushed(self) -> Dict[str, object]:
         self._flush()
-        header = {"format": FORMAT, "version": VERSION, "steps": self.steps, "blocks": self._blocks, "ended": ended}
+        return {"steps": self.steps, "blocks": self._blocks}
+
+    def finish(self, ended: bool, **origin: object) -> None:
+        header = {"format": FORMAT, "version": 1, **self.flushed(), "ended": ended}
+        if self.streams:
+            header.update(version=2, streams=[{**about, **stream.flushed()} for stream, about in self.streams])
         self._member("header", json.dumps({**header, **origin}).encode())
 
 
@@ -144,6 +156,8 @@ def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
 class Recording:
     """A recording on disk. Each iteration reads it afresh, a block at a time."""
 
+    _prefix = ""
+
     def __init__(self, path: str) -> None:
         self.path = path
         with self._open() as archive:
@@ -160,6 +174,10 @@ class Recording:
             self.steps = int(header["steps"])
             #: Whether the pipeline came to its end, or was stopped with more to give.
             self.ended = bool(header["ended"])
+            #: A script's sources and results. The recording of a function has none, and holds its steps itself.
+            self.streams = [Stream(self, number) for number in range(len(header.get("streams", ())))]
+            self.inputs = [stream for stream in self.streams if stream.header["kind"] != "result"]
+            self.results = [stream for stream in self.streams if stream.header["kind"] == "result"]
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[zipfile.ZipFile]:
@@ -182,7 +200,7 @@ class Recording:
         with self._open() as archive:
             count = 0
             for number in range(self.header["blocks"]):
-                block = io.BytesIO(_read_member(archive, f"block{number}"))
+                block = io.BytesIO(_read_member(archive, f"{self._prefix}block{number}"))
                 for line in iter(block.readline, b""):
                     step = dict(_read_field(block, entry) for entry in json.loads(line))
                     if not step:
@@ -194,7 +212,33 @@ class Recording:
 
     def __str__(self) -> str:
         origin = "{}, TensorFlow {}, {} mode".format(*map(self.header.get, ("target", "tensorflow", "mode")))
-        return f"{origin}, {counted(self.steps, 'step')}{'' if self.ended else ' (stopped there)'}"
+        steps = counted(self.header["trained"], "training step") if self.streams else counted(self.steps, "step")
+        return f"{origin}, {steps}{'' if self.ended else ' (stopped there)'}"
+
+
+#: A stream's kind, its key, and whether it is from runs that train.
+StreamId = Tuple[str, str, bool]
+
+
+class Stream(Recording):
+    """The reads of one source of a script, or the values of one result."""
+
+    def __init__(self, whole: Recording, number: int) -> None:
+        self.path, self._prefix = whole.path, f"stream{number}/"
+        self.header = whole.header["streams"][number]
+        self.steps = int(self.header["steps"])
+        self.ended = self.steps < whole.header["limit"]
+        self.id: StreamId = (self.header["kind"], self.header["key"], self.header["trains"])
+
+    def name_of(self, path: Path) -> str:
+        if self.header["kind"] == "feed":
+            return f"the feed of {self.header['fields'].get(path[0], path[0])}"
+        return f"{name_of(path)} of {self.header['where']}"
+
+    def __str__(self) -> str:
+        kind = self.header.get("role") or self.header["kind"].replace("feed", "feeds")
+        places = ", ".join(dict.fromkeys(self.header.get("fields", {}).values())) or self.header["where"]
+        return f"the {kind} {'of' if kind == 'feeds' else 'at'} {places}" + ("" if self.id[2] else ", outside training")
 
 
 def counted(number: int, noun: str) -> str:

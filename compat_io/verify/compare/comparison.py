@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Any, Container, Dict, List, NamedTuple, Optional, Tuple
+from typing import Any, Callable, Container, Dict, Generic, List, NamedTuple, Optional, Tuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from compat_io.verify.compare.differences import gaps, unequal
 from compat_io.verify.fields import Field, Path, Step, name_of, same_layout
 from compat_io.verify.recording import Recording, counted
 
+R = TypeVar("R", bound=Recording)
 #: How many differing steps of a field are diagnosed, beside those where the difference grows.
 _SAMPLES = 4
 #: Causes that rest on statistics, and so can miss a picture that is flat or all fine detail.
@@ -26,8 +27,8 @@ class _Sample(NamedTuple):
 class FieldDifference:
     """How one field differs, over all steps."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = name_of(path)
+    def __init__(self, name: str) -> None:
+        self.name = name
         self.steps = self.values = self.differing = 0
         #: None where no two numbers differ, and infinite where NaN or infinity meets something else.
         self.largest: Optional[float] = None
@@ -69,7 +70,7 @@ class FieldDifference:
         explained, unexplained = showing(_STATISTICAL), showing({"unknown"})
         missed = len(unexplained) <= len(explained) and self._worst(unexplained) <= 2 * self._worst(explained)
         found = [finding for sample in self._samples for finding in sample.findings]
-        return _one_of_each([finding for finding in found if not (missed and finding.cause == "unknown")])
+        return one_of_each([finding for finding in found if not (missed and finding.cause == "unknown")])
 
     @property
     def share(self) -> Optional[float]:
@@ -99,7 +100,7 @@ class FieldDifference:
         }
 
 
-def _one_of_each(findings: List[Finding]) -> List[Finding]:
+def one_of_each(findings: List[Finding]) -> List[Finding]:
     """The first finding of each cause, with ``unknown`` last."""
     first: Dict[str, Finding] = {}
     for finding in findings:
@@ -107,11 +108,11 @@ def _one_of_each(findings: List[Finding]) -> List[Finding]:
     return sorted(first.values(), key=lambda finding: finding.cause == "unknown")
 
 
-class Comparison:
+class Comparison(Generic[R]):
     """The outcome of comparing ``old`` with ``new``. Steps are counted from 0."""
 
-    def __init__(self, old: Recording, new: Recording, atol: float = 0.0) -> None:
-        self.old, self.new, self.atol = old, new, atol
+    def __init__(self, old: R, new: R, atol: float = 0.0, name: Callable[[Path], str] = name_of) -> None:
+        self.old, self.new, self.atol, self._name = old, new, atol, name
         self.steps = min(old.steps, new.steps)
         self.steps_differing = 0
         #: The first step that differs, and the field, which is None where one side lacks the step.
@@ -135,12 +136,12 @@ class Comparison:
                 differing.append(path)
                 continue
             if path not in self._fields:
-                self._fields[path] = FieldDifference(path)
+                self._fields[path] = FieldDifference(self._name(path))
             if self._fields[path].add(number, old[path], new[path], self.atol):
                 differing.append(path)
         if differing:
             self.steps_differing += 1
-            self.first = self.first or (number, name_of(differing[0]))
+            self.first = self.first or (number, self._name(differing[0]))
 
     def _explain(self) -> List[Finding]:
         found = [finding for field in self.fields for finding in field.findings]
@@ -149,7 +150,7 @@ class Comparison:
             if order:  # then steps do not hold the same examples, and what their fields showed means nothing
                 found = [order, *(finding for finding in found if finding.cause == "dtype")]
         whole = [self._nesting, *found, length.explain(self.old, self.new)]
-        return _one_of_each([finding for finding in whole if finding])
+        return one_of_each([finding for finding in whole if finding])
 
     @property
     def match(self) -> bool:

@@ -5,16 +5,19 @@ import difflib
 import html
 import io
 import itertools
-from typing import Any, Iterator, List, Optional, Sequence
+from typing import Any, Iterator, List, Optional, Sequence, Union
 
 import numpy as np
 from PIL import Image
 
 from compat_io._types import Array
+from compat_io.verify.compare import plot
 from compat_io.verify.compare.comparison import Comparison, FieldDifference
 from compat_io.verify.compare.differences import gaps, unequal
 from compat_io.verify.compare.pictures import as_pictures
+from compat_io.verify.compare.scripts import ScriptComparison
 from compat_io.verify.fields import Field, rows, same_layout
+from compat_io.verify.recording import Recording
 
 _FIELDS, _PICTURES, _ROWS, _TOKENS, _LETTERS, _SIDE = 12, 3, 12, 60, 200, 512
 #: Black for no difference, then from purple to pale yellow.
@@ -150,7 +153,16 @@ def _section(field: FieldDifference, atol: float) -> Iterator[str]:
         yield from _tokens(old, new)
 
 
-def page(comparison: Comparison) -> str:
+def _script(comparison: ScriptComparison) -> Iterator[str]:
+    yield _tag("h2", "inputs")
+    for each in comparison.inputs:
+        yield _tag("p", f"{each.old}: {each.steps_differing} of {each.steps} steps differ")
+    yield _tag("p", comparison.coverage(), "note")
+    for curves in comparison.results:
+        yield _tag("h2", curves.stream) + _tag("p", curves.figures(), "note") + plot.svg(curves)
+
+
+def page(comparison: Union[Comparison[Recording], ScriptComparison]) -> str:
     parts = [_HEAD, _tag("h1", comparison.verdict(), "match" if comparison.match else "")]
     parts += [_tag("p", f"old: {comparison.old}", "note"), _tag("p", f"new: {comparison.new}", "note")]
     parts += [f'<p class="finding">{_tag("b", each.cause)} {_tag("span", each)}</p>' for each in comparison.findings]
@@ -158,4 +170,6 @@ def page(comparison: Comparison) -> str:
         parts += _section(field, comparison.atol)
     if len(comparison.fields) > _FIELDS:
         parts.append(_tag("p", "Also different: " + ", ".join(each.name for each in comparison.fields[_FIELDS:])))
+    if isinstance(comparison, ScriptComparison):
+        parts += _script(comparison)
     return "\n".join([*parts, "</html>\n"])

@@ -1,0 +1,126 @@
+"""Where the script recorder takes hold of TensorFlow. This module only finds the places; it changes nothing."""
+
+import importlib
+from typing import Any, List, NamedTuple, Tuple
+
+from compat_io._tf import dropin
+from compat_io._tf.release import tf
+from compat_io._types import Graph, Operation, Symbol, Tensor
+
+
+class Point(NamedTuple):
+    """An attribute of a class or a module."""
+
+    owner: Symbol
+    name: str
+
+
+def _points(*paths: str) -> List[Point]:
+    """Those of ``module:Class.attribute``, under tensorflow.python, that this release has."""
+    found = []
+    for path in paths:
+        module, _, inside = path.partition(":")
+        *classes, name = inside.split(".")
+        try:
+            owner: Any = importlib.import_module("tensorflow.python." + module)
+        except ImportError:
+            continue
+        owner = getattr(owner, classes[0], None) if classes else owner
+        if owner is not None and hasattr(owner, name):
+            found.append(Point(owner, name))
+    return found
+
+
+#: Called for nearly every op that a graph gets, with its type and then its inputs and attributes by name.
+NEW_OP = _points("framework.op_def_library:_apply_op_helper", "framework.op_def_library:OpDefLibrary._apply_op_helper")[
+    0
+]
+GET_SEED = _points("framework.random_seed:get_seed")[0]
+#: ``Session.run``, once its fetches are a flat list and its feeds are arrays of the right type.
+RUN = _points("client.session:BaseSession._do_run")[0]
+MAKE_CALLABLE = _points("client.session:BaseSession.make_callable")[0]
+#: How tf.keras runs a graph.
+CALLABLE_FROM_OPTIONS = _points("client.session:BaseSession._make_callable_from_options")
+GET_NEXT = _points("data.ops.iterator_ops:Iterator.get_next")[0]
+GRADIENTS = _points("ops.gradients_util:_GradientsHelper", "ops.gradients_impl:_GradientsHelper")[:1] or [
+    *_points("ops.gradients:gradients"),
+    Point(tf, "gradients"),
+]
+#: Gives a dataset its last options, as an iterator is made for it.
+LAST_OPTIONS = _points("data.ops.dataset_ops:DatasetV2._apply_debug_options")
+NEW_RUNNER = _points("training.queue_runner_impl:QueueRunner.__init__")[0]
+NEW_TIMER = _points("training.basic_session_run_hooks:SecondOrStepTimer.__init__")[0]
+SUPERVISOR_THREADS = _points("training.supervisor:Supervisor.start_standard_services")[0]
+NEW_EVENT_FILE = _points("summary.writer.event_file_writer:EventFileWriter.__init__")[0]
+NEW_EXPORT = _points(
+    "saved_model.builder_impl:_SavedModelBuilder.__init__", "saved_model.builder_impl:SavedModelBuilder.__init__"
+)[0]
+CHECKPOINT_READERS = _points(
+    "training.py_checkpoint_reader:CheckpointReader", "pywrap_tensorflow_internal:CheckpointReader.__init__"
+)[:1]
+#: One of these comes before an eager program has read a dataset, or has anything to save.
+EAGER_WORK = _points(
+    "data.ops.iterator_ops:OwnedIterator.__init__",
+    "data.ops.iterator_ops:IteratorV2.__init__",
+    "data.ops.iterator_ops:EagerIterator.__init__",
+    "ops.resource_variable_ops:ResourceVariable._init_from_args",
+    "ops.summary_ops_v2:create_file_writer",
+    "ops.summary_ops_v2:ResourceSummaryWriter.__init__",
+)
+
+_file_io = importlib.import_module("tensorflow.python.lib.io.file_io")
+#: The compiled functions behind ``tf.gfile``, such as ``DeleteFile``. Each takes its paths first, as bytes or text.
+FILES: Symbol = getattr(_file_io, "_pywrap_file_io", None) or _file_io.pywrap_tensorflow
+dataset_ops: Symbol = dropin.installed("python.ops.gen_dataset_ops")
+queue_size: Symbol = getattr(dropin.installed("python.ops.gen_data_flow_ops"), "queue_size_v2", None) or (
+    dropin.installed("python.ops.gen_data_flow_ops")._queue_size_v2
+)
+Session: Symbol = RUN.owner
+
+
+def fed_tensor(key: Any) -> Tensor:
+    """The tensor behind a key of the feeds that ``RUN`` gets."""
+    return key.deref() if hasattr(key, "deref") else key
+
+
+def feed_functions(runner: Symbol) -> List[Any]:
+    """For each enqueue op, the function that gives its feeds, or None. ``numpy_input_fn``'s runner has them."""
+    return list(getattr(runner, "_feed_fns", None) or [None] * len(runner.enqueue_ops))
+
+
+def has_own_loop(runner: Symbol) -> bool:
+    """Whether a queue runner is of a subclass that does more than run its ops."""
+    return type(runner)._run is not NEW_RUNNER.owner._run and not hasattr(runner, "_feed_fns")
+
+
+def is_eager_program() -> bool:
+    """Whether the caller runs eagerly, or is being traced for a caller that does."""
+    ops = importlib.import_module("tensorflow.python.framework.ops")
+    if hasattr(ops, "executing_eagerly_outside_functions"):
+        return bool(ops.executing_eagerly_outside_functions())
+    return bool(getattr(tf, "executing_eagerly", bool)())
+
+
+class _InPlaceOf:
+    """An op, to a generated wrapper that thinks it made one of another type and asks for its attributes."""
+
+    def __init__(self, op: Operation) -> None:
+        self.outputs, self.inputs = op.outputs, op.inputs
+
+    def get_attr(self, name: str) -> None:
+        return None
+
+
+def op_made(result: Tuple[Any, ...]) -> Operation:
+    """The op in what ``NEW_OP`` returns."""
+    return result[2]
+
+
+def as_result(tensor: Tensor) -> Tuple[Any, ...]:
+    """What ``NEW_OP`` is to return, for its caller to get ``tensor``."""
+    made = (None, False, _InPlaceOf(tensor.op))
+    return made if isinstance(NEW_OP.owner, type) else (*made, [tensor])
+
+
+def is_function(graph: Graph) -> bool:
+    return bool(graph.building_function)

@@ -1,0 +1,13 @@
+"""Recording a whole script. This package patches TensorFlow and Python, in a process that it starts for the purpose.
+
+``job`` starts that process and cleans up after it, and ``inside`` is its main function. ``sessions`` sees each
+``Session.run`` and ``tape`` keeps what it read. ``seeds``, ``datasets`` and ``queues`` take chance and timing out of
+the run. ``guards`` keeps the user's checkpoints, exports and event files safe, in a ``shadow`` folder.
+
+The patches go in as soon as TensorFlow has been imported, which may be in the middle of importing any module of
+compat_io. So they import nothing above ``_tf`` until a session runs.
+"""
+
+#: Where a script is stopped unless told otherwise: after this many training steps, or seconds without a step to record.
+DEFAULT_STEPS = 20
+DEFAULT_TIMEOUT = 120.0

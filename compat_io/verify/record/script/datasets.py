@@ -1,0 +1,58 @@
+"""Takes timing out of tf.data: each element is made when it is asked for, in the order that is defined."""
+
+from typing import Any, Callable, Dict, Optional
+
+from compat_io._tf import patch_points, tf
+from compat_io._tf.patch_points import dataset_ops as ops
+from compat_io._types import Dataset, Tensor
+from compat_io.verify.record.script.patching import Plain, around
+
+Keywords = Dict[str, Any]
+#: Makes the op that was asked for, with its keywords as they are now.
+Make = Callable[[], Tensor]
+
+
+def _picked(keywords: Keywords, names: str) -> Keywords:
+    wanted = [*names.split(), "output_types", "output_shapes"]
+    return {name: keywords[name] for name in wanted if name in keywords}
+
+
+def _barrier(dataset: Tensor, keywords: Keywords) -> Tensor:
+    """A step that changes nothing, but keeps the optimiser from fusing its neighbours.
+
+    Fused, ``map`` and ``batch`` read ahead on a thread, and ``shuffle`` and ``repeat`` give another order on 1.15.
+    """
+    return ops.take_dataset(dataset, 2**62, **_picked(keywords, ""))
+
+
+def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
+    """What stands for a new dataset op, or None if it is to be made as it is. ``keywords`` may be changed."""
+    kind = op_type.replace("Experimental", "").replace("Legacy", "").partition("Dataset")[0]
+    if kind in ("Map", "Shuffle"):
+        return _barrier(make(), keywords)
+    if kind == "Prefetch":
+        return _barrier(keywords["input_dataset"], keywords)
+    if kind == "ParallelMap":
+        same = "input_dataset other_arguments f use_inter_op_parallelism preserve_cardinality"
+        return ops.map_dataset(**_picked(keywords, same))
+    if kind == "ParallelInterleave":
+        return ops.interleave_dataset(**_picked(keywords, "input_dataset other_arguments f cycle_length block_length"))
+    if kind == "ShuffleAndRepeat":
+        shuffled = ops.shuffle_dataset(**_picked(keywords, "input_dataset buffer_size seed seed2"))
+        return ops.repeat_dataset(shuffled, **_picked(keywords, "count"))
+    # The rest, such as map_and_batch, have no plain form that yields the same. One call at a time keeps the order.
+    for name in {"num_parallel_calls", "num_parallel_batches"} & set(keywords):
+        keywords[name] = 1
+    return None
+
+
+def stop_reading_ahead() -> None:
+    """Later releases add a prefetch of their own, unless the autotuner is off."""
+    for point in patch_points.LAST_OPTIONS:
+
+        @around(*point)
+        def last_options(plain: Plain, dataset: Dataset) -> Dataset:
+            options = tf.data.Options()
+            options.autotune.enabled = False
+            options.deterministic = True
+            return plain(dataset).with_options(options)

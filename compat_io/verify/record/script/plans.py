@@ -1,0 +1,153 @@
+"""What one ``Session.run`` reads and computes, worked out from its graph."""
+
+import re
+import weakref
+from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
+
+from compat_io._tf import v1
+from compat_io._types import Graph, Nest, Operation, Tensor
+from compat_io.verify.record.script.sites import Site
+
+_READS = ("IteratorGetNext", "QueueDequeue", "ReaderRead")
+_UPDATES = re.compile(r"(Resource)?(Sparse)?(Apply|Scatter|Assign|Keras)")
+_OPTIMIZES = re.compile(r"(Resource)?(Sparse)?Apply")
+_VARIABLES = {"Variable", "VariableV2", "VarHandleOp"}
+_PASSES_A_HANDLE = {"Switch", "RefSwitch", "Identity", "RefIdentity", "Enter", "RefEnter"}
+#: A run with one of these moves data about, and shows none of it to the model.
+_HOUSEKEEPING = ("MakeIterator", "QueueEnqueue", "InitializeTable", "LookupTableImport", "Save", "Restore")
+#: The inputs, of each op that writes or reads a checkpoint, that are paths.
+CHECKPOINT_PATHS = {"Save": 1, "SaveSlices": 1, "SaveV2": 1, "MergeV2Checkpoints": 2}
+RESTORES = {"Restore", "RestoreSlice", "RestoreV2"}
+
+
+class Notes:
+    """What was seen as a graph was built."""
+
+    def __init__(self) -> None:
+        #: By op name, in the order in which the ops were made.
+        self.sites: Dict[str, Site] = {}
+        #: By the name of an IteratorGetNext op, the element as the user's code got it.
+        self.elements: Dict[str, Nest] = {}
+        #: The name of each scalar that gradients were taken of, with the names of the gradients' ops.
+        self.losses: List[Tuple[str, Set[str]]] = []
+        self.plans: Dict[Tuple[Tuple[str, ...], ...], Plan] = {}
+
+
+_notes: "weakref.WeakKeyDictionary[Graph, Notes]" = weakref.WeakKeyDictionary()
+
+
+def notes(graph: Graph) -> Notes:
+    if graph not in _notes:
+        _notes[graph] = Notes()
+    return _notes[graph]
+
+
+class Source(NamedTuple):
+    op: Operation
+    element: Nest
+
+
+def _root(tensor: Tensor) -> Operation:
+    while tensor.op.type in _PASSES_A_HANDLE:
+        tensor = tensor.op.inputs[0]
+    return tensor.op
+
+
+def _is_copy(tensor: Tensor, original: Tensor) -> bool:
+    """As the op that slim trains with is of the loss."""
+    while tensor is not original and tensor.op.type in ("Identity", "CheckNumerics"):
+        tensor = tensor.op.inputs[0]
+    return tensor is original
+
+
+def _is_float_scalar(tensor: Tensor) -> bool:
+    """As far as the graph knows. The value has the last word."""
+    return bool(tensor.dtype.base_dtype.is_floating and tensor.shape.ndims in (0, None))
+
+
+def _seeds_of(op: Operation) -> List[int]:
+    attributes = op.node_def.attr
+    return [attributes[name].i for name in ("seed", "seed2")] if "seed2" in attributes else []
+
+
+class Plan:
+    """For one set of fetches and feeds. Lists of ops and tensors are in the order in which they were made."""
+
+    def __init__(self, graph: Graph, roots: Sequence[Tensor], fetched: Sequence[Tensor], fed: Sequence[Tensor]) -> None:
+        from compat_io.bridge import reading
+        from compat_io.runtime.graph import ancestors
+
+        self._graph, self._fed = graph, fed
+        self.ops = ops = ancestors(roots, fed)
+        self._order = {op: place for place, op in enumerate(graph.get_operations())}
+        trainable = {
+            getattr(each, "handle", each).op for each in graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
+        }
+        self.uses_model = bool(trainable & ops)
+        updates = [op for op in ops if _UPDATES.match(op.type) and op.inputs and _root(op.inputs[0]) in trainable]
+        losses = [
+            graph.get_tensor_by_name(name) for name, made in notes(graph).losses if made & {op.name for op in ops}
+        ]
+        self.trains = any(_OPTIMIZES.match(op.type) for op in ops) or bool(updates and losses)
+        self.saves = [op for op in ops if op.type in CHECKPOINT_PATHS]
+        self.restores = any(op.type in RESTORES for op in ops)
+        self.fills = reading.filled(ops)
+        self.closes = {_root(op.inputs[0]) for op in ops if op.type.startswith("QueueClose")}
+
+        reads = sorted((op for op in ops if op.type.startswith(_READS)), key=self._order.__getitem__)
+        self.takes = [op for op in reads if not op.type.startswith("Iterator")]
+        shown = self.trains or not any(op.type.startswith(_HOUSEKEEPING) for op in ops)
+        found = [(op, self._element(op)) for op in reads if shown]
+        self.sources = [Source(op, element) for op, element in found if element is not None]
+        self.unfetchable = [op for op, element in found if element is None]
+        self.unseeded = [op for op in ops if _seeds_of(op) == [0, 0]] if shown else []
+        self.inputs = self._sorted([tensor for tensor in fed if shown and self._is_data(tensor, fetched)])
+        losses = list(filter(self._is_free, losses))
+        scalars = [*losses, *(each for each in fetched if not any(_is_copy(each, loss) for loss in losses))]
+        self.results = self._sorted(list({each.name: each for each in filter(_is_float_scalar, scalars)}.values()))
+        self.losses = {each.name for each in losses}
+
+    def _sorted(self, tensors: List[Tensor]) -> List[Tensor]:
+        return sorted(tensors, key=lambda tensor: (self._order[tensor.op], tensor.value_index))
+
+    def _element(self, op: Operation) -> Optional[Nest]:
+        """None inside a cond or a loop, where TensorFlow lets nothing be fetched."""
+        if not self._graph.is_fetchable(op):
+            return None
+        if op.name in notes(self._graph).elements:
+            return notes(self._graph).elements[op.name]
+        return tuple(self._unpacked(each) for each in op.outputs if each.dtype.name != "variant") or None
+
+    def _unpacked(self, output: Tensor) -> Nest:
+        """A queue holds a sparse tensor as a number, which the op after it, or after the next, turns back."""
+        after = [op for op in output.consumers() if op in self.ops]
+        for op in [*after, *(last for first in after for each in first.outputs for last in each.consumers())]:
+            if op.type in ("TakeManySparseFromTensorsMap", "DeserializeManySparse") and op in self.ops:
+                return v1.SparseTensor(*op.outputs)
+        return output
+
+    def _consumers(self, tensor: Tensor) -> Iterator[str]:
+        return (op.type for op in tensor.consumers() if op in self.ops)
+
+    def _is_data(self, tensor: Tensor, fetched: Sequence[Tensor]) -> bool:
+        """Not what the run does not use, the handle that picks an iterator, or a value to be stored in a variable."""
+        ignored = ("IteratorFromStringHandle", "Assign")
+        return tensor.dtype.name != "resource" and not all(kind.startswith(ignored) for kind in self._consumers(tensor))
+
+    def _is_free(self, loss: Tensor) -> bool:
+        """Whether fetching it too needs no other feed, and changes nothing."""
+        from compat_io.runtime.graph import ancestors
+
+        more = ancestors([loss], self._fed) - self.ops
+        harmless = {*_VARIABLES, "ReadVariableOp", "ResourceGather", "Assert"}
+        return bool(self._graph.is_fetchable(loss)) and not any(
+            op.type == "Placeholder" or (op.op_def.is_stateful and op.type not in harmless) for op in more
+        )
+
+
+def plan(graph: Graph, targets: Sequence[Operation], fetched: Sequence[Tensor], fed: Sequence[Tensor]) -> Plan:
+    key = tuple(tuple(sorted(each.name for each in part)) for part in (targets, fetched, fed))
+    plans = notes(graph).plans
+    if key not in plans:
+        plans[key] = Plan(graph, [*targets, *fetched], fetched, fed)
+    return plans[key]

@@ -1,0 +1,81 @@
+"""Gives both sides the same draws. A seed follows from the run's seed and from where the user's code asked for it."""
+
+import hashlib
+import random
+import sys
+import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
+from typing import Any, Dict, Optional, Tuple
+
+import numpy as np
+
+from compat_io.verify.record.script.patching import Plain, around
+from compat_io.verify.record.script.sites import Sites
+
+_LARGEST = 2**31 - 1
+_LIBRARIES = {"tensorflow", "tensorflow_core", "keras", "tf_keras"}
+
+
+class Seeds:
+    def __init__(self, seed: int, sites: Sites) -> None:
+        self._seed, self._sites = seed, sites
+
+    def _hashed(self, text: str) -> int:
+        digest = hashlib.sha256(f"{self._seed} {text}".encode("utf-8", "backslashreplace")).digest()
+        return 1 + int.from_bytes(digest[:8], "big") % (_LARGEST - 1)
+
+    def next(self, kind: str) -> int:
+        return self._hashed(f"{kind} {self._sites.numbered(kind, self._sites.here())}")
+
+    def pin_python(self) -> None:
+        """The global generators, and each generator that would have been seeded by the system."""
+        random.seed(self._seed)
+        np.random.seed(self._seed)
+
+        def seeded(plain: Plain, *args: Any, **kwargs: Any) -> Any:
+            given = [value for value in (*args, *kwargs.values()) if value is not None]
+            return plain(*args, **kwargs) if given else plain(self.next("Python"))
+
+        for owner, name in ((random, "seed"), (np.random, "seed"), (np.random, "default_rng")):
+            if hasattr(owner, name):
+                around(owner, name)(seeded)
+        for owner, name in ((random, "Random"), (np.random, "RandomState")):
+            setattr(owner, name, _seeding(getattr(owner, name), seeded))
+
+        # Keras draws seeds from the global generators, on some releases and not on others.
+        for owner, spare in ((random, random.Random(self._seed)), (np.random, np.random.RandomState(self._seed))):
+
+            @around(owner, "randint")
+            def randint(plain: Plain, *args: Any, _spare: Any = spare, **kwargs: Any) -> Any:
+                caller = str(sys._getframe(2).f_globals.get("__name__")).partition(".")[0]
+                return (_spare.randint if caller in _LIBRARIES else plain)(*args, **kwargs)
+
+    def get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
+        """In place of TensorFlow's. Ops that the user gave one seed still draw alike, as for a picture and its mask."""
+        if op_seed is not None:
+            return self._hashed("graph"), op_seed % _LARGEST
+        caller = sys._getframe(2)
+        # Before 1.14 a dataset's op is made later, with its iterator. This call is where the user asked for it.
+        if ".data." in caller.f_globals["__name__"] and caller.f_code.co_name in ("__init__", "get_seed"):
+            return self._hashed("graph"), self.next("dataset")
+        return None, None
+
+    def pin_op(self, op_type: str, keywords: Dict[str, Any]) -> None:
+        """Seeds a new op that takes seeds and has none. Counting ops is surer than counting calls of ``get_seed``."""
+        if all(
+            isinstance(keywords.get(name, ""), (int, type(None))) and not keywords[name] for name in ("seed", "seed2")
+        ):
+            keywords.update(seed=self._hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
+
+
+def _seeding(real: type, seeded: Plain) -> type:
+    """A subclass of a generator that is never seeded by the system, and that ``isinstance`` takes for the real one."""
+
+    class Kind(type):
+        def __instancecheck__(cls, value: object) -> bool:
+            return isinstance(value, real) if cls is stand_in else super().__instancecheck__(value)
+
+    def start(self: object, *args: Any, **kwargs: Any) -> None:
+        seeded(super(stand_in, self).__init__, *args, **kwargs)
+
+    stand_in: Any = Kind(real.__name__, (real,), {"__init__": start, "__module__": real.__module__})
+    return stand_in

@@ -1,0 +1,66 @@
+"""Where in the user's code something was made. Op names change with the release; this does not."""
+
+import collections
+import os
+import re
+import sys
+from types import FrameType
+from typing import Callable, Dict, NamedTuple, Optional, Tuple
+
+import compat_io
+
+_OURS = os.path.join(os.path.dirname(os.path.realpath(compat_io.__file__)), "")
+#: Frames that only some releases have: comprehensions went with Python 3.12, and AutoGraph makes the others.
+_PASSING = re.compile(
+    r"(tf__)?<?lambda|<(list|dict|set)comp>|<genexpr>|(if|else|loop|extra)_(true|false|body|test)(_\d+)?$"
+)
+
+
+class Site(NamedTuple):
+    #: The module and the function, which stay the same when lines are added above them.
+    scope: str
+    #: The file and the line, to show.
+    where: str
+
+
+NOWHERE = Site("", "outside your code")
+
+
+class Sites:
+    def __init__(self, is_users: Callable[[FrameType], bool]) -> None:
+        self._is_users = is_users
+        self._home = os.getcwd()
+        #: By file, the name to show for it, or None if it is not the user's.
+        self._shown: Dict[str, Optional[str]] = {}
+        self._counts: Dict[Tuple[str, str], int] = collections.Counter()
+
+    def file_of(self, frame: FrameType) -> Optional[str]:
+        file = frame.f_globals.get("__file__")
+        if file and file not in self._shown:
+            path = os.path.realpath(os.path.join(self._home, file))
+            users = not path.startswith(_OURS) and self._is_users(frame)
+            near = path.startswith(os.path.join(os.path.realpath(self._home), ""))
+            self._shown[file] = (
+                (os.path.relpath(path, os.path.realpath(self._home)) if near else path) if users else None
+            )
+        return self._shown[file] if file else None
+
+    def here(self) -> Site:
+        """The innermost of the user's functions that is running."""
+        frame: Optional[FrameType] = sys._getframe(1)
+        where = ""
+        while frame is not None:
+            file, function = self.file_of(frame), frame.f_code.co_name
+            if file is not None:
+                converted = "ag__" in (*frame.f_code.co_freevars, *frame.f_code.co_names)  # its lines are AutoGraph's
+                where = where or ("" if converted else f"{file}:{frame.f_lineno}")
+                if not _PASSING.match(function):
+                    name = function[4:] if function.startswith("tf__") else function
+                    return Site(f"{frame.f_globals.get('__name__')}.{name}", where or f"{file}, in {name}")
+            frame = frame.f_back
+        return NOWHERE
+
+    def numbered(self, kind: str, site: Site) -> str:
+        """A name for the next thing of a kind that a function makes."""
+        self._counts[kind, site.scope] += 1
+        return f"{site.scope}#{self._counts[kind, site.scope]}"

@@ -1,0 +1,40 @@
+"""Records a script on the old side and on the new, for ``compat-io verify -- SCRIPT``."""
+
+import os
+import tempfile
+import time
+from typing import Callable, Optional, Tuple
+
+from compat_io.verify.compare.scripts import ScriptComparison
+from compat_io.verify.record.script import job
+from compat_io.verify.recording import Recording
+
+#: Takes a remark for the user.
+Note = Callable[[str], None]
+
+
+def record(old: job.Job, new: job.Job, folder: str, note: Note) -> Tuple[str, str]:
+    """The paths of the two recordings, which are made in ``folder``."""
+    paths = os.path.join(folder, "old.npz"), os.path.join(folder, "new.npz")
+    started = time.time()
+    for side, path in zip((old, new._replace(since=started)), paths):
+        note(f"running {side}")
+        job.record(side, path)
+    return paths
+
+
+def compare(
+    jobs: Tuple[job.Job, job.Job], paths: Tuple[str, str], atol: float, rtol: Optional[float], note: Note
+) -> ScriptComparison:
+    """Where the sides differ, each is run again: a difference counts only if both repeat themselves."""
+    recordings = [Recording(path) for path in paths]
+    comparison = ScriptComparison(recordings[0], recordings[1], atol, rtol)
+    for name, side, first in zip(("old", "new"), jobs, recordings):
+        if comparison.differing() and comparison.has_verdict:
+            note(f"the sides differ: running {side} again, to see whether it repeats itself")
+            with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
+                path = os.path.join(folder, "again.npz")
+                # Two releases of Python order a set of strings differently, whatever the seed of their hashes.
+                job.record(side._replace(hashing=1), path)
+                comparison.set_aside(name, ScriptComparison(first, Recording(path), atol, rtol))
+    return comparison
