@@ -133,7 +133,7 @@ def modules_behind(path: str) -> List[types.ModuleType]:
 def is_mended(path: str) -> bool:
     """Whether ``tf.<path>`` is ours, in the place of one of the installed release's that it may call."""
     rows = _rows(legacy_names.shorten(path))
-    return any(isinstance(row.mend, Ours) and _applies(row.when) for row, _ in rows)
+    return any(isinstance(row.mend, (Ours, Computed)) and _applies(row.when) for row, _ in rows)
 
 
 def names_under(path: str) -> List[str]:
