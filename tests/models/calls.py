@@ -88,7 +88,10 @@ def run(tf, name, case):
 def main(file):
     tf, found = cases(file)
     assert tf.__version__.startswith("1.15"), "the expected values come from TensorFlow 1.15"
-    arrays = {f"{name}/{n}": array for name in found for n, array in enumerate(run(tf, name, found[name]))}
+    # A name that had left contrib by 1.15 must give what 1.15 gives under its new name: see the file's IN_115.
+    moved = getattr(sys.modules["tests.models.cases." + file], "IN_115", {})
+    results = {name: run(tf, moved.get(name, name), case) for name, case in found.items()}
+    arrays = {f"{name}/{n}": array for name in found for n, array in enumerate(results[name])}
     np.savez_compressed(str(CASES / (file + ".npz")), **arrays)
 
 
