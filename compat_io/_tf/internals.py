@@ -3,7 +3,7 @@
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
 from compat_io._tf.release import has, require, tf, v1
-from compat_io._types import Array, Dataset, Graph, Leaf, Session, Tensor
+from compat_io._types import Array, Dataset, Graph, Leaf, Session, Shape, Tensor
 
 # isort: split
 from tensorflow.core.protobuf import config_pb2
@@ -17,6 +17,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 is_tensor: Callable[[object], bool] = tensor_util.is_tensor
 constant_value: Callable[[Tensor], Array] = tensor_util.constant_value
+#: As much as is known of a shape that is given as a vector.
+constant_shape: Callable[[Tensor], Shape] = tensor_util.constant_value_as_shape
 executing_eagerly: Callable[[], bool] = context.executing_eagerly if has("eager") else lambda: False
 
 

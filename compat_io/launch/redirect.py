@@ -15,6 +15,7 @@ import sysconfig
 from typing import Any, Iterable, Optional, Tuple
 
 from compat_io.launch import revived
+from compat_io.launch.revived import uneven
 from compat_io.launch.revived.table import NAMES
 from compat_io.runtime import startup
 
@@ -73,6 +74,8 @@ class Redirect:
     def install(self) -> "Redirect":
         """Starts redirecting, until ``__exit__`` or the end of the process. Names that are put back stay."""
         revived.install()
+        uneven.judges.append(self.is_users)
+        self._undo.callback(uneven.judges.remove, self.is_users)
         startup.watch_model_packages()
         plain_import, plain_import_module = builtins.__import__, importlib.import_module
         plain_preparation = multiprocessing.spawn.get_preparation_data

@@ -15,6 +15,8 @@ ROWS = (
         mend=Imported(_LEGACY + "rnn_cell")),
     Row("keras.*", why="tf-keras where it is installed, else Keras 3; also spelt `tf.contrib.keras`", when="keras_3",
         mend=Computed("_mends.moved", "keras")),
+    Row("nn.{conv1d_transpose,conv2d_transpose,conv_transpose,atrous_conv2d_transpose,conv2d_backprop_input}",
+        why="the static shape is `output_shape`, as on 1.15", mend=Computed("_mends.convolutions", "with_asked_shape")),
 
     # tf.contrib.rnn
     Row("contrib.rnn.{RNNCell,BasicRNNCell,BasicLSTMCell,LSTMCell,LSTMStateTuple,GRUCell,MultiRNNCell,DropoutWrapper,"

@@ -49,6 +49,9 @@ assert np.math.factorial(4) == 24 and np.safe_eval("[1]") == [1] and average([1,
 assert np.lib.pad([1], 1, "constant").tolist() == [0, 1, 0] and np.lib.arraypad.pad is np.pad
 assert raises(np.AxisError, a.sum, 2) and issubclass(np.VisibleDeprecationWarning, UserWarning)
 
+pairs = np.array([([1, 2], 0), ([3, 4], 1)])
+assert (pairs.dtype, pairs.shape, pairs[1, 0]) == (object, (2, 2), [3, 4]) and np.asarray([[1], []]).shape == (2,)
+assert raises(ValueError, np.array, [[1], []], float)
 pixels = np.fromstring(b"\1\0\2\0", dtype="<u2")
 pixels += 1
 assert pixels.tolist() == [2, 3] and np.fromstring("\xe9a", np.uint8, 2).tolist() == [195, 169]

@@ -125,3 +125,12 @@ def test_a_wrapper_assigned_over_a_mended_name_does_not_call_itself(tf, monkeypa
     crop, fractions = tf.image.central_crop, []
     monkeypatch.setattr(tf.image, "central_crop", lambda image, part: fractions.append(part) or crop(image, part))
     assert tf.image.central_crop(tf.zeros([4, 4, 1]), 0.5).shape == (2, 2, 1) and fractions == [0.5]
+
+
+@pytest.mark.since("1.15")
+def test_slim_has_the_modules_that_it_let_out_on_115(tf):
+    slim = tf.contrib.slim
+    with slim.variable_scope.variable_scope("ball"):
+        assert slim.variable_scope.get_variable_scope().name == "ball"
+    assert slim.nn.relu is tf.nn.relu and slim.ops.GraphKeys is tf.GraphKeys and slim.dtypes.int32 is tf.int32
+    assert slim.summary.scalar is tf.summary.scalar and slim.init_ops.zeros_initializer is tf.zeros_initializer

@@ -54,7 +54,7 @@ def test_json_and_a_blocker(scan):
             "line": 2,
             "name": "tf.contrib.gan.gan_model",
             "status": "not-covered",
-            "why": "model side",
+            "why": "went with contrib",
             "use": "tensorflow-gan",
         }
     ]

@@ -11,13 +11,13 @@ pytestmark = pytest.mark.once_per_python
 class TestDottedName:
     def test_the_four_kinds_with_their_lines(self):
         found = uses(
-            TF + "tf.add(1, 2)\n\nx = tf.placeholder()\ntf.image.resize_images(x)\ntf.contrib.rnn.LSTMCell(3)\n"
+            TF + "tf.add(1, 2)\n\nx = tf.placeholder()\ntf.image.resize_images(x)\ntf.contrib.rnn.GLSTMCell(3)\n"
         )
         assert [(use.line, use.name, use.status) for use in found] == [
             (2, "tf.add", "works"),
             (4, "tf.placeholder", "graph-only"),
             (5, "tf.image.resize_images", "drifts"),
-            (6, "tf.contrib.rnn.LSTMCell", "not-covered"),
+            (6, "tf.contrib.rnn.GLSTMCell", "not-covered"),
         ]
         assert "compat_io.resize" in found[2].use and "keras" in found[3].use
 

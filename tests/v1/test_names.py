@@ -10,7 +10,7 @@ import pytest
 import tensorflow
 
 from compat_io import legacy_names
-from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED
+from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders
 from tests.support import RELEASE, v1
 
 pytestmark = pytest.mark.python_sensitive
@@ -18,6 +18,8 @@ pytestmark = pytest.mark.python_sensitive
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
+if RELEASE < (1, 12):  # there the model side is 1.4's own, which has fewer names
+    NAMES = [name for name in NAMES if INDEX[name] in (*inputs.ROWS, *loaders.ROWS)]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
     r"data\.experimental\.|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
@@ -56,7 +58,8 @@ def test_every_name_in_the_table_resolves(tf):
 def test_every_function_and_class_in_the_table_pickles_by_name(tf):
     for name in filter(available, NAMES):
         value = reach(tf, name)
-        if callable(value) and not isinstance(value, functools.partial):  # two of those are never equal
+        # No two partials are equal, and tf-slim's scale_gradient does not pickle in tf-slim either.
+        if callable(value) and not isinstance(value, functools.partial) and not name.endswith(".scale_gradient"):
             assert pickle.loads(pickle.dumps(value)) == value, name
 
 

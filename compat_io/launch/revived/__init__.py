@@ -15,7 +15,7 @@ from typing import Any, NoReturn, Optional, Sequence
 
 from compat_io._imports import after_import
 from compat_io._types import Symbol
-from compat_io.launch.revived import numpy_names
+from compat_io.launch.revived import numpy_names, uneven
 from compat_io.launch.revived.kinds import Constant, Later, Moved, Source
 from compat_io.launch.revived.table import NAMES, WHOLE
 
@@ -103,6 +103,8 @@ def _complete_numpy() -> None:
         _complete(name)
     numpy = sys.modules["numpy"]
     release = vars(numpy).get("__version__", "0").split(".")[:2]
+    if tuple(map(int, release)) >= (1, 24):
+        uneven.allow_in(numpy)
     if tuple(map(int, release)) >= (2, 3):  # where fromstring has kept only its text mode
         vars(numpy)["fromstring"] = _find(__name__ + ".arrays.fromstring")
 

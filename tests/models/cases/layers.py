@@ -58,3 +58,15 @@ def _(thing):
             return inputs * self.factor
 
     return Scale()(pictures())
+
+
+@calls("nn.{conv1d_transpose,conv2d_transpose,conv_transpose,atrous_conv2d_transpose,conv2d_backprop_input}")
+def _(convolve):
+    rank = 1 if "1d" in convolve.__name__ else 2
+    inputs = tf.placeholder_with_default(pictures(rank), [None, *[4] * rank, 3])
+    kernel, asked = numbers(*[2] * rank, 5, 3), [2, *[4] * rank, 5]
+    if "backprop" in convolve.__name__:
+        output = convolve(asked, kernel, inputs, [1, 1, 1, 1], "SAME")
+    else:
+        output = convolve(inputs, kernel, asked, 1, padding="SAME")
+    return output, output.shape.as_list()

@@ -1,0 +1,35 @@
+"""``np.array`` of rows that differ in length, such as a list of (sentence, label) pairs.
+
+Up to NumPy 1.23 that gave an array of objects, and since then it is an error. Libraries count on the error, so only
+the user's own calls get the array.
+"""
+
+import functools
+import sys
+from types import FrameType, ModuleType
+from typing import Any, Callable, List
+
+from compat_io._types import Array
+
+#: Each says whether a frame runs the user's code.
+judges: List[Callable[[FrameType], bool]] = []
+
+
+def _allowing(plain: Callable[..., Array]) -> Callable[..., Array]:
+    @functools.wraps(plain)
+    def convert(*args: Any, **kwargs: Any) -> Array:
+        try:
+            return plain(*args, **kwargs)
+        except ValueError as error:
+            typed = [*args[1:], kwargs.get("dtype")][0] is not None
+            caller = sys._getframe(1)
+            if typed or "inhomogeneous" not in str(error) or not any(is_users(caller) for is_users in judges):
+                raise
+        return plain(*args[:1], **{**kwargs, "dtype": object})
+
+    return convert
+
+
+def allow_in(numpy: ModuleType) -> None:
+    for name in ("array", "asarray", "asanyarray"):
+        setattr(numpy, name, _allowing(getattr(numpy, name)))
