@@ -3,7 +3,7 @@
 from compat_io._tf import dropin
 from compat_io._types import Symbol
 
-_Extended: Symbol = dropin.installed("python.distribute.mirrored_strategy.MirroredExtended")
+_Extended: Symbol = dropin.installed("python").distribute.mirrored_strategy.MirroredExtended
 
 
 class PerReplicaBatches(_Extended):  # type: ignore[misc]

@@ -83,7 +83,6 @@ ROWS = (
     Row("contrib.linalg.*", NOT_COVERED, _UNTESTED, "`tf.linalg`", fallback=[Under("linalg")]),
     Row("contrib.lite.{TFLiteConverter,TocoConverter,Interpreter}", use="`tf.lite`", fallback=[Under("lite")]),
     Row("contrib.lite.*", NOT_COVERED, _UNTESTED, "`tf.lite`", fallback=[Under("lite")]),
-    Row("contrib.nn.conv1d_transpose", use="`tf.nn`", fallback=[Under("nn")]),
     Row("contrib.nn.nth_element", fallback=[Imported("tensorflow.python.ops.nn_ops")]),
     Row("contrib.proto.{decode_proto,encode_proto}", use="`tf.io`", fallback=[Under("io")]),
     Row("contrib.quantization.{quantize_v2,dequantize}", use="`tf.quantization`",

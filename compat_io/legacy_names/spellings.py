@@ -41,6 +41,7 @@ SPELLINGS = (
     (r"contrib\.summary\.summary(_ops)?", "contrib.summary"),
     (r"contrib\.distribute\.python\.(mirrored|one_device)_strategy", "contrib.distribute"),
     (r"contrib\.cluster_resolver\.python\.training(\.(\w+_)?cluster_resolver)?", "contrib.cluster_resolver"),
+    (r"contrib\.nn(?=\.conv1d_transpose$)", "nn"),
     (r"contrib\.lite\.python\.(lite|interpreter)", "contrib.lite"),
     (r"contrib\.keras(\.(api|python)\.keras)?", "keras"),
     (r"contrib\.learn\.python\.learn", "contrib.learn"),
