@@ -76,6 +76,9 @@ def script_job(args: argparse.Namespace, legacy: bool) -> Job:
 def add_comparing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--atol", type=tolerance, default=0.0, metavar="X", help="let inputs differ by up to X")
     parser.add_argument("--rtol", type=tolerance, metavar="X", help="let a script's results differ by X of their size")
+    parser.add_argument(
+        "--distribution", action="store_true", help="for a port with other random draws: compare how values are spread"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--html", metavar="OUT", help="also write a page that shows the difference")
 
@@ -124,12 +127,21 @@ def guarded(main: Main) -> Main:
     return run
 
 
+def refuse_tolerances(args: argparse.Namespace) -> None:
+    if args.distribution and (args.atol or args.rtol is not None):
+        raise CannotRun(f"{'--atol' if args.atol else '--rtol'} is for comparing values, which --distribution does not")
+
+
 def compared(old: str, new: str, args: argparse.Namespace) -> Any:
     from compat_io.verify.compare.comparison import Comparison
     from compat_io.verify.compare.scripts import ScriptComparison
     from compat_io.verify.recording import Recording
 
     sides = Recording(old), Recording(new)
+    if args.distribution:
+        from compat_io.verify.compare.distribution.comparison import DistributionComparison
+
+        return DistributionComparison(*sides)
     if all(side.streams for side in sides):
         return ScriptComparison(*sides, args.atol, args.rtol)
     if any(side.streams for side in sides):
@@ -146,9 +158,11 @@ def report(comparison: Any, args: argparse.Namespace) -> int:
     ):
         raise CannotRun(f"--html {args.html} would overwrite a recording")
     if args.html:
+        from compat_io.verify.compare.distribution.page import page as spread_page
         from compat_io.verify.compare.report import page
 
         with replacing(args.html) as file:
-            file.write(page(comparison).encode("utf-8", "backslashreplace"))
+            file.write((spread_page if args.distribution else page)(comparison).encode("utf-8", "backslashreplace"))
     say(json.dumps(comparison.as_json(), indent=2) if args.json else comparison)
-    return 0 if comparison.match else 1 if getattr(comparison, "has_verdict", True) else 2
+    passed = comparison.consistent if args.distribution else comparison.match
+    return 0 if passed else 1 if getattr(comparison, "has_verdict", True) else 2

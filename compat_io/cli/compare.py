@@ -13,4 +13,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
+    _proof.refuse_tolerances(args)
     return _proof.report(_proof.compared(args.old, args.new, args), args)

@@ -39,6 +39,8 @@ def _script(args: argparse.Namespace, folder: str) -> int:
     old = new._replace(words=words, python=args.old_python, legacy=not args.old_python)
     note = functools.partial(_proof.note, args)
     paths = script_sides.record(old, new, folder, note)
+    if args.distribution:
+        return _proof.report(_proof.compared(*paths, args), args)
     return _proof.report(script_sides.compare((old, new), paths, args.atol, args.rtol, note), args)
 
 
@@ -48,6 +50,7 @@ def main(args: argparse.Namespace) -> int:
 
     if bool(args.old) == bool(args.script_words):
         raise CannotRun("give either -- and a script, or FILE.py:FUNC")
+    _proof.refuse_tolerances(args)
     with sides.folder_for_recordings(args.keep) as folder:
         if args.script_words:
             return _script(args, folder)

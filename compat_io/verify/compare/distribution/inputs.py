@@ -1,0 +1,201 @@
+"""Comparing one input of the old side with its partner on the new."""
+
+import itertools
+import math
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from compat_io.verify.compare.distribution import chance, links, measures, sample
+from compat_io.verify.compare.distribution.checks import RARE, Both, Check
+from compat_io.verify.compare.distribution.pairing import Pair
+from compat_io.verify.compare.distribution.survey import Survey, surveys
+from compat_io.verify.recording import Stream, counted
+
+#: What each side needs for "consistent". Correlated examples must also be worth ``_WORTH`` independent ones.
+EXAMPLES, STEPS, _WORTH = 256, 10, 8
+#: With fewer steps, nothing shows whether a size is fixed or whether a batch shares a draw.
+_STEPS_FOR_CHECKS = 5
+#: Pictures whose ranges are this many times apart differ in scale, however few they are.
+_SCALE = 20
+#: Links are looked for among this many fields, labels first.
+_LINKED = 8
+
+
+class Difference(NamedTuple):
+    cause: str
+    statistic: str
+    old: object
+    new: object
+    text: str
+
+
+def _plain(cause: str, old: object, new: object, texts: Optional[List[object]] = None) -> Difference:
+    return Difference(cause, cause, old, new, "the {} is {} in old and {} in new".format(cause, *(texts or [old, new])))
+
+
+class FieldPair:
+    def __init__(self, names: Tuple[str, str], old: Survey, new: Survey, batched: bool) -> None:
+        self.names, self.old, self.new, self._batched = names, old, new, batched
+        self.name = " and ".join(dict.fromkeys(names))
+        #: The measured examples. Text and numbers, or fields with other numbers of axes, are not measured.
+        self.both: Optional[Both] = None
+        self.is_measured = old.ranks == new.ranks and ("string" in old.dtype) == ("string" in new.dtype)
+        self.gauge = measures.Gauge(old, new, batched)
+        self.checks: List[Check] = []
+        self.strengths: List[chance.Strength] = []
+
+    def _is_fixed(self, axis: int) -> bool:
+        """On both sides. The batch axis may have a second size, for a short last batch."""
+        most = 2 if self._batched and not axis else 1
+        return all(0 < len(side.axes[axis]) <= most for side in (self.old, self.new))
+
+    def measure(self, old: Tuple[sample.Table, sample.Table], new: Tuple[sample.Table, sample.Table]) -> None:
+        is_float = any(word in self.old.dtype + self.new.dtype for word in ("float", "complex"))
+        self.both = Both(old[0], new[0], is_float and not (self.old.discrete and self.new.discrete))
+        self.checks += self.both.checks(self.gauge.classes)
+        sizes = Both(old[1], new[1])
+        for axis in range(len(self.old.axes)):
+            if not self._is_fixed(axis) and f"size of axis {axis}" in sizes.ranks:
+                self.checks += sizes.spread(f"size of axis {axis}", "shape", "a step's")
+
+    def _outright(self) -> Iterator[Difference]:
+        """What needs no statistics."""
+        old, new = self.old, self.new
+        if old.dtypes != new.dtypes:
+            yield _plain("dtype", old.dtype, new.dtype)
+        settled = min(old.steps, new.steps) >= _STEPS_FOR_CHECKS
+        if old.ranks != new.ranks or any(
+            settled and self._is_fixed(axis) and one[-1] != other[-1]
+            for axis, (one, other) in enumerate(zip(old.axes, new.axes))
+        ):
+            yield _plain("shape", old.shape, new.shape)
+        if old.pictures and new.pictures and old.range and new.range:
+            narrow, wide = sorted(side.high - side.low for side in (old, new))
+            if wide > _SCALE * narrow > 0:
+                yield _plain("range", old.range, new.range, [f"{s.low:.4g} to {s.high:.4g}" for s in (old, new)])
+
+    def strongest(self) -> List[Tuple[chance.Strength, Check]]:
+        return sorted(zip(self.strengths, self.checks), key=lambda each: -each[0].sure)
+
+    @property
+    def differences(self) -> List[Difference]:
+        """The strongest for each measure, the strongest of all first."""
+        found: Dict[str, Difference] = {}
+        for strength, check in self.strongest():
+            if strength.sure > 1:
+                difference = Difference(check.cause, check.statistic, check.old, check.new, check.figures())
+                found.setdefault(check.measure, difference)
+        return [*self._outright(), *found.values()]
+
+    def first_classes(self) -> List[Optional[float]]:
+        """For each side of a label, the class that it stays in for half of its run, if there is one."""
+        if not self.both or measures.CLASS not in self.both.ranks or (self._batched and not self.old.axes):
+            return [None, None]
+        halves = [side[: len(side) // 2 + 1] for side in self.both.sides(self.both.values[measures.CLASS])]
+        return [float(half[0]) if len(half) and (half == half[0]).all() else None for half in halves]
+
+    def rare_classes(self) -> int:
+        """Ids, names and measurements, where hardly a value comes twice, are no classes."""
+        counts = self.both.class_counts() if self.both else np.zeros(0)
+        is_label = self.gauge.one_hot or counts.sum() > 1.5 * np.count_nonzero(counts)
+        return int(np.count_nonzero((counts > 0) & (counts < RARE))) * bool(is_label)
+
+
+class InputPair:
+    def __init__(self, pair: Pair) -> None:
+        self.old, self.new = sides = pair.old, pair.new
+        batched = pair.old.batched or pair.new.batched
+        paths = [[both[side] for both in pair.paths] for side in (0, 1)]
+        found = [surveys(side.source, own, batched) for side, own in zip(sides, paths)]
+        self.fields = [
+            FieldPair((pair.old.name_of(one), pair.new.name_of(other)), old, new, batched)
+            for (one, other), old, new in zip(pair.paths, *found)
+        ]
+        self.is_settings = all(pair.old.is_setting(path) for path in paths[0])
+        # The largest field says how many examples there are: a fed state may have another first axis.
+        main = max(range(len(pair.paths)), key=lambda at: pair.old.first[paths[0][at]].values.size)
+        self._batches = [own[main].examples / side.source.steps for side, own in zip(sides, found)]
+        #: For each side, how many of its first steps are sampled, and how many examples they hold.
+        self.steps = self._common_steps()
+        self.examples = [round(steps * batch) for steps, batch in zip(self.steps, self._batches)]
+        self.correlation: Optional[chance.Correlation] = None
+        self._one_is_mixed = False
+        if min(self.steps) < _STEPS_FOR_CHECKS:
+            return
+        measured = [(field, both) for field, both in zip(self.fields, pair.paths) if field.is_measured]
+        tables = [
+            sample.tables(side.source, [(both[at], field.gauge) for field, both in measured], batched, steps, batch)
+            for at, (side, steps, batch) in enumerate(zip(sides, self.steps, self._batches))
+        ]
+        for (field, _), old, new in zip(measured, *tables):
+            field.measure(old, new)
+        self._link()
+        self._weigh()
+
+    def _common_steps(self) -> List[int]:
+        """A longer recording would reach data that the shorter has not, unless that one holds all its data."""
+        sources = [self.old.source, self.new.source]
+        totals = [source.steps * batch for source, batch in zip(sources, self._batches)]
+        shorter = sources[totals.index(min(totals))]
+        if all(source.ended for source in sources) or (shorter.ended and not isinstance(shorter, Stream)):
+            return [source.steps for source in sources]
+        return [
+            max(1, round(source.steps * min(totals) / total)) if min(totals) else source.steps
+            for source, total in zip(sources, totals)
+        ]
+
+    def _link(self) -> None:
+        varying = [(field, field.both) for field in self.fields if field.both and field.both.ranks]
+        labels_first = sorted(varying, key=lambda each: (not each[0].gauge.classes, len(each[1].class_counts())))
+        rich = [each for each in labels_first if not each[0].gauge.classes][: _LINKED // 2]
+        chosen = [*(each for each in labels_first if each not in rich)][: _LINKED - len(rich)] + rich
+        for (field, one), (partner, other) in itertools.combinations(chosen, 2):
+            if links.are_aligned(one, other):
+                field.checks += links.by_class(one, other, partner.names[0])
+                field.checks += links.correlations(one, other, partner.names[0])
+
+    def _weigh(self) -> None:
+        checks = [check for field in self.fields for check in field.checks if check.cause != "shape"]
+        self.correlation = chance.correlation([check.gap for check in checks])
+        unmixed = [chance.any_correlated([check.gap.sides[side] for check in checks]) for side in (0, 1)]
+        for old, new in (field.first_classes() for field in self.fields):
+            if old != new and (old is not None or unmixed[0]) and (new is not None or unmixed[1]):
+                self.correlation = chance.Correlation(1, True)  # each side may still be in its first file
+                return
+        self._one_is_mixed = not all(unmixed)
+        classes = [check.gap for check in checks if check.cause == "class"]
+        in_one_order = chance.any_correlated([gap.sides[0] for gap in classes]) and not chance.correlation(classes)
+        if self.correlation and in_one_order:
+            self.correlation = self.correlation._replace(slow=False)
+
+    def judge(self, checks: int) -> None:
+        """``checks`` counts those of all inputs."""
+        # That only one side is well mixed shows in every step, however slowly the other moves through its data.
+        of_order = chance.Correlation(math.inf, False) if self.correlation and self._one_is_mixed else self.correlation
+        for field in self.fields:
+            field.strengths = [
+                chance.strength(each.gap, checks, of_order if each.cause == "shuffle" else self.correlation)
+                for each in field.checks
+            ]
+
+    def doubts(self) -> Iterator[Tuple[str, str]]:
+        """Why the sides cannot be called consistent though nothing differs, and what would settle it."""
+        if min(self.examples) < EXAMPLES or min(self.steps) < STEPS:
+            side = int(self.new.source.steps * self._batches[1] < self.old.source.steps * self._batches[0])
+            source = (self.old, self.new)[side].source
+            needed = max(STEPS, math.ceil(2 * EXAMPLES / (min(self._batches) or 1)))
+            has = f"{counted(self.examples[side], 'example')} in {counted(self.steps[side], 'step')}"
+            fix = "let it repeat its data, and " * source.ended + f"record with --steps {needed} or more"
+            yield f"{('old', 'new')[side]} has {has}, and it takes {EXAMPLES} examples and {STEPS} steps", fix
+            return
+        further = f"record with --steps {10 * max(self.steps)} or more"
+        for field in self.fields:
+            if field.new.not_finite and not field.old.not_finite:
+                yield f"only new has NaN or infinity in {field.name}, too seldom to rule out chance", further
+        suspects = [(s.suspected, f"{f.name}: {check.figures()}") for f in self.fields for s, check in f.strongest()]
+        strength, suspect = max(suspects, default=(0, ""))
+        if self.correlation and (strength > 1 or self.correlation.worth < _WORTH):
+            alike = f"neighbouring examples are so alike that a side is worth about {self.correlation.worth:.0f}"
+            chancy = f", and this may be chance ({suspect})" * (strength > 1)
+            yield alike + chancy, further + ", or shuffle more on both sides"
