@@ -56,6 +56,8 @@ def main(args: argparse.Namespace) -> int:
     _proof.say(f"Recorded {recording} in {args.output}")
     if not recording.steps:
         _proof.note(args, "the pipeline gave no steps, so this recording will match nothing")
+    elif recording.raised:
+        _proof.note(args, f"asked for one more step, the pipeline raised {recording.raised}")
     elif not recording.ended and not args.steps:
         _proof.note(args, f"stopped at the default of {DEFAULT_STEPS} steps, with more to come: choose with --steps")
     return 0

@@ -8,7 +8,7 @@ import sys
 from typing import Any, Callable
 
 from compat_io.errors import CannotRun
-from compat_io.launch import redirect
+from compat_io.launch import checkouts, redirect
 
 
 class Target:
@@ -20,17 +20,16 @@ class Target:
             raise CannotRun(f"no such file: {file}")
         self.text = text
         self.file = os.path.realpath(file)
+        self.folder = os.path.dirname(self.file)
 
     def load(self, legacy: bool) -> Callable[[], Any]:
         """Imports the file, for the life of the process. Its neighbours and the working folder can be imported."""
-        folder = root = os.path.dirname(self.file)
-        names = [os.path.splitext(os.path.basename(self.file))[0]]
-        while os.path.isfile(os.path.join(root, "__init__.py")) and os.path.basename(root).isidentifier():
-            root, package = os.path.split(root)
-            names.insert(0, package)
+        root = checkouts.package_root(self.folder)
+        names = os.path.splitext(os.path.relpath(self.file, root))[0].split(os.sep)
         sys.argv[:] = [self.file]  # for tf.flags and argparse
-        redirect.start_in(folder, legacy)
-        sys.path += [root, os.getcwd()]
+        sys.path.insert(0, root)  # ahead of any other copy of the package
+        sys.path.append(os.getcwd())
+        redirect.start_in(self.folder, legacy)
 
         name = ".".join(names)
         loader = importlib.machinery.SourceFileLoader(name, self.file)

@@ -15,6 +15,7 @@ from compat_io.runtime.evaluate import evaluate
 from compat_io.runtime.mode import graph_mode
 from compat_io.verify.compare.comparison import Comparison
 from compat_io.verify.record import recorder
+from compat_io.verify.record.caches import Caches
 from compat_io.verify.recording import Recording, writing
 
 
@@ -59,8 +60,9 @@ def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps
         paths = [os.path.join(folder, mode + ".npz") for mode in MODES]
         for mode, path in zip(MODES, paths):
             try:
-                with scope(mode), writing(path) as writer:
-                    recorder.write(writer, _elements(fn, args), steps, target=name, mode=mode, legacy=False)
+                with scope(mode), writing(path) as writer, Caches() as caches:
+                    elements = caches.reading(_elements(fn, args), builds=False)
+                    recorder.write(writer, elements, steps, target=name, mode=mode, legacy=False)
             except CannotRun as error:
                 return TypeError(f"assert_parity: {error}")
             except Exception as error:

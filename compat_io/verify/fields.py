@@ -1,6 +1,6 @@
 """One step of a pipeline as a flat set of named fields, in NumPy alone."""
 
-from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Tuple, Union
+from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple, Union
 
 import numpy as np
 
@@ -14,6 +14,25 @@ NUMBERS = frozenset(
     ["bool", "bfloat16", "float16", "float32", "float64", "complex64", "complex128"]
     + [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 )
+
+
+class Named(int):
+    """A position in a named tuple. It equals the plain position, and also knows the name that it has there."""
+
+    name: str
+
+
+def named(key: Union[str, int], name: Optional[str]) -> Union[str, int]:
+    if name is None:
+        return key
+    position = Named(key)
+    position.name = name
+    return position
+
+
+def names_in(path: Path) -> List[Optional[str]]:
+    """For each key of ``path``, its name in a named tuple."""
+    return [key.name if isinstance(key, Named) else None for key in path]
 
 
 class Field(NamedTuple):
@@ -47,6 +66,8 @@ def name_of(path: Path) -> str:
 
 
 def _array(path: Path, value: Leaf) -> Tuple[str, Array]:
+    if np.ma.is_masked(value):
+        raise CannotRun(f"{name_of(path)} is a masked array, whose mask would be lost: yield its .filled()")
     array = np.array(value, dtype=object) if isinstance(value, (bytes, str)) else np.asarray(value)
     if array.dtype.names and len(array.dtype.names) == 1:  # qint8 and its kin
         array = array[array.dtype.names[0]]
@@ -71,8 +92,9 @@ def _walk(value: Nest, path: Path) -> Iterator[Tuple[Path, Field]]:
         for key in sorted(value, key=repr):
             yield from _walk(value[key], (*path, key if isinstance(key, (str, int)) else repr(key)))
     elif isinstance(value, (tuple, list)):
-        for position, item in enumerate(value):
-            yield from _walk(item, (*path, position))
+        names = getattr(value, "_fields", [None] * len(value))
+        for position, (name, item) in enumerate(zip(names, value)):
+            yield from _walk(item, (*path, named(position, name)))
     elif value is not None:
         yield path, Field("dense", *_array(path, value))
 

@@ -8,13 +8,13 @@ import operator
 import os
 import zipfile
 import zlib
-from typing import IO, Any, Dict, Iterator, List, Tuple, Union
+from typing import IO, Any, Dict, Iterator, List, Optional, Tuple, Union
 
 import numpy as np
 
 from compat_io._types import Array
 from compat_io.errors import CannotRun
-from compat_io.verify.fields import NUMBERS, Field, Path, Step, name_of
+from compat_io.verify.fields import NUMBERS, Field, Path, Step, name_of, named, names_in
 
 FORMAT = "compat_io.recording"
 #: The newest version, which adds streams. A file that has none is still written as version 1.
@@ -74,10 +74,13 @@ class Writer:
             self._blocks += 1
 
     def add(self, step: Step) -> None:
-        entries = [
+        entries: List[Dict[str, object]] = [
             {"path": path, "kind": kind, "dtype": dtype, "shapes": [array.shape for array in (values, *layout)]}
             for path, (kind, dtype, values, layout) in step.items()
         ]
+        for entry, names in zip(entries, map(names_in, step)):
+            if any(names):
+                entry["names"] = names
         self._pending += json.dumps(entries, separators=(",", ":")).encode() + b"\n"
         for field in step.values():
             for dtype, array in [(field.dtype, field.values), *(("int64", part) for part in field.layout)]:
@@ -142,7 +145,8 @@ def _read_field(block: io.BytesIO, entry: Dict[str, Any]) -> Tuple[Tuple[Union[s
     field = Field(entry["kind"], entry["dtype"], values, layout)
     if not _is_consistent(field):
         raise ValueError("the parts of a tensor do not fit together")
-    return tuple(entry["path"]), field
+    path = entry["path"]
+    return tuple(map(named, path, entry["names"]) if "names" in entry else path), field
 
 
 def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -161,8 +165,7 @@ class Recording:
     def __init__(self, path: str) -> None:
         self.path = path
         with self._open() as archive:
-            named = "header.npy" in archive.namelist()
-            header = json.loads(_read_member(archive, "header")) if named else None
+            header = json.loads(_read_member(archive, "header")) if "header.npy" in archive.namelist() else None
             if not isinstance(header, dict) or header.get("format") != FORMAT:
                 raise CannotRun(f"{path} is not a recording: make one with `compat-io record`")
             if header["version"] > VERSION:
@@ -178,6 +181,11 @@ class Recording:
             self.streams = [Stream(self, number) for number in range(len(header.get("streams", ())))]
             self.inputs = [stream for stream in self.streams if stream.header["kind"] != "result"]
             self.results = [stream for stream in self.streams if stream.header["kind"] == "result"]
+
+    @property
+    def raised(self) -> Optional[str]:
+        """The error that the pipeline raised when it was asked for one more step, if it did."""
+        return str(self.header["raised"]) if self.header.get("raised") else None
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[zipfile.ZipFile]:

@@ -110,7 +110,7 @@ class _Trap:
         (lambda path: path.write_bytes(b"version https://git-lfs.github.com/spec/v1\n"), "is not a recording"),
         (lambda path: np.savez(str(path), x=np.arange(3)), "is not a recording"),
         (lambda path: path.write_bytes(VERSION_1.read_bytes()[:-30]), "cut short or damaged"),
-        (lambda path: _with_header(VERSION_1, path, version=2), "upgrade compat_io"),
+        (lambda path: _with_header(VERSION_1, path, version=3), "upgrade compat_io"),
         (lambda path: _with_header(VERSION_1, path, steps=3), "holds 2 of 3 steps"),
         (lambda path: np.savez(str(path), header=np.array([_Trap(path.with_name("unpickled"))])), "damaged"),
     ],

@@ -6,11 +6,12 @@ from typing import Any, Callable, Container, Dict, Generic, List, NamedTuple, Op
 
 import numpy as np
 
-from compat_io.verify.compare.causes import diagnose, element_order, length, shape
+from compat_io.verify.compare.causes import diagnose, element_order, error, length, rounding, shape
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.differences import gaps, unequal
+from compat_io.verify.compare.labels import relabelled
 from compat_io.verify.fields import Field, Path, Step, name_of, same_layout
-from compat_io.verify.recording import Recording, counted
+from compat_io.verify.recording import Recording, Stream, counted
 
 R = TypeVar("R", bound=Recording)
 #: How many differing steps of a field are diagnosed, beside those where the difference grows.
@@ -32,6 +33,8 @@ class FieldDifference:
         self.steps = self.values = self.differing = 0
         #: None where no two numbers differ, and infinite where NaN or infinity meets something else.
         self.largest: Optional[float] = None
+        #: Whether a difference is one that no tolerance excuses, and whether the one given would otherwise have.
+        self.is_relabelled = self._is_within_atol = False
         self.first: Any = None  # the step's number, and the old and the new field
         self._samples: List[_Sample] = []
         self._forms: List[Tuple[bool, bool, str, str]] = []
@@ -45,7 +48,10 @@ class FieldDifference:
             self.values += old.values.size
             self.differing += count
             if count and old.dtype != "string":
-                size = float(gaps(old.values, new.values).max())
+                sizes = gaps(old.values, new.values)
+                size = float(sizes.max())
+                self.is_relabelled = self.is_relabelled or bool(relabelled(old.values, new.values, sizes).any())
+                self._is_within_atol |= size <= atol
                 self.largest = max(size, self.largest or 0.0)
         if lined_up and not count and old.dtype == new.dtype:
             return False
@@ -85,6 +91,8 @@ class FieldDifference:
             parts.append(f"{share:.3g}% of values differ ({self.differing:,} of {self.values:,})")
         if self.largest is not None:
             parts.append(f"largest difference {self.largest:.6g}")
+        if self._is_within_atol:
+            parts.append("taken for labels, which --atol does not excuse")
         return ", ".join(parts)
 
     def as_json(self) -> Dict[str, Any]:
@@ -106,6 +114,17 @@ def one_of_each(findings: List[Finding]) -> List[Finding]:
     for finding in findings:
         first.setdefault(finding.cause, finding)
     return sorted(first.values(), key=lambda finding: finding.cause == "unknown")
+
+
+def with_tolerance(findings: List[Finding], fields: List[FieldDifference]) -> List[Finding]:
+    """Where only the last bits differ, adds the ``--atol`` that excuses them in every step of all ``fields``."""
+    rounded = [field for field in fields if any(each.cause == "rounding" for each in field.findings)]
+    largest = max((field.largest or 0.0 for field in rounded), default=0.0)
+    # One that passed a difference of another kind as well would be bad advice.
+    causes = {each.cause for field in rounded for each in field.findings}
+    fits = 0 < largest < math.inf and causes <= {"rounding", "dtype"} and not any(f.is_relabelled for f in rounded)
+    advice = rounding.accepted(largest) if fits else rounding.LAST_BITS
+    return [advice if each.evidence == advice.evidence else each for each in findings]
 
 
 class Comparison(Generic[R]):
@@ -130,9 +149,11 @@ class Comparison(Generic[R]):
 
     def _add(self, number: int, old: Step, new: Step) -> None:
         differing = []
+        as_in_new = {path: path for path in new}
         for path in {**old, **new}:
-            if path not in old or path not in new:
-                self._nesting = self._nesting or shape.fields(old, new)
+            nesting = shape.names(path, as_in_new[path]) if path in old and path in new else shape.fields(old, new)
+            if nesting:
+                self._nesting = self._nesting or nesting
                 differing.append(path)
                 continue
             if path not in self._fields:
@@ -149,8 +170,16 @@ class Comparison(Generic[R]):
             order = element_order.explain(self.old, self.new)
             if order:  # then steps do not hold the same examples, and what their fields showed means nothing
                 found = [order, *(finding for finding in found if finding.cause == "dtype")]
-        whole = [self._nesting, *found, length.explain(self.old, self.new)]
-        return one_of_each([finding for finding in whole if finding])
+        whole = [self._nesting, *found, error.explain(self.old, self.new), length.explain(self.old, self.new)]
+        # One input of a script may be empty throughout, as long as another is not.
+        if not any(whole) and self.is_empty and not isinstance(self.old, Stream):
+            return [length.EMPTY]
+        return with_tolerance(one_of_each([finding for finding in whole if finding]), self.fields)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether not one value was compared."""
+        return not any(field.values for field in self._fields.values())
 
     @property
     def match(self) -> bool:
@@ -160,8 +189,13 @@ class Comparison(Generic[R]):
         if not self.first:
             how = f"agree within {self.atol:g}" if self.atol else "are identical"
             rest = "" if self.old.ended else "; later steps were not recorded"
+            rest = f"; both then raise {self.old.raised.partition(':')[0]}" if self.old.raised else rest
             return f"Match: the recordings {how} over {counted(self.steps, 'step')}{rest}."
         step, field = self.first
+        if field is None and self.findings[0].cause == "error":
+            return f"No match: a pipeline fails, after {counted(step, 'equal step')}."
+        if field is None and self.findings == [length.EMPTY]:
+            return "No match: there is no value to compare."
         if field is None:
             return f"No match: the lengths differ, after {counted(step, 'equal step')}." if step else "No match."
         return (

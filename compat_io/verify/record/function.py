@@ -10,10 +10,12 @@ from typing import Callable, NamedTuple, Optional
 
 from compat_io.errors import CannotRun, UnsupportedError
 from compat_io.launch import interpreters
+from compat_io.launch.checkouts import Checkout
 from compat_io.launch.target import Target
 from compat_io.runtime import startup
 from compat_io.verify import DEFAULT_STEPS
 from compat_io.verify.record import NeedsGraph
+from compat_io.verify.record.caches import Caches
 
 #: Takes a remark for the user.
 Note = Callable[[str], None]
@@ -48,7 +50,10 @@ def _record(job: Job, note: Note) -> None:
     from compat_io.verify.record import recorder
 
     target, limit = job.target, job.steps or DEFAULT_STEPS
-    with recording.writing(job.output) as writer, contextlib.closing(recorder.Progress(limit)) as progress:
+    checkout = Checkout.around(target.folder)
+    checkout.prefer()
+    progress = recorder.Progress(limit)
+    with recording.writing(job.output) as writer, contextlib.closing(progress), Caches() as caches:
         function = target.load(job.legacy)
         _require_no_arguments(target, function)
         # Only now: the file may set TensorFlow's environment variables, or choose the mode itself.
@@ -58,8 +63,11 @@ def _record(job: Job, note: Note) -> None:
         ran = mode()
         if chosen_mode() not in (None, ran):
             note(f"{target.text} switches itself to {ran} mode")
-        elements = pipeline.elements(function)
+        elements = caches.reading(pipeline.elements(function), builds=inspect.isgeneratorfunction(function))
         recorder.write(writer, elements, limit, progress, target=target.text, mode=ran, legacy=job.legacy)
+        problem = checkout.problem()  # only now: a function may import as it runs
+        if problem:
+            raise CannotRun(problem)
 
 
 def _needs_graph(error: Exception) -> bool:

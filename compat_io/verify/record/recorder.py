@@ -35,7 +35,7 @@ def write(
     progress: Callable[[int], None] = lambda _: None,
     **origin: object,
 ) -> None:
-    """Records up to ``limit`` elements. It asks for one more, to learn whether the pipeline ends there."""
+    """Records up to ``limit`` elements. It asks for one more, to learn whether the pipeline ends or fails there."""
     from compat_io._tf import VERSION
 
     ended = False
@@ -47,9 +47,12 @@ def write(
             progress(writer.steps)
         else:
             ended = True
-    except Exception:
-        if writer.steps < limit:  # the step after the last was not asked for, and nor are its errors
+    except Exception as error:
+        if writer.steps < limit:
             raise
+        # The steps that were asked for are whole, so they are kept. A comparison is told of the error.
+        lines = str(getattr(error, "message", error)).strip().splitlines()
+        origin["raised"] = ": ".join([type(error).__name__, *lines[:1]])[:300]
     finally:
         getattr(elements, "close", lambda: None)()
     versions = {"tensorflow": VERSION, "python": platform.python_version(), "compat_io": compat_io.__version__}

@@ -1,6 +1,6 @@
 """Why two recordings differ: one module a cause. A rule that is in doubt returns None.
 
-``length`` and ``element_order`` judge whole recordings. ``diagnose`` runs the others on one field of one step.
+``length``, ``error`` and ``element_order`` judge whole recordings. ``diagnose`` runs the rest on a field of one step.
 """
 
 from typing import List, Optional, Tuple

@@ -11,6 +11,11 @@ from compat_io.verify.compare.pictures import as_pictures
 #: How far a short chain of operations can stray, as a share of the value: 256 steps of the last bit, or 2 of 16 bits.
 _SLACK = {"bfloat16": 2.0**-6, "float16": 2.0**-9, "float32": 2.0**-15, "complex64": 2.0**-15}
 _SLACK.update(float64=2.0**-44, complex128=2.0**-44)
+LAST_BITS = Finding(
+    "rounding",
+    "only the last bits differ, as when the graph optimiser reorders arithmetic such as x / 255",
+    "scale with compat_io.convert_dtype",
+)
 
 
 def _whole(values: Array) -> bool:
@@ -29,11 +34,14 @@ def last_bits(old: Array, new: Array, *dtypes: str) -> Optional[Finding]:
     largest = np.abs(new - old)
     if (largest > slack * np.maximum(size, floor)).any():
         return None
-    return Finding(
-        "rounding",
-        "only the last bits differ, as when the graph optimiser reorders arithmetic such as x / 255",
-        f"scale with compat_io.convert_dtype, or accept it with --atol {10.0 ** np.ceil(np.log10(largest.max())):g}",
-    )
+    return LAST_BITS
+
+
+def accepted(largest: float) -> Finding:
+    """``LAST_BITS``, with the power of ten that excuses a difference of ``largest``."""
+    exponent = int(np.floor(np.log10(largest)))
+    atol = next(each for each in (float(f"1e{exponent + more}") for more in range(3)) if each >= largest)
+    return LAST_BITS._replace(fix=f"{LAST_BITS.fix}, or accept it with --atol {atol:g}")
 
 
 def cast(old: Array, new: Array) -> Optional[Finding]:

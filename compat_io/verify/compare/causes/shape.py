@@ -5,7 +5,7 @@ from typing import Optional
 import numpy as np
 
 from compat_io.verify.compare.causes.finding import Finding
-from compat_io.verify.fields import Field, Step, name_of
+from compat_io.verify.fields import Field, Path, Step, name_of, names_in
 
 
 def explain(old: Field, new: Field) -> Finding:
@@ -26,6 +26,15 @@ def explain(old: Field, new: Field) -> Finding:
         if one.ndim and other.ndim and np.array_equal(one[: len(other)], other[: len(one)]):
             return Finding("shape", evidence, "the shorter is the start of the longer; check batch size and padding")
     return Finding("shape", evidence, "check the sizes that each side crops, resizes, pads and batches to")
+
+
+def names(old: Path, new: Path) -> Optional[Finding]:
+    """For one position on both sides. A plain tuple has no names to disagree with."""
+    for depth, (one, other) in enumerate(zip(names_in(old), names_in(new))):
+        if one and other and one != other:
+            evidence = f"{name_of(old[: depth + 1])} is named {one!r} in old and {other!r} in new"
+            return Finding("shape", evidence, "give both named tuples the same fields, in the same order")
+    return None
 
 
 def fields(old: Step, new: Step) -> Optional[Finding]:
