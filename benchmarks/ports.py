@@ -2,10 +2,11 @@
 
 import argparse
 import collections
+import functools
 import itertools
 import pathlib
 import tempfile
-from typing import Any, Dict, Iterator, List, NamedTuple, Tuple
+from typing import Any, Dict, Iterator, List, NamedTuple, Tuple, Union
 
 import numpy as np
 from PIL import Image
@@ -19,7 +20,7 @@ CLASSES, SIDE, CROP = 10, 28, 24
 Data = Tuple[np.ndarray, np.ndarray]
 
 
-class Pipeline(NamedTuple):
+class Pictures(NamedTuple):
     """Shuffles, crops, flips, changes the brightness, clips and batches."""
 
     examples: int = 4000
@@ -37,25 +38,60 @@ class Pipeline(NamedTuple):
     labels_apart: bool = False
 
 
-#: What both sides share, and what the new side does otherwise.
-CASES: Dict[str, Tuple[Dict[str, Any], Dict[str, Any]]] = {
-    "two seeds": ({}, {}),
-    "two seeds, 50 pictures that repeat": ({"examples": 50}, {}),
-    "two seeds, sorted data and a buffer of 100": ({"buffer": 100}, {}),
-    "two seeds, sorted data and a buffer of 1,000": ({"buffer": 1000}, {}),
-    "two seeds, one brightness for each batch": ({"draw_for_each_batch": True}, {}),
-    "two seeds, files of 20 of one class, buffer of 100": ({"buffer": 100, "file_size": 20}, {}),
-    "two seeds, files of 400 of one class, buffer of 100": ({"buffer": 100, "file_size": 400}, {}),
-    "brightness 0.2 doubled": ({}, {"brightness": 0.4}),
-    "brightness 0.125 doubled": ({"brightness": 0.125}, {"brightness": 0.25}),
-    "brightness 0.125 doubled, not clipped": ({"brightness": 0.125, "clip": False}, {"brightness": 0.25}),
-    "no flip": ({}, {"flip": False}),
-    "0 to 255 for 0 to 1": ({}, {"high": 255}),
-    "-1 to 1 for 0 to 1": ({}, {"low": -1}),
-    "one class of 10 dropped": ({}, {"classes": CLASSES - 1}),
-    "BGR for RGB": ({}, {"bgr": True}),
-    "labels apart from their pictures": ({}, {"labels_apart": True}),
-    "sorted data, no longer shuffled": ({}, {"buffer": 1}),
+class Sentences(NamedTuple):
+    """Draws sentences of made-up words, and gives each as text and as padded, ragged and sparse ids."""
+
+    lower: bool = True
+    longest: int = 60
+    first_id: int = 2
+    vocabulary: int = 5000
+    end_mark: bool = True
+    padding: int = 0
+    pads_in_front: bool = False
+    labels: int = 2
+    labels_dropped: int = 0
+
+
+Pipeline = Union[Pictures, Sentences]
+Sparse = collections.namedtuple("Sparse", "indices values dense_shape")
+Ragged = collections.namedtuple("Ragged", "flat_values nested_row_splits")
+
+_ORDERS = {
+    "sorted data, buffer of 1,000": Pictures(buffer=1000),
+    "sorted data, buffer of 100": Pictures(buffer=100),
+    "one brightness for each batch": Pictures(draw_for_each_batch=True),
+    "files of 20 of one class, buffer of 100": Pictures(buffer=100, file_size=20),
+    "files of 400 of one class, buffer of 100": Pictures(buffer=100, file_size=400),
+}
+#: The old side, and what the new side does otherwise.
+CASES: Dict[str, Tuple[Pipeline, Dict[str, Any]]] = {
+    "pictures: two seeds": (Pictures(), {}),
+    "pictures: two seeds, 50 that repeat": (Pictures(examples=50), {}),
+    "pictures: brightness 0.2 doubled": (Pictures(), {"brightness": 0.4}),
+    "pictures: brightness 0.125 doubled": (Pictures(brightness=0.125), {"brightness": 0.25}),
+    "pictures: brightness 255 times too strong": (Pictures(), {"brightness": 0.2 * 255}),
+    "pictures: no flip": (Pictures(), {"flip": False}),
+    "pictures: 0 to 255 for 0 to 1": (Pictures(), {"high": 255}),
+    "pictures: -1 to 1 for 0 to 1": (Pictures(), {"low": -1}),
+    "pictures: one class of 10 dropped": (Pictures(), {"classes": CLASSES - 1}),
+    "pictures: BGR for RGB": (Pictures(), {"bgr": True}),
+    "pictures: labels shuffled apart": (Pictures(), {"labels_apart": True}),
+    "pictures: no longer shuffled": (Pictures(), {"buffer": 1}),
+    "text: two seeds": (Sentences(), {}),
+    "text: not lowered": (Sentences(), {"lower": False}),
+    "text: cut at 20 words for 60": (Sentences(), {"longest": 20}),
+    "text: ids off by one": (Sentences(), {"first_id": 3}),
+    "text: 1,000 words known for 5,000": (Sentences(), {"vocabulary": 1000}),
+    "text: no end mark": (Sentences(), {"end_mark": False}),
+    "text: padded with -1 for 0": (Sentences(), {"padding": -1}),
+    "text: padded in front": (Sentences(), {"pads_in_front": True}),
+    "text: two seeds, 100 classes": (Sentences(labels=100), {}),
+    "text: one class of 100 dropped": (Sentences(labels=100), {"labels_dropped": 1}),
+    **{
+        f"order: {order}: {fault}": (pipeline, changed)
+        for order, pipeline in _ORDERS.items()
+        for fault, changed in (("two seeds", {}), ("doubled", {"brightness": 0.4}), ("no flip", {"flip": False}))
+    },
 }
 
 
@@ -73,7 +109,7 @@ def cut(pictures: List[Image.Image], count: int = 4000) -> Data:
     return np.stack(found), labels
 
 
-def _order(pipeline: Pipeline, numbers: np.ndarray, draw: np.random.RandomState) -> Iterator[int]:
+def _order(pipeline: Pictures, numbers: np.ndarray, draw: np.random.RandomState) -> Iterator[int]:
     while True:
         if not pipeline.buffer:
             yield from draw.permutation(numbers)
@@ -87,7 +123,7 @@ def _order(pipeline: Pipeline, numbers: np.ndarray, draw: np.random.RandomState)
         yield from draw.permutation(buffer)
 
 
-def batches(data: Data, pipeline: Pipeline, seed: int, size: int) -> Iterator[Data]:
+def picture_batches(data: Data, pipeline: Pictures, seed: int, size: int) -> Iterator[Data]:
     pictures, labels = data
     draw = np.random.RandomState(seed)
     numbers = np.arange(0, len(labels), max(1, len(labels) // pipeline.examples))
@@ -104,22 +140,37 @@ def batches(data: Data, pipeline: Pipeline, seed: int, size: int) -> Iterator[Da
         yield batch[..., :: -1 if pipeline.bgr else 1].astype(np.float32), own
 
 
-def _recorded(path: pathlib.Path, elements: Iterator[Data], steps: int) -> Recording:
-    with writing(str(path)) as writer:
-        for element in itertools.islice(elements, steps):
-            writer.add(flatten(element))
-        writer.finish(False)
-    return Recording(str(path))
+def sentence_batches(pipeline: Sentences, seed: int, size: int) -> Iterator[Dict[str, Any]]:
+    draw = np.random.RandomState(seed)
+    while True:
+        lengths = np.minimum(draw.lognormal(2.5, 0.6, size).astype(int) + 1, pipeline.longest)
+        words = [(5000 ** draw.rand(length)).astype(int) - 1 for length in lengths]  # Zipf's law
+        texts = [" ".join(f"w{word}" for word in each) for each in words]
+        known = [np.minimum(each, pipeline.vocabulary) + pipeline.first_id for each in words]
+        rows = [np.append(each, 1) if pipeline.end_mark else each for each in known]
+        ids, sizes = np.concatenate(rows), np.array([len(row) for row in rows])
+        filled = np.arange(sizes.max()) < sizes[:, None]
+        padded = np.full(filled.shape, pipeline.padding)
+        padded[filled[:, ::-1] if pipeline.pads_in_front else filled] = ids
+        yield {
+            "text": np.array([text if pipeline.lower else text.capitalize() for text in texts]),
+            "padded": padded,
+            "ragged": Ragged(ids, [np.r_[0, np.cumsum(sizes)]]),
+            "sparse": Sparse(np.argwhere(filled), ids, filled.shape),
+            "label": draw.randint(pipeline.labels - pipeline.labels_dropped, size=size),
+        }
 
 
 def trial(data: Data, case: str, seed: int, steps: int, size: int, folder: pathlib.Path) -> DistributionComparison:
-    shared, changed = CASES[case]
-    old = Pipeline(**shared)
-    sides = [
-        _recorded(folder / f"{side}.npz", batches(data, pipeline, 2 * seed + side, size), steps)
-        for side, pipeline in enumerate((old, old._replace(**changed)))
-    ]
-    return DistributionComparison(*sides)
+    old, changed = CASES[case]
+    batches = functools.partial(picture_batches, data) if isinstance(old, Pictures) else sentence_batches
+    paths = [str(folder / "old.npz"), str(folder / "new.npz")]
+    for side, pipeline in enumerate((old, old._replace(**changed))):
+        with writing(paths[side]) as writer:
+            for element in itertools.islice(batches(pipeline, 2 * seed + side, size), steps):
+                writer.add(flatten(element))
+            writer.finish(False)
+    return DistributionComparison(*map(Recording, paths))
 
 
 def main() -> None:

@@ -14,10 +14,10 @@ import numpy as np
 from compat_io._types import Array
 
 #: How often two runs of one pipeline may be called different. All the checks of a comparison share it equally.
-FALSE_ALARMS = 0.02
+FALSE_ALARMS = 0.01
 STRETCHES = 20
 #: How often independent examples may be taken for correlated ones, which only makes the checks more cautious.
-_FALSE_CAUTION = 0.02
+_FALSE_CAUTION = 0.01
 #: So many degrees of freedom that Student's t is the normal distribution.
 _MANY = 1000
 #: Correlation is slow, and outlasts a step, where a stretch is at least this much like the one before.
@@ -139,4 +139,4 @@ def strength(each: Gap, checks: int, correlated: Optional[Correlation]) -> Stren
         return Strength(against(variance, freedom), against(variance, freedom))
     # A short run hides the slowest part of its wander. The factors are from the trials in benchmarks/ports.py.
     worst = 2 * each.variance * each.examples / correlated.worth
-    return Strength(against(max(3 * variance, worst), freedom), against(3 * variance, len(each.wander.parts) - 1))
+    return Strength(against(max(3 * variance, worst), freedom), against(2 * variance, len(each.wander.parts) - 1))

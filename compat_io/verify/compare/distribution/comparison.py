@@ -1,12 +1,13 @@
 """The verdict on two recordings, as text and as JSON."""
 
+import math
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
 import numpy as np
 
-from compat_io.verify.compare.causes import shuffle
+from compat_io.verify.compare.causes import error, shuffle
 from compat_io.verify.compare.distribution import pairing
-from compat_io.verify.compare.distribution.inputs import EXAMPLES, Difference, FieldPair, InputPair
+from compat_io.verify.compare.distribution.inputs import Difference, FieldPair, InputPair
 from compat_io.verify.recording import Recording, counted
 
 #: How many differences of a field the text gives.
@@ -22,8 +23,14 @@ class Found(NamedTuple):
         return (f"{self.field}: " if self.field else "") + self.difference.text
 
 
-def _largest_buffer(recording: Recording) -> int:
-    return max((int(each["buffer"]) for each in recording.header["shuffles"]), default=0)
+def _buffers(recording: Recording) -> List[int]:
+    return [int(each["buffer"]) for each in recording.header["shuffles"]]
+
+
+def _shuffles_less(*sides: List[int]) -> bool:
+    """The largest buffers are compared, then the next. One may stand for several. A negative one holds all the data."""
+    old, new = (sorted((size if size >= 0 else math.inf for size in side), reverse=True) for side in sides)
+    return sum(new) < sum(old) or any(mine < theirs for mine, theirs in zip(new, old))
 
 
 class DistributionComparison:
@@ -42,8 +49,10 @@ class DistributionComparison:
         #: The inputs that need enough steps. An evaluation is often read just once.
         self._main = [each for each in data if each.old.trains and each.new.trains] or data
         self.found = [Found(field.name, each) for field in self.fields for each in field.differences]
-        self.found += [*self._missing_fields(), *self._smaller_buffer()]
-        self.doubts = [] if self.found else list(self._doubts())
+        self.found += [*self._missing_fields(), *self._smaller_buffer(), *self._error()]
+        #: Why there is no verdict, where nothing differs: first what more steps would not mend.
+        self._obstacles = [] if self.found else list(self._obstacles_found())
+        self.doubts = [] if self.found else self._obstacles or list(self._too_few_steps())
         self.has_verdict = not self.doubts
         self.consistent = self.has_verdict and not self.found
 
@@ -66,12 +75,16 @@ class DistributionComparison:
         return bool(self.new.header["shuffles"]) or not any(each.new.fed for each in self._main)
 
     def _smaller_buffer(self) -> Iterator[Found]:
-        if self._knows_buffers and _largest_buffer(self.new) < _largest_buffer(self.old):
+        if self._knows_buffers and _shuffles_less(_buffers(self.old), _buffers(self.new)):
             text = f"old {shuffle.described(self.old)}, and new {shuffle.described(self.new)}"
-            sizes = _largest_buffer(self.old), _largest_buffer(self.new)
-            yield Found(None, Difference("shuffle", "largest shuffle buffer", *sizes, text))
+            yield Found(None, Difference("shuffle", "shuffle buffers", _buffers(self.old), _buffers(self.new), text))
 
-    def _doubts(self) -> Iterator[str]:
+    def _error(self) -> Iterator[Found]:
+        finding = error.explain(self.old, self.new)
+        if finding:
+            yield Found(None, Difference("error", "errors raised", self.old.raised, self.new.raised, str(finding)))
+
+    def _obstacles_found(self) -> Iterator[str]:
         empty = [side for side, inputs in self._sides.items() if not any(each.first for each in inputs)]
         if empty:
             yield f"{empty[0]} has no steps: check that it reads its data"
@@ -79,6 +92,18 @@ class DistributionComparison:
             yield "no field of old could be paired with one of new: check that both record the model's input"
         elif not any(field.old.counts or field.old.range for each in self._main for field in each.fields):
             yield "the fields hold no values to compare: check that both sides read their data"
+        else:
+            for side, inputs in self._sides.items():
+                for each in pairing.training(inputs):
+                    for name in map(each.name_of, filter(each.needs_partner, each.free)):
+                        yield f"{name} in {side} has no partner: record the same fields on both sides"
+        for side, recording in (("old", self.old), ("new", self.new)):
+            if recording.header.get("stopped") == "timeout":
+                yield f"the timeout stopped {side}: if it would have gone on to train, raise --timeout"
+        if len({bool(each.header["trained"]) for each in (self.old, self.new) if each.streams}) > 1:
+            yield "only one side trains: check where the other stops"
+
+    def _too_few_steps(self) -> Iterator[str]:
         for each in self._main:
             where = f"in {each.old}, " * (len(self._main) > 1)
             yield from (f"{where}{doubt}: {fix}" for doubt, fix in each.doubts())
@@ -99,6 +124,10 @@ class DistributionComparison:
             for side, own, steps in zip(("old", "new"), (each.old, each.new), each.steps):
                 if steps < own.source.steps:
                     found.append(f"{side}'s steps after the first {steps:,}, but for dtype, shape and NaN")
+        for each in self._main:
+            ends = [(side, own) for side, own in (("old", each.old), ("new", each.new)) if own.source.ended]
+            text = " and ".join(f"{side} ends after {counted(own.source.steps, 'step')}" for side, own in ends)
+            found += [f"the length of the data ({text})"] * bool(ends)
         for field in self.fields:
             if field.rare_classes():
                 found.append(f"the share of each of {field.rare_classes():,} rare values of {field.name}")
@@ -107,17 +136,14 @@ class DistributionComparison:
 
     def verdict(self) -> str:
         if self.found:
-            names = list(dict.fromkeys(each.field or "the shuffle buffer" for each in self.found))
+            names = list(dict.fromkeys(each.field or "their " + each.difference.statistic for each in self.found))
             more = f" and {len(names) - 3} more" if len(names) > 3 else ""
             return f"Not consistent: the sides differ in {', '.join(names[:3])}{more}."
         if self.doubts:
-            return "No verdict: too few steps to tell." if self._main else "No verdict: there is nothing to compare."
+            return "No verdict: " + ("the sides cannot be compared." if self._obstacles else "too few steps to tell.")
         old, new = (sum(each.examples[side] for each in self._main) for side in (0, 1))
         fields = counted(len(self.fields), "field")
         text = f"Consistent: {old:,} old and {new:,} new examples are spread alike in {fields}."
-        worth = min((each.correlation.worth for each in self._main if each.correlation), default=EXAMPLES)
-        if worth < EXAMPLES:
-            text += f" They are correlated and worth about {worth:.0f} a side, so only a large difference would show."
         return text + " Some fields were left out." * bool(self.left_out())
 
     @staticmethod
@@ -133,7 +159,7 @@ class DistributionComparison:
         """What follows the fields."""
         about_fields = {field.name for field in self.fields}
         lines = [f"[{each.difference.cause}] {each}" for each in self.found if each.field not in about_fields]
-        lines += [f"[too-few-steps] {doubt}" if self._main else doubt for doubt in self.doubts]
+        lines += [doubt if self._obstacles else f"[too-few-steps] {doubt}" for doubt in self.doubts]
         for title, parts in (("Left out, with no partner", self.left_out()), ("Not judged", self.not_judged())):
             lines += [f"{title}: {'; '.join(parts)}."] * bool(parts)
         return lines

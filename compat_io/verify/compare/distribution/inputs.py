@@ -13,13 +13,15 @@ from compat_io.verify.compare.distribution.survey import Survey, surveys
 from compat_io.verify.recording import Stream, counted
 
 #: What each side needs for "consistent". Correlated examples must also be worth ``_WORTH`` independent ones.
-EXAMPLES, STEPS, _WORTH = 256, 10, 8
+EXAMPLES, STEPS, _WORTH = 256, 10, 128
 #: With fewer steps, nothing shows whether a size is fixed or whether a batch shares a draw.
 _STEPS_FOR_CHECKS = 5
 #: Pictures whose ranges are this many times apart differ in scale, however few they are.
 _SCALE = 20
 #: Links are looked for among this many fields, labels first.
 _LINKED = 8
+#: Up to this many classes, each must be seen on both sides if they are about equally common.
+_ALL_SEEN = 200
 
 
 class Difference(NamedTuple):
@@ -37,13 +39,14 @@ def _plain(cause: str, old: object, new: object, texts: Optional[List[object]] =
 class FieldPair:
     def __init__(self, names: Tuple[str, str], old: Survey, new: Survey, batched: bool) -> None:
         self.names, self.old, self.new, self._batched = names, old, new, batched
-        self.name = " and ".join(dict.fromkeys(names))
+        self.name = names[0]
         #: The measured examples. Text and numbers, or fields with other numbers of axes, are not measured.
         self.both: Optional[Both] = None
         self.is_measured = old.ranks == new.ranks and ("string" in old.dtype) == ("string" in new.dtype)
         self.gauge = measures.Gauge(old, new, batched)
         self.checks: List[Check] = []
         self.strengths: List[chance.Strength] = []
+        self._absent: List[Difference] = []
 
     def _is_fixed(self, axis: int) -> bool:
         """On both sides. The batch axis may have a second size, for a short last batch."""
@@ -75,6 +78,25 @@ class FieldPair:
             if wide > _SCALE * narrow > 0:
                 yield _plain("range", old.range, new.range, [f"{s.low:.4g} to {s.high:.4g}" for s in (old, new)])
 
+    def find_absent_classes(self, side: int, fields: int) -> None:
+        """Those that only this side has, too often for chance if the examples are independent. All steps count."""
+        own, other = (self.old.classes, self.new.classes)[:: 1 - 2 * side]
+        totals = sum(own.values()), sum(other.values())
+        for value, count in own.most_common() if other else ():
+            by_chance = (totals[0] / sum(totals)) ** count * len(own) * 2 * fields
+            if value not in other and by_chance < chance.FALSE_ALARMS / 2:
+                old, new = (count, 0)[:: 1 - 2 * side]
+                statistic = f"the number of examples in class {measures.spelled(value)}"
+                text = f"{statistic} is {old:,} in old and {new:,} in new"
+                self._absent.append(Difference("class", statistic, old, new, text))
+
+    def unseen_class(self) -> Optional[str]:
+        """A class of old's that new has not shown, where a few more steps would bring every class."""
+        counts = np.array(list(self.old.classes.values()) or [0])
+        if len(counts) > _ALL_SEEN or counts.mean() < 1.5 or counts.var() > 2 * counts.mean():
+            return None
+        return next((measures.spelled(value) for value in self.old.classes if value not in self.new.classes), None)
+
     def strongest(self) -> List[Tuple[chance.Strength, Check]]:
         return sorted(zip(self.strengths, self.checks), key=lambda each: -each[0].sure)
 
@@ -86,14 +108,16 @@ class FieldPair:
             if strength.sure > 1:
                 difference = Difference(check.cause, check.statistic, check.old, check.new, check.figures())
                 found.setdefault(check.measure, difference)
-        return [*self._outright(), *found.values()]
+        return [*self._outright(), *self._absent, *found.values()]
 
-    def first_classes(self) -> List[Optional[float]]:
-        """For each side of a label, the class that it stays in for half of its run, if there is one."""
+    def opens_apart(self, unmixed: List[bool]) -> bool:
+        """Whether each side of a label may still be in its first file, and those hold different classes."""
         if not self.both or measures.CLASS not in self.both.ranks or (self._batched and not self.old.axes):
-            return [None, None]
+            return False
         halves = [side[: len(side) // 2 + 1] for side in self.both.sides(self.both.values[measures.CLASS])]
-        return [float(half[0]) if len(half) and (half == half[0]).all() else None for half in halves]
+        stays = [len(np.unique(half)) == 1 for half in halves]
+        in_files = any(stays) and all(one or other for one, other in zip(stays, unmixed))
+        return in_files and bool(np.median(halves[0]) != np.median(halves[1]))
 
     def rare_classes(self) -> int:
         """Ids, names and measurements, where hardly a value comes twice, are no classes."""
@@ -159,10 +183,9 @@ class InputPair:
         checks = [check for field in self.fields for check in field.checks if check.cause != "shape"]
         self.correlation = chance.correlation([check.gap for check in checks])
         unmixed = [chance.any_correlated([check.gap.sides[side] for check in checks]) for side in (0, 1)]
-        for old, new in (field.first_classes() for field in self.fields):
-            if old != new and (old is not None or unmixed[0]) and (new is not None or unmixed[1]):
-                self.correlation = chance.Correlation(1, True)  # each side may still be in its first file
-                return
+        if any(field.opens_apart(unmixed) for field in self.fields):
+            self.correlation = chance.Correlation(1, True)
+            return
         self._one_is_mixed = not all(unmixed)
         classes = [check.gap for check in checks if check.cause == "class"]
         in_one_order = chance.any_correlated([gap.sides[0] for gap in classes]) and not chance.correlation(classes)
@@ -178,6 +201,14 @@ class InputPair:
                 chance.strength(each.gap, checks, of_order if each.cause == "shuffle" else self.correlation)
                 for each in field.checks
             ]
+            for side, own in enumerate((self.old, self.new)):
+                if field.both and not self.correlation and self.steps[side] == own.source.steps:
+                    field.find_absent_classes(side, len(self.fields))
+        if any(each.cause != "link" for field in self.fields for each in field.differences):
+            # A field that has changed also bears otherwise on its label, which is not at fault.
+            for field in self.fields:
+                pairs = zip(field.strengths, field.checks)
+                field.strengths = [chance.Strength(0, 0) if check.cause == "link" else own for own, check in pairs]
 
     def doubts(self) -> Iterator[Tuple[str, str]]:
         """Why the sides cannot be called consistent though nothing differs, and what would settle it."""
@@ -193,9 +224,12 @@ class InputPair:
         for field in self.fields:
             if field.new.not_finite and not field.old.not_finite:
                 yield f"only new has NaN or infinity in {field.name}, too seldom to rule out chance", further
+            if field.unseen_class():
+                yield f"new has no example of class {field.unseen_class()} in {field.name}, perhaps by chance", further
         suspects = [(s.suspected, f"{f.name}: {check.figures()}") for f in self.fields for s, check in f.strongest()]
         strength, suspect = max(suspects, default=(0, ""))
-        if self.correlation and (strength > 1 or self.correlation.worth < _WORTH):
-            alike = f"neighbouring examples are so alike that a side is worth about {self.correlation.worth:.0f}"
+        worth = self.correlation.worth if self.correlation else math.inf
+        if self.correlation and (strength > 1 or worth < _WORTH):
+            alike = f"neighbouring examples are so alike that a side is worth about {int(worth)} independent ones"
             chancy = f", and this may be chance ({suspect})" * (strength > 1)
             yield alike + chancy, further + ", or shuffle more on both sides"

@@ -105,6 +105,9 @@ class Gauge:
         # Padding depends on the rest of the batch, so it is taken off. Its amount is judged as the field's shape.
         is_padding = bool(common) and (values[0] in (0, b"") or common[0][1] > 0.2 * sum(n for _, n in common))
         self._padding = values[:1] * is_padding
+        # Floats are taken to be padded with zeros where rows, or rows of frames, vary in length from batch to batch.
+        vary = all(len(survey.axes) in (2, 3) and len(survey.axes[1]) > 1 for survey in (old, new))
+        self._zero_padded = batched and vary and not common
         last = [survey.axes[-1] for survey in (old, new) if len(survey.axes) > batched]
         self._columns = len(last) == 2 and last[0] == last[1] and len(last[0]) == 1 and last[0][0] <= _COLUMNS
 
@@ -120,14 +123,18 @@ class Gauge:
         if self.one_hot:
             return {CLASS: _numbers(rows.argmax(axis=1)), **_spread(examples.flat(rows))}
         pictures = examples.pictures(rows)
-        if self._pictures and pictures is not None:
+        if self._pictures and pictures is not None and not self._zero_padded:
             found = {**_picture(pictures), **(self._shares(examples.flat(rows)) if self._frequent else {})}
             is_series = rows.ndim == 3 and rows.shape[1] != rows.shape[2]
             return {**found, **(self._each_column(rows) if is_series else {})}
         flat = examples.flat(rows)
+        flat = flat.where(flat.values != 0) if self._zero_padded else flat
+        found = self._each_column(rows)
         for value in self._padding:
-            flat = flat.where(self._codes(flat.values) != self._numbers[value])
-        return {**self._sequence(flat), **self._each_column(rows)}
+            kept = self._codes(flat.values) != self._numbers[value]
+            found[f"share of {spelled(value)} in the first place"] = _numbers(~kept[:: rows.size // len(rows)])
+            flat = flat.where(kept)
+        return {**self._sequence(flat), **found}
 
     def _codes(self, values: Array) -> Array:
         if values.dtype == object:
@@ -156,5 +163,6 @@ class Gauge:
     def _each_column(self, rows: Array) -> Measures:
         if not self._columns or rows.dtype == object:
             return {}
-        means = _numbers(rows).reshape(len(rows), -1, rows.shape[-1]).mean(axis=1)
+        frames = _numbers(rows).reshape(len(rows), -1, rows.shape[-1])
+        means = frames.sum(axis=1) / (frames.any(axis=2).sum(axis=1)[:, None] if self._zero_padded else frames.shape[1])
         return {f"{'mean of ' * (rows.ndim > 2)}column {number}": column for number, column in enumerate(means.T)}

@@ -3,7 +3,7 @@
 from typing import Callable, Dict, Hashable, List, NamedTuple, Tuple
 
 from compat_io.verify.compare.distribution import examples
-from compat_io.verify.fields import Field, Path, Step, name_of
+from compat_io.verify.fields import Field, Path, Step, name_of, names_in
 from compat_io.verify.recording import Recording, Stream
 
 
@@ -14,7 +14,10 @@ class Input:
         self.source = source
         self.id = source.id if isinstance(source, Stream) else ("function", "", True)
         self.trains, self.fed = self.id[2], self.id[0] == "feed"
-        self.first: Step = next(iter(source), {})
+        #: Each field as it first came. A script may feed other placeholders in each of its runs.
+        self.first: Step = {}
+        for step in source:
+            self.first.update({path: field for path, field in step.items() if path not in self.first})
         self.batched = examples.is_batched(self.first, self.fed)
         #: The fields that have no partner yet.
         self.free = list(self.first)
@@ -25,6 +28,14 @@ class Input:
     def is_setting(self, path: Path) -> bool:
         """Such as a learning rate."""
         return self.fed and not self.first[path].shape
+
+    def needs_partner(self, path: Path) -> bool:
+        """A port may well do without a queue's keys, or a fed state or mask of floats, but not without its data."""
+        field = self.first[path]
+        if self.is_setting(path):
+            return False
+        is_largest = field.values.size == max(each.values.size for each in self.first.values())
+        return is_largest or not (field.dtype == "string" or (self.fed and "float" in field.dtype))
 
     def __str__(self) -> str:
         return str(self.source if isinstance(self.source, Stream) else self.source.header.get("target"))
@@ -51,7 +62,10 @@ def _family(field: Field) -> Hashable:
 
 Rule = Callable[[Path, Field], Hashable]
 #: Two fields are partners if one of these gives the same for both. The surest comes first, and ties go by order.
-_BY_PATH: List[Rule] = [lambda path, field: path]
+_BY_PATH: List[Rule] = [
+    lambda path, field: tuple(name or key for name, key in zip(names_in(path), path)),
+    lambda path, field: path,
+]
 _BY_FORM: List[Rule] = [
     lambda path, field: (path[-1:], field.dtype, _shape(field)),
     lambda path, field: path[-1] if path and _is_name(path[-1]) else object(),
@@ -93,7 +107,7 @@ def inputs(recording: Recording) -> List[Input]:
     return [Input(source) for source in (recording.inputs if recording.streams else [recording])]
 
 
-def _training(side: List[Input]) -> List[Input]:
+def training(side: List[Input]) -> List[Input]:
     return [each for each in side if each.trains] or side
 
 
@@ -110,7 +124,7 @@ def pair(olds: List[Input], news: List[Input]) -> List[Pair]:
         values = sum(sides[0].first[path].values.size for path in _partners(*sides, _BY_FORM))
         return values, len(_partners(*sides, _LOOSELY))
 
-    candidates = [(old, new) for old in _training(olds) for new in _training(news)]
+    candidates = [(old, new) for old in training(olds) for new in training(news)]
     for old, new in sorted(candidates, key=promise, reverse=True):
         # Two queues may have become one iterator, but a second partner has to fit well.
         used = any(old is each.old or new is each.new for each in pairs)

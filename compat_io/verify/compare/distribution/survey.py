@@ -22,7 +22,10 @@ def keys(values: Array) -> List[Any]:
 
 def _is_one_hot(rows: Array) -> bool:
     """Smoothed labels count, and so does a row of zeros, which is what a class out of range becomes."""
-    return rows.ndim == 2 and rows.shape[1] > 1 and bool(((rows > rows.min(axis=1)[:, None]).sum(axis=1) <= 1).all())
+    if rows.ndim != 2 or rows.shape[1] < 2:
+        return False
+    hot = rows != rows.min()
+    return bool((hot.sum(axis=1) <= 1).all() and (rows[hot] == rows.max()).all())
 
 
 class Survey:
@@ -33,6 +36,7 @@ class Survey:
         self._sizes: Dict[int, List[List[int]]] = {}
         self.low, self.high = math.inf, -math.inf
         self.counts: Counter[Any] = collections.Counter()
+        self._hot: Counter[Any] = collections.Counter()
         #: Whether that is so in every step. Strings and whole numbers are discrete.
         self.discrete = self.one_hot = self.single = self.pictures = True
 
@@ -50,9 +54,11 @@ class Survey:
             return
         if field.kind == "dense":
             rows = examples.dense(field, batched)
-            self.single &= rows[0].size == 1
+            self.single &= rows.size == len(rows)
             self.pictures &= examples.pictures(rows) is not None
             self.one_hot = self.one_hot and rows.dtype.kind in "buif" and _is_one_hot(rows)
+            if self.one_hot:
+                self._hot.update(rows.argmax(axis=1).tolist())
         self._add_values(field.values.ravel())
 
     def _add_values(self, values: Array) -> None:
@@ -71,6 +77,12 @@ class Survey:
         self.counts.update(keys(values))
         if len(self.counts) > 2 * COUNTED:
             self.counts = collections.Counter(dict(self.counts.most_common(COUNTED)))
+
+    @property
+    def classes(self) -> Counter[Any]:
+        """The examples in each class, if the field is a label or a one-hot row with few enough classes to count."""
+        found = self.counts if self.single and self.discrete else self._hot if self.one_hot else None
+        return found if found and len(found) < COUNTED else collections.Counter()
 
     @property
     def ranks(self) -> List[int]:
