@@ -12,7 +12,7 @@ import multiprocessing.spawn
 import os
 import sys
 import sysconfig
-from typing import Any, Iterable, Optional, Tuple
+from typing import Any, Iterable, Mapping, Optional, Tuple
 
 from compat_io.launch import revived
 from compat_io.launch.revived import uneven
@@ -50,7 +50,10 @@ class Redirect:
         # Code given to exec belongs to whoever runs it: TensorFlow makes some of its own modules that way.
         while frame.f_back and not frame.f_globals.get("__file__") and frame.f_globals.get("__name__") != "__main__":
             frame = frame.f_back
-        scope = frame.f_globals
+        return self.owns(frame.f_globals)
+
+    def owns(self, scope: Mapping[str, Any]) -> bool:
+        """Whether these are the globals of a module of the user's."""
         name = str(getattr(scope.get("__spec__"), "name", None) or scope.get("__name__"))
         if name.partition(".")[0] in _NEVER:
             return False

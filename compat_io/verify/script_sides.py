@@ -5,6 +5,9 @@ import tempfile
 import time
 from typing import Callable, Optional, Tuple
 
+from compat_io.launch import checkouts
+from compat_io.launch.script import Script
+from compat_io.verify import sides
 from compat_io.verify.compare.scripts import ScriptComparison
 from compat_io.verify.record.script import job
 from compat_io.verify.recording import Recording
@@ -13,14 +16,18 @@ from compat_io.verify.recording import Recording
 Note = Callable[[str], None]
 
 
+def _record(side: job.Job, other: job.Job, path: str) -> None:
+    with checkouts.apart(Script.from_words(side.words).folder, Script.from_words(other.words).folder):
+        job.record(side, path)
+
+
 def record(old: job.Job, new: job.Job, folder: str, note: Note) -> Tuple[str, str]:
     """The paths of the two recordings, which are made in ``folder``."""
-    paths = os.path.join(folder, "old.npz"), os.path.join(folder, "new.npz")
-    started = time.time()
-    for side, path in zip((old, new._replace(since=started)), paths):
-        note(f"running {side}")
-        job.record(side, path)
-    return paths
+    with sides.replacing_pair(folder) as paths:
+        for side, other, path in zip((old, new._replace(since=time.time())), (new, old), paths):
+            note(f"running {side}")
+            _record(side, other, path)
+    return sides.pair_in(folder)
 
 
 def compare(
@@ -29,12 +36,12 @@ def compare(
     """Where the sides differ, each is run again: a difference counts only if both repeat themselves."""
     recordings = [Recording(path) for path in paths]
     comparison = ScriptComparison(recordings[0], recordings[1], atol, rtol)
-    for name, side, first in zip(("old", "new"), jobs, recordings):
+    for name, side, other, first in zip(("old", "new"), jobs, jobs[::-1], recordings):
         if comparison.differing() and comparison.has_verdict:
-            note(f"the sides differ: running {side} again, to see whether it repeats itself")
+            note(f"the sides differ: running {name} again, to see whether it repeats itself")
             with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
                 path = os.path.join(folder, "again.npz")
                 # Two releases of Python order a set of strings differently, whatever the seed of their hashes.
-                job.record(side._replace(hashing=1), path)
+                _record(side._replace(hashing=1), other, path)
                 comparison.set_aside(name, ScriptComparison(first, Recording(path), atol, rtol))
     return comparison

@@ -61,6 +61,8 @@ class ScriptComparison:
                 fix = "if the code was rewritten, compare with --distribution"
                 yield Finding("source", f"only the {side} side reads {stream}", fix)
         yield from filter(None, [shuffle.explain(self.old, self.new)])
+        if not all(each.match for each in self.inputs):
+            yield from filter(None, [shuffle.early_order(self.old, self.new)])
         unsteady = {each for found in self._unsteady.values() for each in found}
         yield from (finding for each in self.inputs if each.old.id not in unsteady for finding in each.findings)
         steps = [each.header["trained"] for each in (self.old, self.new)]

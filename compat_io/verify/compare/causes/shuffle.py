@@ -19,6 +19,17 @@ def described(recording: Recording) -> str:
 
 
 def explain(old: Recording, new: Recording) -> Optional[Finding]:
-    if _sizes(old) == _sizes(new):
+    if _sizes(old) != _sizes(new):
+        return Finding("shuffle", f"old {described(old)}, and new {described(new)}", "give both the same sizes")
+    return None
+
+
+def early_order(old: Recording, new: Recording) -> Optional[Finding]:
+    """For inputs that differ."""
+    early = [side for side in (old, new) if any(each.get("early_order") for each in side.header["shuffles"])]
+    if len(early) != 1:
         return None
-    return Finding("shuffle", f"old {described(old)}, and new {described(new)}", "give both the same sizes")
+    evidence = (
+        f"Dataset.shuffle on {early[0].header['tensorflow']} gives another order than from 1.6, for one seed"
+    )
+    return Finding("shuffle", evidence, "compare with --distribution, or take the shuffle out for the proof")

@@ -28,6 +28,8 @@ def _barrier(dataset: Tensor, keywords: Keywords) -> Tensor:
 def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
     """What stands for a new dataset op, or None if it is to be made as it is. ``keywords`` may be changed."""
     kind = op_type.replace("Experimental", "").replace("Legacy", "").partition("Dataset")[0]
+    if kind == "Shuffle" and keywords.get("reshuffle_each_iteration") is False:
+        keywords["seed"] = keywords["seed2"]  # up to 1.12 the kernel then takes the first seed for both
     if kind in ("Map", "Shuffle"):
         return _barrier(make(), keywords)
     if kind == "Prefetch":
@@ -35,7 +37,7 @@ def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
     if kind == "ParallelMap":
         same = "input_dataset other_arguments f use_inter_op_parallelism preserve_cardinality"
         return ops.map_dataset(**_picked(keywords, same))
-    if kind == "ParallelInterleave":
+    if kind in ("ParallelInterleave", "SloppyInterleave"):
         return ops.interleave_dataset(**_picked(keywords, "input_dataset other_arguments f cycle_length block_length"))
     if kind == "ShuffleAndRepeat":
         shuffled = ops.shuffle_dataset(**_picked(keywords, "input_dataset buffer_size seed seed2"))

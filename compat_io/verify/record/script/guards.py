@@ -160,7 +160,8 @@ class Guards:
         path = _text(constant(keywords[name])) if name in keywords and name else None
         with self._plainly():
             if name and path:
-                keywords[name] = (self._shadow.checkpoint if name == "prefix" else self._shadow.diverted)(path)
+                other = (self._shadow.checkpoint if name == "prefix" else self._shadow.diverted)(path)
+                keywords[name] = keywords[name] if other == path else other  # up to 1.12 a saver feeds its constant
             elif name == "filename" and constant(keywords[name]) is None:
                 keywords[name] = ""  # a path that only the run would tell: cache in memory
             elif name == "logdir":

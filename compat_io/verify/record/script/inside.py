@@ -13,6 +13,7 @@ from typing import Any, NoReturn, Optional
 
 import compat_io
 from compat_io._imports import after_import
+from compat_io.launch.checkouts import Checkout
 from compat_io.launch.redirect import Redirect
 from compat_io.launch.script import Script
 from compat_io.verify import recording
@@ -28,9 +29,10 @@ class _Recorder:
     def __init__(self, job: Job, folders: Folders) -> None:
         self._job, self._pid, self._started = job, os.getpid(), time.time()
         self._script = Script.from_words([word.replace("{tmp}", folders.tmp) for word in job.words])
+        self._checkout = Checkout.around(self._script.folder)
         self._files = contextlib.ExitStack()
         self._writer = self._files.enter_context(recording.writing(folders.recording))
-        self._sites = Sites(Redirect([self._script.folder], self._script.packages).is_users)
+        self._sites = Sites(Redirect([self._script.folder], self._script.packages).owns)
         self._seeds = Seeds(job.seed, self._sites)
         self._tape = Tape(self._writer, job.steps, self._sites, folders.tmp)
         self._guards = Guards(Shadow(folders.shadow, [folders.root]), self._saw, self._refuse)
@@ -39,6 +41,7 @@ class _Recorder:
     def run(self) -> None:
         atexit.register(self._finish, "end")  # the first to be registered is the last to run
         threading.Thread(target=self._keep_watch, args=(os.getppid(),), daemon=True).start()
+        self._checkout.prefer(1)  # the script's own folder will be first
         self._seeds.pin_python()
         self._guards.guard_python()
         # TensorFlow loads when the script imports it, which may be through compat_io.
@@ -81,6 +84,9 @@ class _Recorder:
         error: Optional[Exception] = self._watch and self._watch.error
         if error:
             self._refuse(f"it caught this error and read no more: {error}")
+        stray = self._checkout.problem()
+        if stray:
+            self._refuse(stray)
         if why == "end" and "compat_io._tf.patch_points" in sys.modules and not self._writer.streams:
             why = "eager" if sys.modules["compat_io._tf.patch_points"].is_eager_program() else why
         self._writer.finish(

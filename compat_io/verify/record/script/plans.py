@@ -65,6 +65,10 @@ def _is_float_scalar(tensor: Tensor) -> bool:
     return bool(tensor.dtype.base_dtype.is_floating and tensor.shape.ndims in (0, None))
 
 
+def _is_stateful(op: Operation) -> bool:
+    return bool(op.op_def and op.op_def.is_stateful)  # on 1.4 a constant has no definition
+
+
 def _seeds_of(op: Operation) -> List[int]:
     attributes = op.node_def.attr
     return [attributes[name].i for name in ("seed", "seed2")] if "seed2" in attributes else []
@@ -141,7 +145,7 @@ class Plan:
         more = ancestors([loss], self._fed) - self.ops
         harmless = {*_VARIABLES, "ReadVariableOp", "ResourceGather", "Assert"}
         return bool(self._graph.is_fetchable(loss)) and not any(
-            op.type == "Placeholder" or (op.op_def.is_stateful and op.type not in harmless) for op in more
+            op.type == "Placeholder" or (_is_stateful(op) and op.type not in harmless) for op in more
         )
 
 

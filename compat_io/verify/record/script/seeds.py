@@ -1,9 +1,11 @@
 """Gives both sides the same draws. A seed follows from the run's seed and from where the user's code asked for it."""
 
 import hashlib
+import importlib.machinery
 import random
 import sys
 import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
+from types import ModuleType
 from typing import Any, Dict, Optional, Tuple
 
 import numpy as np
@@ -18,6 +20,7 @@ _LIBRARIES = {"tensorflow", "tensorflow_core", "keras", "tf_keras"}
 class Seeds:
     def __init__(self, seed: int, sites: Sites) -> None:
         self._seed, self._sites = seed, sites
+        self._importing = False
 
     def _hashed(self, text: str) -> int:
         digest = hashlib.sha256(f"{self._seed} {text}".encode("utf-8", "backslashreplace")).digest()
@@ -33,7 +36,7 @@ class Seeds:
 
         def seeded(plain: Plain, *args: Any, **kwargs: Any) -> Any:
             given = [value for value in (*args, *kwargs.values()) if value is not None]
-            return plain(*args, **kwargs) if given else plain(self.next("Python"))
+            return plain(*args, **kwargs) if given else plain(self.next("import" if self._importing else "Python"))
 
         for owner, name in ((random, "seed"), (np.random, "seed"), (np.random, "default_rng")):
             if hasattr(owner, name):
@@ -41,13 +44,29 @@ class Seeds:
         for owner, name in ((random, "Random"), (np.random, "RandomState")):
             setattr(owner, name, _seeding(getattr(owner, name), seeded))
 
-        # Keras draws seeds from the global generators, on some releases and not on others.
+        around(importlib.machinery.SourceFileLoader, "exec_module")(self._import)
+
+        # Keras draws seeds from the global generators, on some releases and not on others. Its loaders draw data.
         for owner, spare in ((random, random.Random(self._seed)), (np.random, np.random.RandomState(self._seed))):
 
             @around(owner, "randint")
             def randint(plain: Plain, *args: Any, _spare: Any = spare, **kwargs: Any) -> Any:
-                caller = str(sys._getframe(2).f_globals.get("__name__")).partition(".")[0]
-                return (_spare.randint if caller in _LIBRARIES else plain)(*args, **kwargs)
+                caller = str(sys._getframe(2).f_globals.get("__name__")).split(".")
+                is_seed = caller[0] in _LIBRARIES and "preprocessing" not in caller
+                return (_spare.randint if is_seed else plain)(*args, **kwargs)
+
+    def _import(self, plain: Plain, loader: object, module: ModuleType) -> None:
+        """Each side has other libraries, and some draw as they are imported. The script's draws are not moved by it."""
+        if self._importing or self._sites.is_users(vars(module)):
+            return plain(loader, module)
+        states = random.getstate(), np.random.get_state()
+        self._importing = True
+        try:
+            return plain(loader, module)
+        finally:
+            self._importing = False
+            random.setstate(states[0])
+            np.random.set_state(states[1])
 
     def get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
         """In place of TensorFlow's. Ops that the user gave one seed still draw alike, as for a picture and its mask."""

@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tupl
 
 import numpy as np
 
-from compat_io._tf import internals, patch_points, tf, v1
+from compat_io._tf import has, internals, patch_points, tf, v1
 from compat_io._types import Array, Feeds, Nest, Operation, Proto, Session, Symbol, Tensor
 from compat_io.verify.record.script import datasets, plans
 from compat_io.verify.record.script.guards import Guards
@@ -85,6 +85,7 @@ class Watch:
             found = {"buffer": int(keywords["min_after_dequeue"]), "capacity": int(keywords["capacity"])}
         elif op_type.startswith("ShuffleDataset") and _constant(keywords["buffer_size"]) is not None:
             found = {"buffer": int(_constant(keywords["buffer_size"]))}
+            found.update({} if has("lasting_shuffle") else {"early_order": True})
         else:
             return
         if not any(found.items() <= each.items() for each in self._tape.shuffles):

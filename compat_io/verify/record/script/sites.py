@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from types import FrameType
-from typing import Callable, Dict, NamedTuple, Optional, Tuple
+from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Tuple
 
 import compat_io
 
@@ -27,8 +27,9 @@ NOWHERE = Site("", "outside your code")
 
 
 class Sites:
-    def __init__(self, is_users: Callable[[FrameType], bool]) -> None:
-        self._is_users = is_users
+    def __init__(self, is_users: Callable[[Mapping[str, Any]], bool]) -> None:
+        #: Takes the globals of a module.
+        self.is_users = is_users
         self._home = os.getcwd()
         #: By file, the name to show for it, or None if it is not the user's.
         self._shown: Dict[str, Optional[str]] = {}
@@ -38,7 +39,7 @@ class Sites:
         file = frame.f_globals.get("__file__")
         if file and file not in self._shown:
             path = os.path.realpath(os.path.join(self._home, file))
-            users = not path.startswith(_OURS) and self._is_users(frame)
+            users = not path.startswith(_OURS) and self.is_users(frame.f_globals)
             near = path.startswith(os.path.join(os.path.realpath(self._home), ""))
             self._shown[file] = (
                 (os.path.relpath(path, os.path.realpath(self._home)) if near else path) if users else None
