@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from typing import Callable, ContextManager, Dict, Iterator, Optional, Sequence
+from typing import Callable, ContextManager, Dict, Iterable, Optional, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from compat_io.errors import CannotRun
 from compat_io.runtime import MODES, graph, values
 from compat_io.runtime.evaluate import evaluate
 from compat_io.runtime.mode import graph_mode
+from compat_io.verify.compare.causes import length
 from compat_io.verify.compare.comparison import Comparison
 from compat_io.verify.record import recorder
 from compat_io.verify.record.caches import Caches
@@ -37,11 +38,12 @@ def _argument(leaf: Leaf) -> Leaf:
     return values.rebuild_tensors(leaf, map(_as_tensor, values.components(leaf)))
 
 
-def _elements(fn: Callable[..., Nest], args: Sequence[Nest]) -> Iterator[Nest]:
+def _elements(fn: Callable[..., Nest], args: Sequence[Nest]) -> Iterable[Nest]:
+    """A dataset's elements, or a list of the one result."""
     result = fn(*values.map_leaves(_argument, args))
     if not internals.executing_eagerly():
         v1.get_default_session().run([v1.global_variables_initializer(), v1.local_variables_initializer()])
-    return iterate(result) if isinstance(result, names.DATASET) else iter([evaluate(result)])
+    return iterate(result) if isinstance(result, names.DATASET) else [evaluate(result)]
 
 
 def _as_numpy(leaf: Leaf) -> Leaf:
@@ -61,7 +63,8 @@ def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps
         for mode, path in zip(MODES, paths):
             try:
                 with scope(mode), writing(path) as writer, Caches() as caches:
-                    elements = caches.reading(_elements(fn, args), builds=False)
+                    result = _elements(fn, args)
+                    elements = caches.reading(iter(result), builds=False)
                     recorder.write(writer, elements, steps, target=name, mode=mode, legacy=False)
             except CannotRun as error:
                 return TypeError(f"assert_parity: {error}")
@@ -69,7 +72,9 @@ def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps
                 errors[mode] = error
         if not errors:
             comparison = Comparison(Recording(paths[0]), Recording(paths[1]), atol)
-            return None if comparison.match else AssertionError(f"{name} differs by mode\n{comparison}")
+            # An empty result of one call is a case worth testing. A dataset of empty tensors is a mistake.
+            agree = comparison.match or (isinstance(result, list) and comparison.findings == [length.EMPTY])
+            return None if agree else AssertionError(f"{name} differs by mode\n{comparison}")
 
     first = next(iter(errors.values()))
     if type(errors.get("graph")) is type(errors.get("eager")):

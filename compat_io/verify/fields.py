@@ -80,12 +80,18 @@ def _array(path: Path, value: Leaf) -> Tuple[str, Array]:
     raise CannotRun(f"{name_of(path)} is of type {found}; only numbers and strings can be recorded")
 
 
+def _has(value: Nest, part: str) -> bool:
+    """Whether it is a sparse or a ragged tensor with that part, and not a nest that holds the part and more."""
+    is_nest = isinstance(value, Mapping) or (isinstance(value, tuple) and len(value) > 3)
+    return not is_nest and hasattr(value, part)
+
+
 def _walk(value: Nest, path: Path) -> Iterator[Tuple[Path, Field]]:
-    if hasattr(value, "dense_shape"):
+    if _has(value, "dense_shape"):
         shape = np.asarray(value.dense_shape, np.int64)
         indices = np.asarray(value.indices, np.int64).reshape(len(value.values), len(shape))
         yield path, Field("sparse", *_array(path, value.values), (indices, shape))
-    elif hasattr(value, "nested_row_splits"):
+    elif _has(value, "nested_row_splits"):
         splits = tuple(np.asarray(each, np.int64) for each in value.nested_row_splits)
         yield path, Field("ragged", *_array(path, value.flat_values), splits)
     elif isinstance(value, Mapping):
@@ -101,7 +107,10 @@ def _walk(value: Nest, path: Path) -> Iterator[Tuple[Path, Field]]:
 
 def flatten(element: Nest) -> Step:
     """The fields of a nest of NumPy values. Tuples, named tuples and lists are all read by position."""
-    step = dict(_walk(element, ()))
+    step: Step = {}
+    for path, field in _walk(element, ()):
+        if step.setdefault(path, field) is not field:
+            raise CannotRun(f"two keys are both written as {name_of(path)}: use strings as keys")
     if not step:
         raise CannotRun(f"the pipeline yielded {element!r}, which holds no tensor")
     return step

@@ -3,12 +3,13 @@
 import contextlib
 import os
 import tempfile
+import time
 from typing import Iterator, NamedTuple, Optional, Tuple
 
 from compat_io.errors import CannotRun
 from compat_io.launch import checkouts
 from compat_io.launch.target import Target
-from compat_io.verify.record import function
+from compat_io.verify.record import function, leftovers
 from compat_io.verify.recording import Recording
 
 
@@ -71,11 +72,12 @@ def record_functions(old: Side, new: Side, steps: Optional[int], legacy: bool, f
             raise CannotRun(
                 f"both sides would run in {old.mode} mode: give NEW or --old-python, or leave out the modes"
             )
+    started = time.time()
     with replacing_pair(folder) as paths:
         for path, target, other, (_, mode, python) in zip(paths, (first, second), (second, first), (old, new)):
             # Never a port in another file: the drop-in would give it TF1's numbers, and hide its drift.
             same = (target.file, target.function) == (first.file, first.function)
-            with checkouts.apart(target.folder, other.folder):
+            with checkouts.apart(target.folder, other.folder), leftovers.since(started):
                 status = function.in_new_process(function.Job(target, path, steps, mode, legacy and same), python)
             if status or not os.path.isfile(path):
                 raise CannotRun(f"could not record {target.text}" + (f" with {python}" if python else ""))

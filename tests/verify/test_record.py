@@ -7,6 +7,9 @@ import textwrap
 import pytest
 import tensorflow as tf
 
+import compat_io as cio
+from compat_io.verify.fields import names_in
+from compat_io.verify.record import leftovers
 from compat_io.verify.recording import Recording
 from tests.support import RELEASE, python
 from tests.verify.helpers import command, save
@@ -108,7 +111,61 @@ def test_an_error_in_the_data_leaves_the_earlier_file_whole(record, tmp_path):
     assert status == 2 and "StringToNumberOp" in err and "out.npz was not written" in err
     assert (tmp_path / "out.npz").read_bytes() == before
     assert sorted(os.listdir(".")) == ["out.npz", "users_pipeline.py"]
-    assert record(source, "--steps", 1)[0] == 0 and recorded() == [{(): 1}]
+    status, _, err = record(source, "--steps", 1)
+    assert (status, recorded()) == (0, [{(): 1}]) and "the pipeline raised InvalidArgumentError" in err
+    assert Recording("out.npz").raised.startswith("InvalidArgumentError: ")
+
+
+def test_it_keeps_the_names_in_a_named_tuple(record):
+    source = """
+        import collections
+        def input_fn(): return tf.data.Dataset.from_tensors(collections.namedtuple("Size", "height width")(3, 4))
+    """
+    assert record(source)[0] == 0
+    assert [names_in(path) for path in next(iter(Recording("out.npz")))] == [["height"], ["width"]]
+
+
+@pytest.mark.parametrize("steps", [2, 9])
+@pytest.mark.parametrize("body", ["return data", "import compat_io; yield from compat_io.iterate(data)"])
+def test_a_cache_on_disk_does_not_outlast_the_recording(record, body, steps):
+    source = "def input_fn():\n data = tf.data.Dataset.range(4).map(lambda x: x * {}).cache('./train')\n " + body
+    for scale in (1, 255):
+        status, _, err = record(source.format(scale), "--steps", steps, file=f"users_{scale}.py")
+        assert (status, recorded()) == (0, [{(): x * scale} for x in range(4)][:steps]), err
+    assert sorted(os.listdir(".")) == ["out.npz", "users_1.py", "users_255.py"]
+
+
+@pytest.mark.parametrize("method", ["cache", pytest.param("snapshot", marks=pytest.mark.since("2.8"))])
+def test_a_cache_from_an_earlier_run_is_refused_and_left_as_it_is(record, tmp_path, method):
+    source = f"def input_fn(): return tf.data.Dataset.range(4).{method}('./train')"
+    assert record(source)[0] == 0
+    assert len(list(cio.iterate(getattr(tf.data.Dataset.range(4), method)("./train")))) == 4
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    status, _, err = record(source)
+    assert status == 2 and f"would read the {method} at ./train" in err
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+    assert record("def input_fn(): return tf.data.Dataset.range(4).cache()")[0] == 0
+
+
+@pytest.mark.parametrize(
+    "dataset",
+    [
+        "tf.data.TextLineDataset('made.txt')",
+        "tf.data.Dataset.list_files('*.txt').flat_map(tf.data.TextLineDataset)",
+        "tf.data.Dataset.from_tensor_slices(np.array(['made.txt'])).map(v1.read_file)",
+        "tf.data.Dataset.from_tensors(v1.gfile.GFile('made.txt').read())",
+    ],
+)
+def test_the_new_side_may_not_read_what_the_old_side_wrote(record, tmp_path, monkeypatch, dataset):
+    monkeypatch.setattr(sys, "addaudithook", lambda hook: None, raising=False)  # none can be removed again
+    (tmp_path / "made.txt").write_text("a")
+    os.utime("made.txt", (100, 100))
+    source = "def input_fn(): return " + dataset
+    with leftovers.since(99):
+        status, _, err = record(source)
+    assert status == 2 and "made.txt, which was written while the old side ran" in err
+    with leftovers.since(101):
+        assert record(source)[0] == 0
 
 
 @pytest.mark.once

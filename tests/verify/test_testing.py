@@ -45,6 +45,26 @@ def test_assert_parity(mode):
         assert_parity(lambda: None)
     with pytest.raises(AssertionError, match="neither pipeline gave a step"):
         assert_parity(lambda: tf.data.Dataset.range(0))
+    with pytest.raises(AssertionError, match="every tensor is empty"):
+        assert_parity(tf.data.Dataset.from_tensors, np.zeros(0))
+    assert_parity(tf.identity, np.zeros(0))
+
+
+@pytest.mark.since("1.12")
+def test_assert_parity_is_not_deceived_by_a_cache_or_a_late_error(tmp_path):
+    def cached():
+        return tf.data.Dataset.from_tensors(tf.executing_eagerly()).cache(str(tmp_path / "cache"))
+
+    def fails():
+        return tf.data.Dataset.from_tensor_slices(["1", "x" if tf.executing_eagerly() else "2"]).map(
+            v1.string_to_number
+        )
+
+    with pytest.raises(AssertionError, match="first at step 0"):
+        assert_parity(cached)
+    assert not list(tmp_path.iterdir())
+    with pytest.raises(AssertionError, match="new raises 'InvalidArgumentError"):
+        assert_parity(fails, steps=1)
 
 
 @pytest.mark.since("2.15")

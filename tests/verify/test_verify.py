@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import pathlib
@@ -7,6 +8,8 @@ import sys
 import numpy as np
 import pytest
 
+from compat_io.errors import CannotRun
+from compat_io.verify import sides
 from compat_io.verify.recording import Recording
 from tests.processes import python
 from tests.verify.helpers import command, save, scene
@@ -114,7 +117,7 @@ def test_the_oldest_release_can_be_the_old_side(verify):
 @pytest.mark.python_sensitive
 def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
     python("-m", "venv", "--without-pip", tmp_path / "bare")
-    save(tmp_path / "old.npz", [1])
+    before = save(tmp_path / "old.npz", [1]).read_bytes()
     for arguments, message in [
         (["--old-python", "missing/python"], "cannot run missing/python"),
         (["--old-python", "bare"], "give the path of a python executable"),
@@ -125,3 +128,47 @@ def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
     ]:
         done = verify("old.py:input_fn", *arguments)
         assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
+    assert (tmp_path / "old.npz").read_bytes() == before
+
+
+@pytest.mark.once_per_python
+def test_the_kept_pair_is_replaced_whole_or_not_at_all(tmp_path):
+    def run(text, fails):
+        with contextlib.suppress(CannotRun), sides.replacing_pair(str(tmp_path)) as (old, new):
+            pathlib.Path(old).write_text(text)
+            if fails:
+                raise CannotRun("the new side failed")
+            pathlib.Path(new).write_text(text)
+        return {path.name: path.read_text() for path in tmp_path.iterdir()}
+
+    assert run("first", fails=True) == {"old.npz": "first"}
+    assert run("second", fails=True) == {"old.npz": "first"}
+    assert run("third", fails=False) == run("fourth", fails=True) == {"old.npz": "third", "new.npz": "third"}
+
+
+@pytest.mark.releases("2.8")
+@pytest.mark.slow
+def test_a_home_made_cache_is_not_passed_from_one_side_to_the_other(verify, tmp_path):
+    (tmp_path / "p.py").write_text(
+        "import os, numpy as np\n"
+        "def load(scale):\n"
+        "    if not os.path.exists('x.npy'): np.save('x.npy', np.arange(3) * scale)\n"
+        "    return np.load('x.npy')\n"
+        "def old(): yield load(1)\n"
+        "def new(): yield load(255)\n"
+    )
+    done = verify("p.py:old", "p.py:new")
+    assert done.returncode == 2 and "x.npy, which was written while the old side ran" in done.stderr
+
+
+@pytest.mark.releases("1.4")
+@pytest.mark.slow
+def test_each_side_runs_the_modules_of_its_own_checkout(tmp_path):
+    for side, scale in (("old", 1), ("new", 255)):
+        (tmp_path / side / "inputs").mkdir(parents=True)
+        (tmp_path / side / "prep.py").write_text(f"SCALE = {scale}")
+        (tmp_path / side / "inputs" / "p.py").write_text("import prep\ndef f(): yield prep.SCALE")
+    done = python(
+        "-m", "compat_io", "verify", "../old/inputs/p.py:f", "inputs/p.py:f", cwd=tmp_path / "new", check=False
+    )
+    assert done.returncode == 1 and "largest difference 254" in done.stdout, done.stderr

@@ -9,7 +9,7 @@ import numpy as np
 from compat_io.verify.compare.causes import diagnose, element_order, error, length, rounding, shape
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.differences import gaps, unequal
-from compat_io.verify.compare.labels import relabelled
+from compat_io.verify.compare.labels import allowed, relabelled
 from compat_io.verify.fields import Field, Path, Step, name_of, same_layout
 from compat_io.verify.recording import Recording, Stream, counted
 
@@ -28,19 +28,22 @@ class _Sample(NamedTuple):
 class FieldDifference:
     """How one field differs, over all steps."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, atol: float) -> None:
+        self.name, self._atol = name, atol
         self.steps = self.values = self.differing = 0
         #: None where no two numbers differ, and infinite where NaN or infinity meets something else.
         self.largest: Optional[float] = None
+        #: The largest difference in the steps that the tolerance let pass.
+        self.excused = 0.0
         #: Whether a difference is one that no tolerance excuses, and whether the one given would otherwise have.
         self.is_relabelled = self._is_within_atol = False
         self.first: Any = None  # the step's number, and the old and the new field
+        self.first_atol = atol  # as much of the tolerance as that step had
         self._samples: List[_Sample] = []
         self._forms: List[Tuple[bool, bool, str, str]] = []
 
     def add(self, step: int, old: Field, new: Field, atol: float) -> bool:
-        """Takes in one step, and says whether it differs."""
+        """Takes in one step, and says whether it differs by more than ``atol``, its share of the tolerance."""
         lined_up = same_layout(old, new) and (old.dtype == "string") == (new.dtype == "string")
         count, size = 0, 0.0
         if lined_up:
@@ -51,12 +54,15 @@ class FieldDifference:
                 sizes = gaps(old.values, new.values)
                 size = float(sizes.max())
                 self.is_relabelled = self.is_relabelled or bool(relabelled(old.values, new.values, sizes).any())
-                self._is_within_atol |= size <= atol
+                self._is_within_atol |= size <= self._atol
                 self.largest = max(size, self.largest or 0.0)
+            elif atol and old.values.size and old.dtype != "string":
+                self.excused = max(self.excused, float(gaps(old.values, new.values).max()))
         if lined_up and not count and old.dtype == new.dtype:
             return False
         self.steps += 1
-        self.first = self.first or (step, old, new)
+        if not self.first:
+            self.first, self.first_atol = (step, old, new), atol
         # A harmless difference early on must not speak for a worse one later.
         form = (lined_up, bool(count), old.dtype, new.dtype)
         if len(self._samples) < _SAMPLES or form not in self._forms or size > 2 * self._worst(self._samples):
@@ -92,7 +98,8 @@ class FieldDifference:
         if self.largest is not None:
             parts.append(f"largest difference {self.largest:.6g}")
         if self._is_within_atol:
-            parts.append("taken for labels, which --atol does not excuse")
+            labels = "taken for labels, which --atol does not excuse"
+            parts.append(labels if self.is_relabelled else "--atol is taken to be for the pictures beside it")
         return ", ".join(parts)
 
     def as_json(self) -> Dict[str, Any]:
@@ -157,8 +164,8 @@ class Comparison(Generic[R]):
                 differing.append(path)
                 continue
             if path not in self._fields:
-                self._fields[path] = FieldDifference(self._name(path))
-            if self._fields[path].add(number, old[path], new[path], self.atol):
+                self._fields[path] = FieldDifference(self._name(path), self.atol)
+            if self._fields[path].add(number, old[path], new[path], allowed(self.atol, old[path], old)):
                 differing.append(path)
         if differing:
             self.steps_differing += 1
@@ -180,6 +187,11 @@ class Comparison(Generic[R]):
     def is_empty(self) -> bool:
         """Whether not one value was compared."""
         return not any(field.values for field in self._fields.values())
+
+    @property
+    def excused(self) -> Dict[str, float]:
+        """The fields that agree only thanks to the tolerance, each with its largest difference."""
+        return {field.name: field.excused for field in self._fields.values() if field.excused and not field.steps}
 
     @property
     def match(self) -> bool:
@@ -208,6 +220,7 @@ class Comparison(Generic[R]):
         lines += [f"  {field.name}: {field.figures()}" for field in self.fields[:10]]
         if len(self.fields) > 10:
             lines.append(f"  and {counted(len(self.fields) - 10, 'more field')}")
+        lines += [f"  {name}: within --atol, largest difference {size:.6g}" for name, size in self.excused.items()]
         return "\n".join(lines + [f"[{finding.cause}] {finding}" for finding in self.findings])
 
     def as_json(self) -> Dict[str, Any]:
@@ -221,6 +234,7 @@ class Comparison(Generic[R]):
             "steps_compared": self.steps,
             "steps_differing": self.steps_differing,
             "atol": self.atol,
+            "excused": self.excused,
             "fields": [
                 {**each, "causes": [c for c in each["causes"] if c in {f.cause for f in self.findings}]}
                 for each in map(FieldDifference.as_json, self.fields)

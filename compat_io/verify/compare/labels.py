@@ -7,9 +7,12 @@ import numpy as np
 
 from compat_io._types import Array
 from compat_io.verify.compare.pictures import as_pictures
+from compat_io.verify.fields import Field, Step
 
 #: One mask has at most this many classes, and one photograph has more levels.
 _CLASSES = 32
+#: Beside pictures, how far another field may be off, as a share of its largest value. It lets any rounding pass.
+_SHARE = 0.02
 
 
 def _has_many_levels(pictures: Array) -> bool:
@@ -19,16 +22,19 @@ def _has_many_levels(pictures: Array) -> bool:
 def _is_smooth(rows: Array) -> bool:
     """Whether neighbours along the rows are alike. Independent values are further apart than each is from the mean."""
     rows = rows.astype(np.float64)
-    return rows.shape[-1] > _CLASSES // 2 and bool(
-        np.abs(np.diff(rows)).mean() < 0.7 * np.abs(rows - rows.mean()).mean()
-    )
+    steps, spread = np.diff(rows), np.abs(rows - rows.mean()).mean()
+    # Sorted labels and positions are smooth too, but they climb, and fall only to start again.
+    wanders = min((steps > 0).sum(), (steps < 0).sum()) > 0.1 * (steps != 0).sum()
+    return rows.shape[-1] > _CLASSES // 2 and bool(wanders and np.abs(steps).mean() < 0.7 * spread)
 
 
 def _is_in_colour(values: Array) -> bool:
     if values.ndim < 3 or values.shape[-1] not in (3, 4):
         return False
-    if values.dtype.kind != "u" and (as_pictures(values) is None or values.min() < 0 or values.max() > 255):
-        return False
+    if values.dtype not in (np.uint8, np.uint16):
+        is_few = values.dtype.kind != "f" and values.max() <= _CLASSES
+        if is_few or as_pictures(values) is None or values.min() < 0 or values.max() > 255:
+            return False
     # Decoded with three channels, a mask has the same in each.
     is_gray = (values[..., 0] == values[..., 1]).all() and (values[..., 0] == values[..., 2]).all()
     return not is_gray or values.min() == values.max() or _has_many_levels(values.reshape(-1, *values.shape[-3:]))
@@ -61,3 +67,24 @@ def relabelled(old: Array, new: Array, gaps: Array) -> Array:
             return np.asarray(gaps > 0.5)  # bools, and one-hot rows, smoothed or not
         whole = np.asarray((gaps > 0) & _is_whole(old) & _is_whole(new))
         return whole & (not whole.any() or not (_is_signal(old) or _is_signal(new)))
+
+
+def _is_photo(field: Field) -> bool:
+    """A batch of boxes or of points has the shape of a picture with four channels or two."""
+    pictures = as_pictures(field.values) if field.values.ndim > 2 else None
+    return (
+        pictures is not None
+        and min(pictures.shape[1:3]) >= 16
+        and (pictures.shape[3] in (1, 3) or field.dtype == "uint8")
+    )
+
+
+def allowed(atol: float, field: Field, step: Step) -> float:
+    """How much of ``atol`` is for ``field``. Two levels of a pixel exceed the whole range of a box."""
+    if atol <= _SHARE or field.dtype == "string" or _is_photo(field):
+        return atol
+    largest = max(step.values(), key=lambda each: each.values.size)
+    if largest is field or largest.values.ndim < 3 or as_pictures(largest.values) is None:
+        return atol
+    sizes = np.abs(field.values[np.isfinite(field.values)].astype(np.complex128))
+    return min(atol, _SHARE * max(1.0, float(sizes.max()) if sizes.size else 0.0))

@@ -140,8 +140,8 @@ def _as_pictures(field: Field) -> Optional[Array]:
     return None if field.kind != "dense" or small else as_pictures(field.values)
 
 
-def _section(field: FieldDifference, atol: float) -> Iterator[str]:
-    step, old, new = field.first
+def _section(field: FieldDifference) -> Iterator[str]:
+    (step, old, new), atol = field.first, field.first_atol
     yield _tag("h2", field.name)
     yield _tag("p", f"{field.figures()}. Step {step} is shown.", "note")
     olds, news = _as_pictures(old), _as_pictures(new)
@@ -167,7 +167,7 @@ def page(comparison: Union[Comparison[Recording], ScriptComparison]) -> str:
     parts += [_tag("p", f"old: {comparison.old}", "note"), _tag("p", f"new: {comparison.new}", "note")]
     parts += [f'<p class="finding">{_tag("b", each.cause)} {_tag("span", each)}</p>' for each in comparison.findings]
     for field in comparison.fields[:_FIELDS]:
-        parts += _section(field, comparison.atol)
+        parts += _section(field)
     if len(comparison.fields) > _FIELDS:
         parts.append(_tag("p", "Also different: " + ", ".join(each.name for each in comparison.fields[_FIELDS:])))
     if isinstance(comparison, ScriptComparison):

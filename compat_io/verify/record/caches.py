@@ -12,7 +12,7 @@ import re
 import shutil
 import sys
 from types import FrameType
-from typing import Iterator, List, NamedTuple, Optional, Set
+from typing import Callable, Iterator, List, NamedTuple, Optional, Set
 
 from compat_io._imports import after_import
 from compat_io._types import Nest, Tensor
@@ -23,6 +23,10 @@ _MAKERS = {
     **dict.fromkeys(["cache_dataset", "cache_dataset_v2"], "filename"),
     **dict.fromkeys(["snapshot_dataset", "snapshot_dataset_v2"], "path"),
 }
+#: Public functions that may be given the path of a file to read, and that argument.
+_READERS = {"convert_to_tensor": "value", "matching_files": "pattern", "read_file": "filename"}
+_GFILE_METHODS = ("read", "readline")
+_WATCHED = {*_MAKERS, *_READERS, *_GFILE_METHODS}
 _CACHE_FILE = re.compile(r"(_\d+)?\.(index|lockfile|data-\d+-of-\d+)(\.tempstate\d+)?")
 
 
@@ -43,7 +47,9 @@ class _Store(NamedTuple):
 class Caches:
     """A context manager around the building and the reading of one pipeline. It raises CannotRun as it ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, saw: Callable[[object], None] = lambda _: None) -> None:
+        """``saw`` is shown each value that may be the path of a file that TensorFlow is to read."""
+        self._saw_value = saw
         self._fresh: Set[_Store] = set()
         self._problem: Optional[str] = None
         self._profiler = sys.getprofile()
@@ -66,8 +72,14 @@ class Caches:
 
     def _on_event(self, frame: FrameType, event: str, _: object) -> None:
         name = frame.f_code.co_name
-        if name in _MAKERS and event == "call" and frame.f_globals.get("__name__", "").startswith("tensorflow"):
+        if name not in _WATCHED or event != "call" or not frame.f_globals.get("__name__", "").startswith("tensorflow"):
+            return
+        if name in _MAKERS:
             self._saw(name.partition("_")[0], frame.f_locals[_MAKERS[name]])
+        elif name in _READERS:
+            self._saw_value(frame.f_locals.get(_READERS[name]))
+        else:
+            self._saw_value(getattr(frame.f_locals.get("self"), "name", None))
 
     def _saw(self, kind: str, tensor: Tensor) -> None:
         from compat_io._tf import internals
@@ -91,12 +103,14 @@ class Caches:
 
     def reading(self, elements: Iterator[Nest], builds: bool) -> Iterator[Nest]:
         """``elements``. The hook is costly, so after the first it is on only if reading ``builds`` more datasets."""
-        with contextlib.closing(elements) if hasattr(elements, "close") else contextlib.ExitStack():  # type: ignore[type-var]
+        try:
             for element in elements:
                 self._rest()
                 yield element
                 if builds:
                     self._watch()
+        finally:
+            getattr(elements, "close", lambda: None)()
 
     def __exit__(self, *error: object) -> None:
         self._is_open = False

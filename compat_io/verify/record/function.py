@@ -16,6 +16,7 @@ from compat_io.runtime import startup
 from compat_io.verify import DEFAULT_STEPS
 from compat_io.verify.record import NeedsGraph
 from compat_io.verify.record.caches import Caches
+from compat_io.verify.record.leftovers import Leftovers
 
 #: Takes a remark for the user.
 Note = Callable[[str], None]
@@ -52,8 +53,8 @@ def _record(job: Job, note: Note) -> None:
     target, limit = job.target, job.steps or DEFAULT_STEPS
     checkout = Checkout.around(target.folder)
     checkout.prefer()
-    progress = recorder.Progress(limit)
-    with recording.writing(job.output) as writer, contextlib.closing(progress), Caches() as caches:
+    progress, leftovers = recorder.Progress(limit), Leftovers()
+    with recording.writing(job.output) as writer, contextlib.closing(progress), Caches(leftovers.saw) as caches:
         function = target.load(job.legacy)
         _require_no_arguments(target, function)
         # Only now: the file may set TensorFlow's environment variables, or choose the mode itself.
@@ -65,7 +66,7 @@ def _record(job: Job, note: Note) -> None:
             note(f"{target.text} switches itself to {ran} mode")
         elements = caches.reading(pipeline.elements(function), builds=inspect.isgeneratorfunction(function))
         recorder.write(writer, elements, limit, progress, target=target.text, mode=ran, legacy=job.legacy)
-        problem = checkout.problem()  # only now: a function may import as it runs
+        problem = checkout.problem() or leftovers.problem()  # only now: a function may import as it runs
         if problem:
             raise CannotRun(problem)
 
