@@ -4,7 +4,7 @@ import importlib
 from typing import Any, List, NamedTuple, Tuple
 
 from compat_io._tf import dropin
-from compat_io._tf.release import tf
+from compat_io._tf.release import tf, v1
 from compat_io._types import Graph, Operation, Symbol, Tensor
 
 
@@ -32,10 +32,13 @@ def _points(*paths: str) -> List[Point]:
 
 
 #: Called for nearly every op that a graph gets, with its type and then its inputs and attributes by name.
-NEW_OP = _points("framework.op_def_library:_apply_op_helper", "framework.op_def_library:OpDefLibrary._apply_op_helper")[
-    0
+NEW_OP = _points(*(f"framework.op_def_library:{owner}_apply_op_helper" for owner in ("", "OpDefLibrary.")))[0]
+#: Under each of its names: the MNIST loader of 1.15 calls the first, and ours a public one.
+GET_SEED = _points("framework.random_seed:get_seed") + [
+    Point(owner, "get_seed")
+    for owner in {tf, v1, getattr(tf, "random", tf), getattr(v1, "random", v1)}
+    if hasattr(owner, "get_seed")
 ]
-GET_SEED = _points("framework.random_seed:get_seed")[0]
 #: ``Session.run``, once its fetches are a flat list and its feeds are arrays of the right type.
 RUN = _points("client.session:BaseSession._do_run")[0]
 MAKE_CALLABLE = _points("client.session:BaseSession.make_callable")[0]

@@ -1,9 +1,10 @@
 """Records a script on the old side and on the new, for ``compat-io verify -- SCRIPT``."""
 
+import contextlib
 import os
 import tempfile
 import time
-from typing import Callable, Optional, Tuple
+from typing import Callable, Iterator, Optional, Tuple
 
 from compat_io.launch import checkouts
 from compat_io.launch.script import Script
@@ -36,12 +37,22 @@ def compare(
     """Where the sides differ, each is run again: a difference counts only if both repeat themselves."""
     recordings = [Recording(path) for path in paths]
     comparison = ScriptComparison(recordings[0], recordings[1], atol, rtol)
-    for name, side, other, first in zip(("old", "new"), jobs, jobs[::-1], recordings):
+
+    @contextlib.contextmanager
+    def with_itself(side: int, changed: job.Job) -> Iterator[ScriptComparison]:
+        with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
+            path = os.path.join(folder, "again.npz")
+            _record(changed, jobs[1 - side], path)
+            yield ScriptComparison(recordings[side], Recording(path), atol, rtol)
+
+    if comparison.parts_after_an_update:
+        note("the results differ once the weights are updated: running old again, to see what rounding alone does")
+        with with_itself(0, jobs[0]._replace(nudged=True)) as control:
+            comparison.allow_for_rounding(control)
+    for side, name in enumerate(("old", "new")):
         if comparison.differing() and comparison.has_verdict:
             note(f"the sides differ: running {name} again, to see whether it repeats itself")
-            with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
-                path = os.path.join(folder, "again.npz")
-                # Two releases of Python order a set of strings differently, whatever the seed of their hashes.
-                _record(side._replace(hashing=1), other, path)
-                comparison.set_aside(name, ScriptComparison(first, Recording(path), atol, rtol))
+            # Two releases of Python order a set of strings differently, whatever the seed of their hashes.
+            with with_itself(side, jobs[side]._replace(hashing=1)) as repeat:
+                comparison.set_aside(name, repeat)
     return comparison

@@ -33,11 +33,9 @@ def test_a_trained_model_is_read_and_left_as_it_was(tmp_path):
 
 
 @pytest.mark.releases("1.15")
-def test_a_folder_that_was_empty_is_left_empty_for_the_other_side(tmp_path):
-    folder = tmp_path / "model"
-    folder.mkdir()
-    record(tmp_path / "out.npz", CARELESS, folder)
-    assert files_in(folder) == {}
+def test_the_other_side_finds_no_sign_of_an_earlier_run(tmp_path):
+    record(tmp_path / "out.npz", CARELESS, tmp_path / "runs" / "first")
+    assert os.listdir(tmp_path) == ["out.npz"]
 
 
 @pytest.mark.releases("1.15")

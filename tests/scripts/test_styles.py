@@ -124,7 +124,30 @@ def test_recording_leaves_the_optimisers_arithmetic_as_it_was(tmp_path):
 def test_evaluation_does_not_crowd_training_out_and_a_state_that_is_fed_back_is_a_result():
     phases = PROGRAMS / "phases.py"
     status, result = report("verify", "--old-python", OLD_PYTHON, "--steps", 6, "--", phases)
-    assert (status, [each["steps"] for each in result["inputs"]]) == (0, [6, 2, 6]), result["findings"]
-    for each, remark in zip(result["inputs"], ("evaluation", "Keras", "training")):
+    assert (status, [each["steps"] for each in result["inputs"]]) == (0, [6, 6, 2, 6]), result["findings"]
+    for each, remark in zip(result["inputs"], ("evaluation", "a generator", "Keras", "training")):
         assert each["where"].endswith(place(phases, remark))
     assert [each["result"].split(" at ")[0] for each in result["results"]].count("the value fed back") == 1
+
+
+#: Each update takes the weight through many turns of a sine, or through none.
+SINE = """
+    import sys
+    import tensorflow as tf
+    rows, weight = tf.placeholder(tf.float32), tf.Variable(0.7)
+    loss = 2 + tf.sin(weight * rows)
+    update = tf.train.GradientDescentOptimizer(RATE).minimize(loss)
+    session = tf.Session()
+    session.run(weight.initializer)
+    for _ in range(4):
+        session.run(update, {rows: float(sys.argv[1])})
+"""
+
+
+@pytest.mark.releases("1.15")
+@pytest.mark.parametrize(("turns", "rate", "verdict"), [(1000, 0.10001, (0, 1)), (1, 0.2, (1, 3))])
+def test_a_difference_after_an_update_counts_unless_rounding_alone_gives_one(tmp_path, turns, rate, verdict):
+    old, new = (write(tmp_path, SINE.replace("RATE", str(each)), f"{each}.py") for each in (0.1, rate))
+    status, result = report("verify", "--old-script", old, "--", new, turns)
+    assert (status, result["updates_judged"]) == verdict
+    assert ("the optimiser" in result["coverage"]) == (status == 0)

@@ -6,7 +6,7 @@ from typing import Any, Dict, List, Optional
 import numpy as np
 
 from compat_io._types import Array
-from compat_io.verify.recording import Stream
+from compat_io.verify.recording import Stream, counted
 
 #: A result is judged until the weights have been updated this often. Each update feeds rounding back into the next.
 JUDGED_UPDATES = 3
@@ -38,8 +38,8 @@ def _within(gap: float) -> str:
 class Curves:
     """Both sides' values of a result, in the order in which they were computed."""
 
-    def __init__(self, old: Stream, new: Stream, rtol: float) -> None:
-        self.stream, self.rtol = old, rtol
+    def __init__(self, old: Stream, new: Stream, rtol: float, updates: int = JUDGED_UPDATES) -> None:
+        self.stream, self.rtol, self._updates = old, rtol, updates
         self.old, self.new = _column(old, "value"), _column(new, "value")
         count = min(old.steps, new.steps)
         one, other = self.old[:count], self.new[:count]
@@ -51,7 +51,8 @@ class Curves:
         alike = (one == other) | (np.isnan(one) & np.isnan(other))
         #: Each difference, as a share of the value.
         self.gaps: Array = np.where(alike, 0, np.where(np.isnan(gaps), np.inf, gaps))
-        early = int(np.count_nonzero(_column(old, "trained")[:count] < JUDGED_UPDATES))
+        self._trained = _column(old, "trained")[:count]
+        early = int(np.count_nonzero(self._trained < updates))
         #: How many values are judged. Two that are not numbers prove nothing.
         self.judged = early if np.isfinite(one[:early]).any() or self.gaps[:early].any() else 0
         self.largest = float(self.gaps[: self.judged].max(initial=0))
@@ -60,10 +61,14 @@ class Curves:
     def agree(self) -> bool:
         return self.largest <= self.rtol
 
+    def updates_within(self, gap: float) -> int:
+        """How many updates had been made when the sides first differed by more than ``gap``."""
+        return int(self._trained[self.gaps > gap].min(initial=JUDGED_UPDATES))
+
     def figures(self) -> str:
         later = f"{_within(float(self.gaps.max()))} over all {len(self.gaps)}"
         if not self.judged:
-            return f"not judged, as it has no number from the first {JUDGED_UPDATES} training steps; {later}"
+            return f"not judged, as it has no number from the first {counted(self._updates, 'training step')}; {later}"
         if not self.agree:
             first = int(np.argmax(self.gaps > self.rtol))
             return f"{self.old[first]:.7g} against {self.new[first]:.7g} at step {first}"

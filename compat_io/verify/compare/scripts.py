@@ -30,6 +30,7 @@ class ScriptComparison:
         self.inputs = [Comparison(*pair, atol, pair[0].name_of) for pair in _pairs(old.inputs, new.inputs)]
         self.results = [Curves(*pair, self.rtol) for pair in _pairs(old.results, new.results)]
         self.fields = [field for each in self.inputs for field in each.fields]
+        self._updates = JUDGED_UPDATES
         #: By side, what came out otherwise when that side was run again.
         self._unsteady: Dict[str, Set[StreamId]] = {}
 
@@ -43,6 +44,23 @@ class ScriptComparison:
         """``repeat`` compares a side with itself. What differs there says nothing about the releases."""
         if repeat.differing():
             self._unsteady[side] = repeat.differing()
+
+    @property
+    def parts_after_an_update(self) -> bool:
+        """Whether only results differ, and none of those from before the weights were first updated."""
+        return self.differs == "results" and all(each.updates_within(self.rtol) for each in self.results)
+
+    def allow_for_rounding(self, control: "ScriptComparison") -> None:
+        """``control`` compares the old side with itself, its weights one rounding step away.
+
+        Results are not judged from the update at which that alone moves one by a tenth of the tolerance. Those from
+        before the first update always are.
+        """
+        if all(each.match for each in control.inputs):
+            steady = [each.updates_within(self.rtol / 10) for each in control.results]
+            self._updates = max(1, min(steady, default=JUDGED_UPDATES))
+            pairs = _pairs(self.old.results, self.new.results)
+            self.results = [Curves(*pair, self.rtol, self._updates) for pair in pairs]
 
     @property
     def is_explained(self) -> bool:
@@ -74,6 +92,8 @@ class ScriptComparison:
         found = [] if self.is_explained else list(self._input_findings())
         if not found and not self.is_explained and self.differing():
             fix = "look at the steps after the batch, the model, the initialisers and any checkpoint that is restored"
+            if all(each.updates_within(self.rtol) for each in self.results):
+                fix = "look at the optimiser and its rate; `verify` also tests whether rounding alone does that"
             found.append(Finding("results", "the model was given the same and computed otherwise", fix))
         for side, unsteady in self._unsteady.items():
             streams = (self.old if side == "old" else self.new).streams
@@ -122,7 +142,9 @@ class ScriptComparison:
         others = counted(len(judged) - losses, "other result" if losses else "result")
         subject = " and ".join(filter(None, [subject, others * (len(judged) > losses)]))
         gap, verb = max(each.largest for each in judged), "agree" + "s" * (len(judged) == 1)
-        return f"{subject} {verb} " + (f"within {rounded_up(gap)}." if gap else "exactly.")
+        how = f"within {rounded_up(gap)}" if gap else "exactly"
+        until = f" before update {self._updates}, after which rounding alone parts the runs"
+        return f"{subject} {verb} {how}{until * (self._updates < JUDGED_UPDATES)}."
 
     def verdict(self) -> str:
         if self.match:
@@ -144,9 +166,9 @@ class ScriptComparison:
         left = [*self.old.header["not_covered"], *self.new.header["not_covered"]]
         left += [f"{stream}, which only one side has" for stream in lone]
         left += ["later steps"] * (not self.old.ended or any(not each.ended for each in self.old.inputs))
-        left += [f"results after the first {JUDGED_UPDATES} training steps, which are shown and not judged"] * any(
-            each.judged < len(each.gaps) for each in self.results
-        )
+        later = f"results after the first {counted(self._updates, 'training step')}, which are shown and not judged"
+        left += ["the optimiser"] * (self._updates == 1)
+        left += [later] * any(each.judged < len(each.gaps) for each in self.results)
         return f"Pinned: {_PINNED}. Not covered: {'; '.join(dict.fromkeys(left)) or 'nothing that the script read'}."
 
     def details(self) -> List[str]:
@@ -176,6 +198,7 @@ class ScriptComparison:
             "steps_differing": max((each.steps_differing for each in self.inputs), default=0),
             "atol": self.atol,
             "rtol": self.rtol,
+            "updates_judged": self._updates,
             "fields": [field for part in parts for field in part["fields"]],
             "inputs": [
                 {"input": str(each.old), "where": each.old.header["where"], "match": each.match, "steps": each.steps}

@@ -4,11 +4,16 @@ import itertools
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.contrib.learn.python.learn.datasets.mnist import DataSet
+
+tf.set_random_seed(1)
+DataSet(np.ones((2, 2, 2, 1)), np.ones(2))  # it seeds NumPy from the graph's seed
 
 held_out = tf.data.Dataset.range(500).make_one_shot_iterator().get_next()  # evaluation
+drawn = tf.py_func(lambda: np.random.rand(2), [], tf.float64)  # a generator
 with tf.Session() as session:
     for _ in range(500):
-        session.run(held_out)
+        session.run([held_out, drawn])
 
 with tf.Graph().as_default(), tf.Session().as_default():
     model = tf.keras.Sequential([tf.keras.layers.Dropout(0.2, input_shape=[3]), tf.keras.layers.Dense(1)])  # Keras

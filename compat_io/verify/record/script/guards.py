@@ -85,8 +85,7 @@ class Guards:
     def _make_folder(self, path: str, *rest: object, **more: object) -> Optional[str]:
         if self._shadow.covers(os.path.join(path, "file")):  # inside an export
             return self._shadow.diverted(path)
-        if not os.path.isdir(path):
-            self._shadow.made.add(os.path.realpath(path))
+        self._shadow.note_folder(path)
         return None if os.path.isdir(path) and self._shadow.is_deleted(path) else path
 
     def guard_python(self) -> None:
@@ -134,11 +133,13 @@ class Guards:
 
     def _event_folder(self, path: str, *rest: object, **more: object) -> str:
         if "://" not in path:
+            self._shadow.note_folder(path)
             os.makedirs(path, exist_ok=True)  # as the writer would have, and the script may count on
         return self._shadow.diverted(path)
 
     def _export(self, path: str, *rest: object, **more: object) -> str:
         if "://" not in path:
+            self._shadow.note_folder(os.path.dirname(os.path.abspath(path)))
             os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)  # an exporter lists it
         return self._shadow.export(path)
 

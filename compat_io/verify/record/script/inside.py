@@ -35,7 +35,7 @@ class _Recorder:
         self._sites = Sites(Redirect([self._script.folder], self._script.packages).owns)
         self._seeds = Seeds(job.seed, self._sites)
         self._tape = Tape(self._writer, job.steps, self._sites, folders.tmp)
-        self._guards = Guards(Shadow(folders.shadow, [folders.root]), self._saw, self._refuse)
+        self._guards = Guards(Shadow(folders.shadow, [folders.root], folders.made), self._saw, self._refuse)
         self._watch: Any = None
 
     def run(self) -> None:
@@ -61,6 +61,7 @@ class _Recorder:
 
         self._guards.guard_tensorflow()
         self._watch = Watch(self._sites, self._seeds, self._tape, self._guards, self._finish)
+        self._watch.nudge = self._job.nudged
         self._watch.install()
 
     def _saw(self, path: str) -> None:

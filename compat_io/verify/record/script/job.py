@@ -26,6 +26,8 @@ class Folders:
         self.tmp, self.system, self.shadow, self.job, self.recording, self.log = (
             os.path.join(root, name) for name in ("tmp", "system", "shadow", "job.json", "recording.npz", "log")
         )
+        #: Lists the folders that the script makes elsewhere, each after its parent and ended by a zero byte.
+        self.made = os.path.join(root, "made")
 
 
 class Job(NamedTuple):
@@ -40,6 +42,8 @@ class Job(NamedTuple):
     since: Optional[float] = None
     #: ``PYTHONHASHSEED``.
     hashing: int = 0
+    #: Whether the weights are moved by one rounding step before training, to see what rounding alone does.
+    nudged: bool = False
 
     @classmethod
     def load(cls, folders: Folders) -> "Job":
@@ -67,6 +71,15 @@ def _run(job: Job, folders: Folders) -> int:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
         process.wait()
+        _remove_empty_folders(folders)
+
+
+def _remove_empty_folders(folders: Folders) -> None:
+    """A script may take a folder for a sign of an earlier run, on the other side or when it is next run in earnest."""
+    with contextlib.suppress(FileNotFoundError), open(folders.made, "rb") as file:
+        for path in reversed(file.read().split(b"\0")):
+            with contextlib.suppress(OSError):
+                os.rmdir(path)
 
 
 def _problem(job: Job, status: int, path: str) -> Optional[str]:

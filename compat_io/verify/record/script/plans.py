@@ -8,7 +8,7 @@ from compat_io._tf import v1
 from compat_io._types import Graph, Nest, Operation, Tensor
 from compat_io.verify.record.script.sites import Site
 
-_READS = ("IteratorGetNext", "QueueDequeue", "ReaderRead")
+_SOURCES = {"IteratorGetNext": "iterator", "QueueDequeue": "queue", "ReaderRead": "queue", "PyFunc": "py_func"}
 _UPDATES = re.compile(r"(Resource)?(Sparse)?(Apply|Scatter|Assign|Keras)")
 _OPTIMIZES = re.compile(r"(Resource)?(Sparse)?Apply")
 _VARIABLES = {"Variable", "VariableV2", "VarHandleOp"}
@@ -45,6 +45,12 @@ def notes(graph: Graph) -> Notes:
 class Source(NamedTuple):
     op: Operation
     element: Nest
+
+
+def kind_of(op: Operation) -> Optional[str]:
+    """None for an op that is no source. A py_func is one if it takes nothing, and so brings data in."""
+    kind = next((kind for start, kind in _SOURCES.items() if op.type.startswith(start)), None)
+    return None if kind == "py_func" and op.inputs else kind
 
 
 def _root(tensor: Tensor) -> Operation:
@@ -98,8 +104,8 @@ class Plan:
         self.fills = reading.filled(ops)
         self.closes = {_root(op.inputs[0]) for op in ops if op.type.startswith("QueueClose")}
 
-        reads = sorted((op for op in ops if op.type.startswith(_READS)), key=self._order.__getitem__)
-        self.takes = [op for op in reads if not op.type.startswith("Iterator")]
+        reads = sorted(filter(kind_of, ops), key=self._order.__getitem__)
+        self.takes = [op for op in reads if kind_of(op) == "queue"]
         shown = self.trains or not any(op.type.startswith(_HOUSEKEEPING) for op in ops)
         found = [(op, self._element(op)) for op in reads if shown]
         self.sources = [Source(op, element) for op, element in found if element is not None]

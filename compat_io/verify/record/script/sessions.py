@@ -34,10 +34,13 @@ class Watch:
         self._own = threading.local()
         #: The error that the last run to read data ended in, other than the end of the data.
         self.error: Optional[Exception] = None
+        #: Whether the weights are still to be moved by one rounding step.
+        self.nudge = False
 
     def install(self) -> None:
         around(*patch_points.NEW_OP)(self._new_op)
-        around(*patch_points.GET_SEED)(self._seeds.get_seed)
+        for point in patch_points.GET_SEED:
+            around(*point)(self._seeds.get_seed)
         around(*patch_points.GET_NEXT)(self._get_next)
         around(*patch_points.RUN)(self._do_run)
         around(*patch_points.MAKE_CALLABLE)(_callable_through_run)
@@ -171,7 +174,11 @@ class Watch:
         known = {*given, *(tensor.name for tensor in fetches)}
         more = list({tensor.name: tensor for tensor in wanted if tensor.name not in known}.values())
         self._queues.wait_for_room(session, plan.fills, plan.closes)
+        if self.nudge and plan.trains:
+            self._nudge_weights(session)
         reads = bool(plan.sources or plan.inputs)
+        if (reads or plan.fills) and threading.current_thread() is not threading.main_thread():
+            self._tape.remarks["the timing of the script's own threads, which read or fill its sources"] = None
         try:
             with self._queues.supplying(session, plan.takes, given):
                 results = list(execute(more, list(given.values())))
@@ -189,6 +196,16 @@ class Watch:
                     self._stop("steps")
         return results[: len(fetches)]
 
+    def _nudge_weights(self, session: Session) -> None:
+        """Each goes to the next float, up or down. Feeding the initialisers adds no op to a finalised graph."""
+        self.nudge, draws = False, np.random.RandomState(0)
+        weights = session.graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
+        for weight in [each for each in weights if each.dtype.is_floating]:
+            with contextlib.suppress(tf.errors.FailedPreconditionError):  # one that the script does not use
+                value = self._run_unseen(session, weight, None)
+                moved = np.nextafter(value, value * draws.choice([0, 2], np.shape(value)).astype(value.dtype))
+                self._run_unseen(session, weight.initializer, {weight.initializer.inputs[1]: moved})
+
     def _keep(self, plan: plans.Plan, values: Dict[str, Array]) -> None:
         from compat_io.runtime import values as nests
 
@@ -198,8 +215,7 @@ class Watch:
 
         for op, element in plan.sources:
             arrays = (values[tensor.name] for tensor in nests.components(element))
-            kind = "iterator" if op.type.startswith("Iterator") else "queue"
-            self._tape.read(kind, made(op), plan.trains, nests.rebuild_numpy(element, arrays))
+            self._tape.read(str(plans.kind_of(op)), made(op), plan.trains, nests.rebuild_numpy(element, arrays))
         inputs = [(made(tensor), np.asarray(values[tensor.name])) for tensor in plan.inputs if tensor.name in values]
         if inputs:
             self._tape.fed(inputs, plan.trains)

@@ -22,8 +22,8 @@ def _under(path: str, folders: Sequence[str]) -> bool:
 class Shadow:
     """``free`` are the folders in which the script may do as it likes. ``folder`` is inside one of them."""
 
-    def __init__(self, folder: str, free: Sequence[str]) -> None:
-        self._folder = folder
+    def __init__(self, folder: str, free: Sequence[str], list_of_made: str) -> None:
+        self._folder, self._list_of_made = folder, list_of_made
         self._free = [os.path.realpath(each) for each in free]
         #: What the script thinks it has deleted, and folders of which every file is a model file.
         self._deleted: List[str] = []
@@ -36,6 +36,16 @@ class Shadow:
 
     def is_free(self, path: str) -> bool:
         return _under(self._full(path), self._free)
+
+    def note_folder(self, path: str) -> None:
+        """Before ``path`` is made, with any parents that it lacks."""
+        full = self._full(path)
+        if "://" in full or os.path.lexists(full) or self.is_free(full):
+            return
+        self.note_folder(os.path.dirname(full))
+        self.made.add(full)
+        with open(self._list_of_made, "ab") as file:
+            file.write(os.fsencode(full) + b"\0")
 
     def twin(self, path: str) -> str:
         """Where ``path`` is in the shadow."""

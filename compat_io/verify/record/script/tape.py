@@ -34,6 +34,7 @@ class Tape:
     def __init__(self, writer: Writer, steps: int, sites: Sites, temporary: str) -> None:
         self._writer, self._limit, self._sites = writer, steps, sites
         self._temporary = os.fsencode(temporary)
+        self._pid = os.getpid()
         self.lock = threading.RLock()
         self._keys: Dict[Tuple[str, Made], str] = {}
         self._streams: Dict[Tuple[str, str, bool], Writer] = {}
@@ -51,6 +52,8 @@ class Tape:
         return self._keys[kind, made]
 
     def _add(self, kind: str, key: str, trains: bool, element: Callable[[], Nest], **about: object) -> None:
+        if os.getpid() != self._pid:  # a worker that the script forked shares the open file
+            return
         if (kind, key, trains) not in self._streams:
             self._streams[kind, key, trains] = self._writer.stream(kind=kind, key=key, trains=trains, **about)
         stream = self._streams[kind, key, trains]
