@@ -4,8 +4,11 @@ export DIR
 
 .PHONY: demo check test bench clean
 
-demo: .venv/demo/ready
-	@TF_CPP_MIN_LOG_LEVEL=3 .venv/demo/bin/python examples/demo.py $${DIR:+"$$DIR"}
+# Where TensorFlow 1.15 cannot be had, the demo leaves out the part that needs it.
+demo: .venv/demo/ready .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py --notest -e golden-tf1 >.venv/tf1.log 2>&1 \
+		&& export COMPAT_IO_OLD_PYTHON="$$PWD/.tox/golden-tf1/bin/python"; \
+	TF_CPP_MIN_LOG_LEVEL=3 .venv/demo/bin/python examples/demo.py $${DIR:+"$$DIR"}
 
 check: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py -e py312-tf222,py37-tf115,lint,types -- -m "not slow"

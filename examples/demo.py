@@ -1,6 +1,8 @@
-"""The main job on a folder of photos, in both modes; then `verify` on two ports of a legacy pipeline.
+"""The main job on a folder of photos, in both modes; then `verify` on two ports of a pipeline, and on a whole script.
 
 python examples/demo.py [FOLDER]
+
+The last part needs COMPAT_IO_OLD_PYTHON, an interpreter that has TensorFlow 1.
 """
 
 import json
@@ -54,23 +56,40 @@ def compare_modes(list_file):
     print(f"by {drift.mean():.1f} levels on average and up to {drift.max():.0f} of 255.")
 
 
-def verify(port, list_file):
-    """Prints the verdict of `compat-io verify` on a port of the legacy pipeline, and returns whether they match."""
+def verify(*words, **variables):
+    """The exit status and the output of `compat-io verify`, run in this folder."""
     done = subprocess.run(
-        [sys.executable, "-m", "compat_io", "verify", "ports.py:legacy", f"ports.py:{port}", "--json"],
+        [sys.executable, "-m", "compat_io", "verify", *words],
         cwd=str(HERE),
-        env=dict(os.environ, LIST_FILE=str(list_file)),
+        env=dict(os.environ, **variables),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         errors="replace",
     )
     if done.returncode not in (0, 1) or not done.stdout:
-        sys.exit(done.stderr)
-    result = json.loads(done.stdout)
+        sys.exit(done.stdout + done.stderr)
+    return done.returncode, done.stdout
+
+
+def verify_port(port, list_file):
+    """Prints the verdict on a port of the legacy pipeline, and returns whether they match."""
+    result = json.loads(verify("ports.py:legacy", f"ports.py:{port}", "--json", LIST_FILE=str(list_file))[1])
     print(f"  {port}:", "identical." if result["match"] else "differs.")
     for finding in result["findings"]:
         print(f"    Cause: {finding['evidence']}.\n    Fix: {finding['fix']}.")
     return result["match"]
+
+
+def verify_script(list_file):
+    old_python = os.environ.get("COMPAT_IO_OLD_PYTHON")
+    if not old_python:
+        print("\nThere is no TensorFlow 1 here, so the proof of a whole training script is left out.")
+        return
+    print("\n`compat-io verify` trains examples/legacy_train.py, unedited, on TensorFlow 1 and on this release:")
+    status, report = verify("--old-python", old_python, "--", "legacy_train.py", str(list_file), "{tmp}")
+    print("  " + report.splitlines()[2])
+    if status:
+        sys.exit(report)
 
 
 def write_list(list_file, paths):
@@ -97,8 +116,9 @@ def main(scratch):
     )
     list_file = write_list(scratch / "list.txt", plain)
     print("\n`compat-io verify` compares the TF1 pipeline in examples/ports.py with two ports of it:", flush=True)
-    if verify("plain_tf2", list_file) or not verify("with_compat_io", list_file):
+    if verify_port("plain_tf2", list_file) or not verify_port("with_compat_io", list_file):
         sys.exit("verify should have caught the plain port and passed the other.")
+    verify_script(list_file)
 
 
 if __name__ == "__main__":

@@ -51,28 +51,27 @@ def test_the_examples_of_from_legacy():
 @pytest.mark.slow
 def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     old = os.environ["COMPAT_IO_OLD_PYTHON"]
-    programs = {"python": [sys.executable], "compat-io": [sys.executable, "-m", "compat_io"], "~/tf1/bin/python": [old]}
+    programs = {"python": [sys.executable], "compat-io": [sys.executable, "-m", "compat_io"]}
     environment = {name: value for name, value in os.environ.items() if name != "COMPAT_IO_MODE"}
-    matches = 0
+    matches = []
     for kind, code in blocks(STEPS):
         if kind == "python":
             (tmp_path / code.split()[1]).write_text(code, encoding="utf-8")
             continue
         for line in code.splitlines():
             words = shlex.split(line, comments=True)
-            installed = {"PYTHONPATH": str(ROOT)} if programs[words[0]] == [old] else {}
             done = subprocess.run(
                 programs[words[0]] + [old if word == "~/tf1/bin/python" else word for word in words[1:]],
                 cwd=str(tmp_path),
-                env={**environment, **installed},
+                env=environment,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 encoding="utf-8",
             )
             status, cause = (re.findall(r"# exit status (\d): (.*)", line) or [("0", "")])[0]
             assert done.returncode == int(status) and cause in done.stdout, f"{line}\n{done.stdout}"
-            matches += "Match: the recordings are identical over 2 steps" in done.stdout
-    assert matches == 7
+            matches += re.findall(r"^Match: .*?(\d+) steps", done.stdout, re.MULTILINE)
+    assert matches == ["20", "2", "2", "2", "2", "2"]
 
 
 @pytest.mark.once_per_python

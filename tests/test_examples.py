@@ -1,3 +1,4 @@
+import os
 import re
 import runpy
 
@@ -40,7 +41,13 @@ def test_the_demo(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("TF_CPP_MIN_LOG_LEVEL", "3")  # as `make demo` does
     done = python(ROOT / "examples" / "demo.py")
-    assert re.sub(r"\d+(\.\d+)*", "N", done.stdout).splitlines() == [
+    *lines, last = re.sub(r"\d+(\.\d+)*", "N", done.stdout).splitlines()
+    if "COMPAT_IO_OLD_PYTHON" in os.environ:
+        assert "legacy_train.py, unedited" in lines.pop()
+        assert last.startswith(
+            "  Match: N steps of N input are identical, shuffling and augmentation included. The loss"
+        )
+    assert lines == [
         "Reading, decoding, resizing and batching N pictures on TensorFlow N:",
         "  Graph and eager mode give bit-identical batches; the first is floatN (N, N, N, N).",
         "  A plain port to tf.image.resize changes N% of the values, by N levels on average and up to N of N.",
@@ -50,5 +57,6 @@ def test_the_demo(tmp_path, monkeypatch):
         "    Cause: pixels are shifted by half a pixel in the resize (N px in the result).",
         "    Fix: use compat_io.resize(like='tfN').",
         "  with_compat_io: identical.",
+        "",
     ]
     assert str(tmp_path) not in done.stderr and "Recorded" not in done.stderr

@@ -79,6 +79,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-e", dest="environments", help="environments, separated by commas (default: all)")
     parser.add_argument("--serial", action="store_true", help="one at a time, with their output as it comes")
+    parser.add_argument("--notest", action="store_true", help="only make the environments")
     parser.add_argument("rest", nargs="*", help="after --, arguments for the environments' commands")
     args = parser.parse_args()
     os.chdir(ROOT)
@@ -93,6 +94,7 @@ def main() -> int:
         environment["COMPAT_IO_OLD_PYTHON"] = str(ROOT / ".tox" / "golden-tf1" / "bin" / "python")
 
     how = ["run"] if args.serial else ["run-parallel", "--parallel", "auto", "--parallel-no-spinner"]
+    how += ["--notest"] * args.notest
     command = [str(TOOLS / "tox"), *how, "-e", ",".join(runnable), "--skip-missing-interpreters", "false"]
     status = subprocess.call([*command, "--", *args.rest], env=environment) if runnable else 1
 

@@ -68,12 +68,12 @@ def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
         )
     if not survey.uses and not survey.changes:
         return "none; this code does not use TensorFlow."
-    verify = "`compat-io verify FILE.py:input_fn --old-python TF1_PYTHON`"
+    verify = "`compat-io verify --old-python TF1_PYTHON -- SCRIPT ARGS`"
     if len(fixed) < len(survey.changes):
         named = " ".join(shlex.quote(os.path.join(".", path) if path.startswith("-") else path) for path in paths)
         return (
-            "record the pipeline on TensorFlow 1 (`compat-io record FILE.py:input_fn -o old.npz`), then run it "
-            f"unedited with `compat-io run SCRIPT`, or rewrite its imports: `compat-io scan --fix {printable(named)}`."
+            f"run it unedited with `compat-io run SCRIPT ARGS`, and check the numbers with {verify}. "
+            f"To start it with `python` again, rewrite its imports: `compat-io scan --fix {printable(named)}`."
         )
     if found[GRAPH_ONLY]:
         return f"check the numbers with {verify}. To feed an eager model, use `compat_io.from_legacy(input_fn)`."
