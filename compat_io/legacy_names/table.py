@@ -3,8 +3,9 @@
 from compat_io.legacy_names.estimators import ROWS as ESTIMATORS
 from compat_io.legacy_names.inputs import ROWS as INPUTS
 from compat_io.legacy_names.loaders import ROWS as LOADERS
+from compat_io.legacy_names.media import ROWS as MEDIA
 from compat_io.legacy_names.models import ROWS as MODELS
 from compat_io.legacy_names.moved import ROWS as MOVED
 from compat_io.legacy_names.slim import ROWS as SLIM
 
-ROWS = (*INPUTS, *LOADERS, *SLIM, *ESTIMATORS, *MOVED, *MODELS)
+ROWS = (*INPUTS, *MEDIA, *LOADERS, *SLIM, *ESTIMATORS, *MOVED, *MODELS)
