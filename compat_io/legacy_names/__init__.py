@@ -6,7 +6,7 @@ It imports neither TensorFlow nor NumPy.
 import re
 from typing import Dict, List, Optional, Tuple
 
-from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Row
+from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Row, Under
 from compat_io.legacy_names.spellings import PRIVATE_HOMES, SPELLINGS
 from compat_io.legacy_names.table import ROWS
 
@@ -86,12 +86,21 @@ def lookup(name: str) -> Entry:
     path = public_name(path) or path
     row, listed = next(iter(rows_over(path)), (None, ""))
     shown = ("tf." + path).rstrip(".")
+    if row is not None and row.status == WORKS and listed.endswith("*"):
+        row = _differing_twin(row, path[len(listed) - 1 :]) or row
     if row is None or (row.status == NOT_COVERED and _partly_covered(path)):
         return Entry(shown, WORKS, "", "")
     if row.status == WORKS and not listed.endswith("*") and listed != path:  # an attribute of a listed class
         method = lookup_method(path.rpartition(".")[2]) if "data." in listed else None
         return Entry(shown, *(method[1:] if method else (WORKS, "", row.use)))
-    return Entry(shown, row.status, row.why, row.use)
+    return Entry(shown, row.status, row.why, row.use, row.differs)
+
+
+def _differing_twin(row: Row, name: str) -> Optional[Row]:
+    """A ``*`` row's first source is the same thing by another name, so what differs there differs here."""
+    source = next(iter(row.fallback), None)
+    twin = INDEX.get(f"{source.module}.{source.prefix}{name}".lstrip(".")) if isinstance(source, Under) else None
+    return twin if twin is not None and twin.differs else None
 
 
 def needs(name: str) -> str:
@@ -107,4 +116,4 @@ def _partly_covered(path: str) -> bool:
 def lookup_method(name: str) -> Optional[Entry]:
     """What the table says of a method or attribute of datasets and iterators; None if it has no row."""
     row = METHODS.get(name)
-    return None if row is None else Entry("Dataset." + name, row.status, row.why, row.use)
+    return None if row is None else Entry("Dataset." + name, row.status, row.why, row.use, row.differs)

@@ -69,6 +69,11 @@ ROWS = (
     Row(methods="shuffle", status=DRIFTS,
         why="in TF2's eager mode each pass has a new order, so a later `take`/`skip` split leaks",
         use="`shuffle_seed=` of `compat_io.from_arrays` or `image_dataset`"),
+    Row("contrib.data.shuffle_and_repeat", DRIFTS,
+        "each release seeds the passes of a repeated shuffle in its own way",
+        "`shuffle_seed=` of `compat_io.from_arrays` or `image_dataset`", methods="shuffle.repeat",
+        differs="with a seed, the order is reproducible, but is not 1.15's",
+        fallback=[Under("data.experimental"), Ours("_backports.data")]),
     Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
         "`compat_io.list_files`"),
     Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
@@ -96,7 +101,7 @@ ROWS = (
         when="saturating_cast", fallback=[TOP]),
     Row("set_random_seed random.set_random_seed", DRIFTS,
         "an op with no seed of its own takes one from its position in the graph", "`compat_io.map_seeded`",
-        fallback=[TOP]),
+        differs="an op with no `seed=` of its own is reproducible, but does not give 1.15's draws", fallback=[TOP]),
 
     # Files
     Row("read_file io.read_file", use=OneApi("`compat_io.read_file`"), fallback=[TOP]),
@@ -131,7 +136,7 @@ ROWS = (
         "`compat_io.Iterator`, with `switch` and `restart`"),
     Row("contrib.data.{batch_and_drop_remainder,padded_batch_and_drop_remainder,sloppy_interleave,sliding_window_batch,"
         "assert_element_shape,read_batch_features,reduce_dataset}", fallback=[Ours("_contrib.data")]),
-    Row("contrib.data.{AUTOTUNE,map_and_batch,parallel_interleave,shuffle_and_repeat,prefetch_to_device,"
+    Row("contrib.data.{AUTOTUNE,map_and_batch,parallel_interleave,prefetch_to_device,"
         "bucket_by_sequence_length}", use="`tf.data.experimental`",
         fallback=[Under("data.experimental"), Ours("_backports.data")]),
     Row("contrib.data.*", use="`tf.data.experimental`", fallback=[Under("data.experimental")]),

@@ -23,9 +23,16 @@ def _names(row: Row) -> str:
     return ", ".join("`{}`".format(word.replace(",", ", ")) for word in words)
 
 
+def _note(note: str, row: Row) -> str:
+    if not row.differs:
+        return note
+    return (note.rstrip(".") + ". ") * bool(note) + f"**Differs even through the drop-in:** {row.differs}."
+
+
 def names_table() -> str:
     """Every row."""
-    return _table(("Name", "Status", "Note", "Successor"), ((_names(r), r.status, r.why, r.use) for r in ROWS))
+    lines = ((_names(row), row.status, _note(row.why, row), row.use) for row in ROWS)
+    return _table(("Name", "Status", "Note", "Successor"), lines)
 
 
 def migration_table() -> str:
@@ -33,7 +40,7 @@ def migration_table() -> str:
     rows = [row for row in ROWS if row.status in (GRAPH_ONLY, DRIFTS) or isinstance(row.use, OneApi)]
     return _table(
         ("TensorFlow 1", "With compat_io", "In a plain port"),
-        ((_names(row), row.use, _IN_A_PLAIN_PORT[row.status].format(row.why)) for row in rows),
+        ((_names(row), row.use, _note(_IN_A_PLAIN_PORT[row.status].format(row.why), row)) for row in rows),
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional, Sequence, Union
 WORKS = "works"
 #: Needs graph mode or ``from_legacy``.
 GRAPH_ONLY = "graph-only"
-#: Keeps its result through the drop-in, but would change without an error in a plain port to TF2.
+#: Would change without an error in a plain port to TF2. The drop-in keeps its result, unless the row has ``differs``.
 DRIFTS = "drifts"
 #: Not there on TF2, with or without the drop-in.
 NOT_COVERED = "not-covered"
@@ -73,9 +73,12 @@ class Row(NamedTuple):
     #: ...on the releases that have this capability.
     when: str = "tf2"
     #: Methods and attributes of datasets and iterators that the row is about too, written as ``names`` is.
+    #: ``a.b`` is a call of ``b`` directly on the result of ``a``, which a rule of ``scan`` has to look for.
     methods: str = ""
     #: The package that the name comes from on TensorFlow 2, as it is imported: one of ``_packages.PACKAGES``.
     needs: str = ""
+    #: How its result differs from 1.15's even through the drop-in. It goes with DRIFTS or GRAPH_ONLY, never WORKS.
+    differs: str = ""
 
 
 class Entry(NamedTuple):
@@ -86,3 +89,4 @@ class Entry(NamedTuple):
     status: str
     why: str
     use: str
+    differs: str = ""

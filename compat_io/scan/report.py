@@ -123,7 +123,8 @@ def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
         "summary": counts(survey),
         "uses": [use._asdict() for use in survey.uses],
         "needs_run": [
-            {key: value for key, value in use._asdict().items() if key != "status"} for use in survey.needs_run
+            {key: value for key, value in use._asdict().items() if key not in ("status", "differs")}
+            for use in survey.needs_run
         ],
         "not_scanned": [problem._asdict() for problem in survey.problems],
         "fixable": [path for path in survey.changes if path not in fixed],

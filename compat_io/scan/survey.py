@@ -25,6 +25,7 @@ class Use(NamedTuple):
     status: str
     why: str
     use: str
+    differs: str
 
 
 class Problem(NamedTuple):
