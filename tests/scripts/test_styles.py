@@ -151,3 +151,17 @@ def test_a_difference_after_an_update_counts_unless_rounding_alone_gives_one(tmp
     status, result = report("verify", "--old-script", old, "--", new, turns)
     assert (status, result["updates_judged"]) == verdict
     assert ("the optimiser" in result["coverage"]) == (status == 0)
+
+
+@pytest.mark.releases("1.15")
+def test_the_loss_is_from_before_the_update_although_the_update_does_not_need_it(tmp_path):
+    source = """
+        import tensorflow as tf
+        rows, weight = tf.placeholder(tf.float32), tf.Variable(1.0)
+        update = tf.train.GradientDescentOptimizer(1).minimize(tf.reduce_sum(rows) * weight)
+        session = tf.Session()
+        session.run(weight.initializer)
+        for _ in range(3):
+            session.run(update, {rows: [1, 2]})
+    """
+    assert column(record(tmp_path / "out.npz", write(tmp_path, source)).results[0], 1).tolist() == [3, -6, -15]

@@ -1,8 +1,8 @@
 """Recording a whole script. This package patches TensorFlow and Python, in a process that it starts for the purpose.
 
 ``job`` starts that process and cleans up after it, and ``inside`` is its main function. ``sessions`` sees each
-``Session.run`` and ``tape`` keeps what it read. ``seeds``, ``datasets`` and ``queues`` take chance and timing out of
-the run. ``guards`` keeps the user's checkpoints, exports and event files safe, in a ``shadow`` folder.
+``Session.run`` and ``tape`` keeps what it read. ``seeds``, ``datasets``, ``queues`` and ``losses`` take chance and
+timing out of the run. ``guards`` keeps the user's checkpoints, exports and event files safe, in a ``shadow``.
 
 The patches go in as soon as TensorFlow has been imported, which may be in the middle of importing any module of
 compat_io. So they import nothing above ``_tf`` until a session runs.

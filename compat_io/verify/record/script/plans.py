@@ -66,7 +66,7 @@ def _is_copy(tensor: Tensor, original: Tensor) -> bool:
     return tensor is original
 
 
-def _is_float_scalar(tensor: Tensor) -> bool:
+def is_float_scalar(tensor: Tensor) -> bool:
     """As far as the graph knows. The value has the last word."""
     return bool(tensor.dtype.base_dtype.is_floating and tensor.shape.ndims in (0, None))
 
@@ -87,7 +87,7 @@ class Plan:
         from compat_io.bridge import reading
         from compat_io.runtime.graph import ancestors
 
-        self._graph, self._fed = graph, fed
+        self._graph = graph
         self.ops = ops = ancestors(roots, fed)
         self._order = {op: place for place, op in enumerate(graph.get_operations())}
         trainable = {
@@ -112,9 +112,9 @@ class Plan:
         self.unfetchable = [op for op, element in found if element is None]
         self.unseeded = [op for op in ops if _seeds_of(op) == [0, 0]] if shown else []
         self.inputs = self._sorted([tensor for tensor in fed if shown and self._is_data(tensor, fetched)])
-        losses = list(filter(self._is_free, losses))
+        losses = [loss for loss in losses if is_free(loss, ops, fed)]
         scalars = [*losses, *(each for each in fetched if not any(_is_copy(each, loss) for loss in losses))]
-        self.results = self._sorted(list({each.name: each for each in filter(_is_float_scalar, scalars)}.values()))
+        self.results = self._sorted(list({each.name: each for each in filter(is_float_scalar, scalars)}.values()))
         self.losses = {each.name for each in losses}
 
     def _sorted(self, tensors: List[Tensor]) -> List[Tensor]:
@@ -144,15 +144,16 @@ class Plan:
         ignored = ("IteratorFromStringHandle", "Assign")
         return tensor.dtype.name != "resource" and not all(kind.startswith(ignored) for kind in self._consumers(tensor))
 
-    def _is_free(self, loss: Tensor) -> bool:
-        """Whether fetching it too needs no other feed, and changes nothing."""
-        from compat_io.runtime.graph import ancestors
 
-        more = ancestors([loss], self._fed) - self.ops
-        harmless = {*_VARIABLES, "ReadVariableOp", "ResourceGather", "Assert"}
-        return bool(self._graph.is_fetchable(loss)) and not any(
-            op.type == "Placeholder" or (_is_stateful(op) and op.type not in harmless) for op in more
-        )
+def is_free(loss: Tensor, ops: Set[Operation], fed: Sequence[Tensor] = ()) -> bool:
+    """Whether computing it along with ``ops`` needs no other feed, and changes nothing."""
+    from compat_io.runtime.graph import ancestors
+
+    harmless = {*_VARIABLES, "ReadVariableOp", "ResourceGather", "Assert"}
+    return bool(loss.graph.is_fetchable(loss)) and not any(
+        op.type == "Placeholder" or (_is_stateful(op) and op.type not in harmless)
+        for op in ancestors([loss], fed) - ops
+    )
 
 
 def plan(graph: Graph, targets: Sequence[Operation], fetched: Sequence[Tensor], fed: Sequence[Tensor]) -> Plan:

@@ -8,7 +8,7 @@ import numpy as np
 
 from compat_io._tf import has, internals, patch_points, tf, v1
 from compat_io._types import Array, Feeds, Nest, Operation, Proto, Session, Symbol, Tensor
-from compat_io.verify.record.script import datasets, plans
+from compat_io.verify.record.script import datasets, losses, plans
 from compat_io.verify.record.script.guards import Guards
 from compat_io.verify.record.script.patching import Plain, around
 from compat_io.verify.record.script.queues import QUEUE_TYPES, Queues
@@ -47,7 +47,7 @@ class Watch:
         for point in patch_points.CALLABLE_FROM_OPTIONS:
             around(*point)(self._callable_from_options)
         for point in patch_points.GRADIENTS:
-            around(*point)(_note_loss)
+            around(*point)(losses.gradients)
         for point in patch_points.EAGER_WORK:
             around(*point)(self._refuse_eager)
         # What goes by the clock can take a batch for a summary. Each timer fires at its start, and not again.
@@ -244,16 +244,6 @@ def _callable_through_run(
     accept_options: bool = False,
 ) -> Callable[..., Nest]:
     return lambda *values, **options: session.run(fetches, dict(zip(feed_list or (), values)), **options)
-
-
-def _note_loss(plain: Plain, ys: Nest, *args: Any, **kwargs: Any) -> Nest:
-    """A script need not fetch its loss. It is whatever scalar the gradients are of."""
-    gradients = plain(ys, *args, **kwargs)
-    made = {getattr(each, "values", each).op.name for each in gradients if each is not None}
-    for loss in ys if isinstance(ys, (list, tuple)) else [ys]:
-        if isinstance(loss, tf.Tensor) and hasattr(loss, "op"):
-            plans.notes(loss.graph).losses.append((loss.name, made))
-    return gradients
 
 
 def _timer_that_fires_once(
