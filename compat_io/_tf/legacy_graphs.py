@@ -9,7 +9,7 @@ from typing import Any, Callable, List, Mapping, Optional, Sequence
 
 import numpy as np
 
-from compat_io._tf import has, internals, names, tf, v1
+from compat_io._tf import devices, has, internals, names, tf, v1
 from compat_io._types import Array, Dataset, DType, Graph, Nest, Operation, Proto, Session, Symbol, Tensor
 
 # isort: split
@@ -25,9 +25,7 @@ _immortal: List[Dataset] = []
 
 
 def private_session(graph: Graph) -> Session:
-    """A session that takes no GPU memory, with its own threads: the caller's may all be waiting for it."""
-    config = v1.ConfigProto(device_count={"GPU": 0}, allow_soft_placement=True, use_per_session_threads=True)
-    return v1.Session(graph=graph, config=config)
+    return devices.reading_session(graph, own_threads=True)
 
 
 def fed_fetcher(

@@ -4,7 +4,7 @@ import typing
 import weakref
 from typing import TYPE_CHECKING, Callable, Dict, List, Optional, Tuple
 
-from compat_io._tf import internals, names, tf, v1
+from compat_io._tf import devices, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Session, Structure, Tensor
 from compat_io.data.structure import require_dataset
 from compat_io.runtime import eager, graph, python_op, values
@@ -98,7 +98,7 @@ class _GraphSide:
             self._element = names.iterator_from_handle(self._handle, *structure).get_next()
             handles = {name: cursor.iterator.string_handle() for name, cursor in self._cursors.items()}
         if self._own:
-            self.session = v1.Session(graph=home)
+            self.session = devices.users_session(home)
         self._handles = self.session.run(handles)
         graph.supply(graph.Supply(self._handle, lambda: self._handles[self.current], self.session))
 

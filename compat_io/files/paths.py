@@ -46,7 +46,7 @@ def list_files(folder: PathLike, pattern: str = "*") -> List[str]:
     and may have several levels; a level ``**`` stands for any number of folders.
     """
     root = os.fsdecode(folder)
-    parts = [part for part in os.fsdecode(pattern).split("/") if part not in ("", ".")]
+    parts = [part for part in os.fsdecode(pattern).replace(os.sep, "/").split("/") if part not in ("", ".")]
     if not parts or os.path.isabs(pattern):
         raise ValueError(f"list_files: pattern must be relative to the folder, such as '*.jpg'; got {pattern!r}")
     if any("**" in part and part != "**" for part in parts):

@@ -75,8 +75,7 @@ def _text_problem(head: Tensor) -> Tensor:
 
 
 def _without_bom(line: Tensor) -> Tensor:
-    marked = tf.equal(backports.substring(line, 0, len(BOM)), BOM)
-    return backports.substring(line, len(BOM) * tf.cast(marked, tf.int32), backports.length(line))
+    return backports.substring(line, len(BOM), backports.length(line))
 
 
 @internals.no_autograph
@@ -106,8 +105,10 @@ def text_lines(
         lines = tf.data.TextLineDataset(_refusing("text_lines", path, _text_problem(head)), kind)
         if skip:
             return lines.skip(skip)
-        first = lines.take(tf.cast(tf.not_equal(head, BOM), tf.int64))  # a BOM alone is an empty file
-        return elements.map_whole(first, _without_bom).concatenate(lines.skip(1))
+        # Taking no line opens no file. A BOM alone is an empty file.
+        marked = tf.equal(backports.substring(head, 0, len(BOM)), BOM)
+        first = lines.take(tf.cast(marked & tf.not_equal(head, BOM), tf.int64))
+        return elements.map_whole(first, _without_bom).concatenate(lines.skip(tf.cast(marked, tf.int64)))
 
     lines = elements.flat_map_whole(heads, read)
     return elements.filter_whole(lines, lambda line: ~backports.matches(line, "[ \t]*")) if skip_blank else lines

@@ -4,7 +4,7 @@ from typing import Any, Hashable, List, Optional, Union
 
 import numpy as np
 
-from compat_io._tf import backports, internals, tf
+from compat_io._tf import backports, devices, internals, tf
 from compat_io._types import DType, PathLike, Tensor, TensorLike
 from compat_io.images import decode, resize
 from compat_io.images.options import MAX_PIXELS, Decoded, Options
@@ -101,7 +101,12 @@ def load_image(
         max_pixels=max_pixels,
     )
     name = arguments.scalar_string("load_image", "path", path)
-    return decode.insist(loader.key, loader.attempt, name, ["load_image: cannot load ", name], loader.shape)
+
+    def attempt(path: Tensor) -> Decoded:
+        with devices.cpu():  # here, because in a graph this may become a function
+            return loader.attempt(path)
+
+    return decode.insist(loader.key, attempt, name, ["load_image: cannot load ", name], loader.shape)
 
 
 @internals.no_autograph
@@ -125,12 +130,12 @@ def load_mask(
         max_pixels=max_pixels,
     )
     name = arguments.scalar_string("load_mask", "path", path)
-    return loader.resized(
-        decode.insist(
-            ("mask", loader.options),
-            lambda contents: decode.try_mask(contents, loader.options),
-            backports.read_file(name),
-            ["load_mask: cannot load ", name],
-            [None, None, 1],
-        )
+    mask = decode.insist(
+        ("mask", loader.options),
+        lambda contents: decode.try_mask(contents, loader.options),
+        backports.read_file(name),
+        ["load_mask: cannot load ", name],
+        [None, None, 1],
     )
+    with devices.cpu():
+        return loader.resized(mask)

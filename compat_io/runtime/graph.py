@@ -20,7 +20,7 @@ from typing import (
 
 import numpy as np
 
-from compat_io._tf import internals, names, tf, v1
+from compat_io._tf import devices, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Operation, Session, Tensor, TensorLike
 from compat_io.runtime import values
 
@@ -157,7 +157,7 @@ def _session(graph: Graph, session: Session) -> Iterator[Session]:
     if session is not None:
         yield session
         return
-    own, exiting = v1.Session(graph=graph), sys.is_finalizing
+    own, exiting = devices.reading_session(graph), sys.is_finalizing
     try:
         yield own
     finally:
@@ -274,7 +274,7 @@ class Function:
     def _session(self, graph: Graph) -> Session:
         if self._own is None or self._own.graph is not graph:
             self._close()
-            self._own = v1.Session(graph=graph)
+            self._own = devices.reading_session(graph)
             self._close = weakref.finalize(self, self._own.close)
         return self._own
 

@@ -5,7 +5,7 @@ import logging
 import os
 from typing import Any, Iterator, Optional
 
-from compat_io._tf import behavior, has, internals, tf, v1
+from compat_io._tf import behavior, devices, has, internals, tf
 from compat_io.runtime import MODES, VARIABLE
 
 _chosen: Optional[str] = None
@@ -66,7 +66,7 @@ def start_as_tf1() -> None:
 @contextlib.contextmanager
 def graph_mode() -> Iterator[Any]:
     """A fresh Graph and Session, both the defaults inside the block. The session is closed on exit."""
-    with tf.Graph().as_default(), v1.Session() as session:
+    with tf.Graph().as_default() as graph, devices.users_session(graph) as session:
         yield session
 
 
