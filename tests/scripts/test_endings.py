@@ -98,6 +98,13 @@ def test_a_script_that_reads_for_ever_and_never_trains_is_stopped_and_has_no_ver
 
 
 @on_tf115
+def test_a_script_that_is_given_only_empty_tensors_is_no_match(tmp_path):
+    record(tmp_path / "out.npz", write(tmp_path, TRAINING + "train([])"))
+    status, out, _ = command("compare", tmp_path / "out.npz", tmp_path / "out.npz")
+    assert status == 1 and "there is no value to compare" in out
+
+
+@on_tf115
 def test_a_script_that_reads_the_clock_gets_no_verdict(tmp_path):
     status, out, _ = verify(write(tmp_path, TRAINING + "train([time.time() % 1000])"))
     assert status == 2 and "No verdict: the script does not repeat itself" in out and "[not-repeatable]" in out

@@ -2,9 +2,9 @@
 
 from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
 
-from compat_io.verify.compare.causes import shuffle
+from compat_io.verify.compare.causes import length, shuffle
 from compat_io.verify.compare.causes.finding import Finding
-from compat_io.verify.compare.comparison import Comparison, one_of_each
+from compat_io.verify.compare.comparison import Comparison, one_of_each, with_tolerance
 from compat_io.verify.compare.results import DEFAULT_RTOL, JUDGED_UPDATES, Curves, rounded_up
 from compat_io.verify.recording import Recording, Stream, StreamId, counted
 
@@ -83,6 +83,8 @@ class ScriptComparison:
             yield from filter(None, [shuffle.early_order(self.old, self.new)])
         unsteady = {each for found in self._unsteady.values() for each in found}
         yield from (finding for each in self.inputs if each.old.id not in unsteady for finding in each.findings)
+        if self.inputs and all(each.match and each.is_empty for each in self.inputs):
+            yield length.EMPTY
         steps = [each.header["trained"] for each in (self.old, self.new)]
         if steps[0] != steps[1]:
             yield Finding("length", "old trains for {} steps and new for {}".format(*steps), "check where each stops")
@@ -104,7 +106,7 @@ class ScriptComparison:
             if each.header["stopped"] == "timeout":
                 evidence = f"the timeout stopped {side} after {counted(each.header['trained'], 'training step')}"
                 found.append(Finding("timeout", evidence, "if it would have gone on to train, raise --timeout"))
-        return one_of_each(found)
+        return with_tolerance(one_of_each(found), self.fields)
 
     @property
     def match(self) -> bool:
@@ -158,6 +160,8 @@ class ScriptComparison:
             return "No verdict: the script was stopped before training had had its steps."
         if self.differs == "results":
             return f"No match: {self._inputs_agree()}, but the results differ by more than {self.rtol:g} of their size."
+        if self.findings == [length.EMPTY]:
+            return "No match: there is no value to compare."
         first = min((each.first for each in self.inputs if each.first and each.first[1]), default=None)
         return "No match: the inputs differ" + (", first at step {} in {}.".format(*first) if first else ".")
 
@@ -176,6 +180,7 @@ class ScriptComparison:
         for each in self.inputs:
             lines.append(f"{each.old}: {counted(each.steps, 'step')}, {each.steps_differing or 'none'} different")
             lines += [f"  {field.name}: {field.figures()}" for field in each.fields[:10]]
+            lines += [f"  {name}: within --atol, largest difference {size:.6g}" for name, size in each.excused.items()]
         return lines + [f"{each.stream}: {each.figures()}" for each in self.results if self.differs != "inputs"]
 
     def __str__(self) -> str:
@@ -197,6 +202,7 @@ class ScriptComparison:
             "steps_compared": self.steps,
             "steps_differing": max((each.steps_differing for each in self.inputs), default=0),
             "atol": self.atol,
+            "excused": {name: size for each in self.inputs for name, size in each.excused.items()},
             "rtol": self.rtol,
             "updates_judged": self._updates,
             "fields": [field for part in parts for field in part["fields"]],
