@@ -39,6 +39,7 @@ CAPABILITIES: Dict[str, Capability] = {
     # What compat_io works around.
     "tf2": Capability((2, 0), "TensorFlow 2"),
     "compat_v1": Capability((1, 13), "tf.compat.v1"),
+    "absl_flags": Capability((1, 5), "tf.flags as a front for absl's flags"),
     "lasting_shuffle": Capability((1, 6), "the order that a seeded Dataset.shuffle has kept since"),
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
     "parallel_interleave": Capability((1, 12), "a parallel Dataset.interleave"),
