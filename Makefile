@@ -2,7 +2,7 @@
 PYTHON ?= python3
 export DIR
 
-.PHONY: demo check test bench clean
+.PHONY: demo check test test-all sweep bench clean
 
 # Where TensorFlow 1.15 cannot be had, the demo leaves out the part that needs it.
 demo: .venv/demo/ready .venv/tox/ready
@@ -15,6 +15,13 @@ check: .venv/tox/ready
 
 test: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py
+
+test-all: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py --notest -e golden-tf1
+	@.venv/tox/bin/python tools/every_release.py
+
+sweep: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py --serial -e sweep-tf1,sweep-tf2
 
 bench: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py --serial -e bench-tf2,bench-tf1 -- $${DIR:+--photos "$$DIR"}

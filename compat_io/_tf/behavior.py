@@ -6,11 +6,12 @@ them too. Blocks may nest and overlap: the first to enter switches, and the last
 
 import contextlib
 import threading
-from typing import Callable, Iterator, List, Optional
+from typing import Callable, ContextManager, Iterator, List, Optional
 
 from compat_io._tf.release import has, tf, v1
 
 # isort: split
+from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.framework import tensor_shape
 from tensorflow.python.util import deprecation
 
@@ -76,6 +77,9 @@ if has("tf2"):
     ]
 #: On TF1 the process is left as the program has set it.
 _ALL = [*_BUILDING, *_OUTSIDE_A_GRAPH] if has("tf2") else []
+#: tf.data's debug mode, which runs a dataset's functions eagerly.
+_DEBUG_HOME = getattr(dataset_ops, "debug_mode", dataset_ops)
+_DEBUGGING = [_attribute(_DEBUG_HOME, "DEBUG_MODE")] if hasattr(_DEBUG_HOME, "DEBUG_MODE") else []
 
 
 def set_tf1(wanted: bool) -> None:
@@ -86,17 +90,27 @@ def set_tf1(wanted: bool) -> None:
 
 
 @contextlib.contextmanager
-def tf1(own_graph: bool = False) -> Iterator[None]:
-    """TF1's behaviour for a block. With ``own_graph``, the default graph is a new one that is to keep it."""
-    switches = _BUILDING if own_graph else _ALL
+def _off(switches: List[_Switch]) -> Iterator[None]:
     with _lock:
         for switch in switches:
             switch.enter()
     try:
-        if own_graph and switches:
-            v1.get_variable_scope().set_use_resource(False)
         yield
     finally:
         with _lock:
             for switch in switches:
                 switch.leave()
+
+
+@contextlib.contextmanager
+def tf1(own_graph: bool = False) -> Iterator[None]:
+    """TF1's behaviour for a block. With ``own_graph``, the default graph is a new one that is to keep it."""
+    with _off(_BUILDING if own_graph else _ALL):
+        if own_graph and _BUILDING:
+            v1.get_variable_scope().set_use_resource(False)
+        yield
+
+
+def without_debug_mode() -> ContextManager[None]:
+    """For building datasets whose functions need a graph."""
+    return _off(_DEBUGGING)

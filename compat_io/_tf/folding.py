@@ -116,7 +116,7 @@ class _Folder:
 @contextlib.contextmanager
 def like_tf1() -> Iterator[None]:
     """Functions that this thread traces in the block get 1.15's arithmetic."""
-    if not has("unfolded_map_functions") or getattr(_tracing, "on", False):
+    if not has("op_callbacks") or getattr(_tracing, "on", False):
         yield
         return
     callbacks = dropin.installed("python.framework.op_callbacks")

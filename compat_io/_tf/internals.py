@@ -52,10 +52,9 @@ def switch_process(eager: bool) -> None:
         if not has("compat_v1"):  # 1.12 also refuses once anyone has asked for the mode, which makes a context
             context._context = None
         v1.enable_eager_execution()
-    elif has("compat_v1"):
-        v1.disable_eager_execution()
     else:
-        require("compat_v1")
+        require("leaving_eager")
+        v1.disable_eager_execution()
 
 
 def building_function() -> bool:
@@ -124,7 +123,8 @@ def subroutine(fn: F) -> F:
     """``fn`` of a scalar string, traced and optimised once and then called by one op. Before 1.14, ``fn`` itself."""
     if not has("dataset_graphs"):
         return fn
-    call = traced(fn, [tf.TensorSpec([], tf.string)], _noinline=True)
+    # In a lambda, because 2.12 takes the default of a second parameter for the first.
+    call = traced(lambda text: fn(text), [tf.TensorSpec([], tf.string)], _noinline=True)
     # For a constant argument the optimiser would make, and optimise, a copy of the function.
     return cast(F, lambda text: call(v1.placeholder_with_default(text, [])))
 

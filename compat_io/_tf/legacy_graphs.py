@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import inspect
 import random
 import threading
 import weakref
@@ -132,7 +133,7 @@ def generator_dataset(
     home = importlib.import_module("tensorflow.python.data.ops.from_generator_op") if moved else dataset_ops
     functions = [internals.no_autograph(fn) for fn in (lambda _: start(), lambda s: step(s), lambda s: stop(s))]
     signature = []
-    if has("finalized_datasets"):
+    if "output_signature" in inspect.signature(home._GeneratorDataset.__init__).parameters:
         with tf.Graph().as_default():
             signature = [tf.data.Dataset.from_tensors(start()).map(functions[1]).element_spec]
     # Inside a flat_map, as from_generator has it, so that the graph rewrites leave it alone.
@@ -151,7 +152,7 @@ def known_length(session: Session, variant: Tensor, feeds: Mapping[Tensor, Array
 
 def shard_by_element(dataset: Dataset) -> Dataset:
     """Keeps tf.distribute from sharding by file, which cannot see into a ``flat_map``."""
-    if not has("finalized_datasets"):
+    if not has("shard_policies"):
         return dataset
     options = tf.data.Options()
     options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA

@@ -1,7 +1,10 @@
 """Which TensorFlow is installed, and what it can do."""
 
+import functools
+import importlib
+import operator
 import re
-from typing import Dict, NamedTuple, Tuple
+from typing import Callable, Dict, NamedTuple, Tuple
 
 from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
@@ -36,9 +39,9 @@ CAPABILITIES: Dict[str, Capability] = {
     "ragged": Capability((1, 14), "RaggedTensor"),
     "tf2_resize": Capability((1, 14), "this like='tf2' resize method"),
     "none_in_datasets": Capability((2, 8), "None among a dataset's elements"),
-    # What compat_io works around.
+    "leaving_eager": Capability((1, 13), "switching back to graph mode"),
+    # What compat_io works around, and cannot ask TensorFlow about.
     "tf2": Capability((2, 0), "TensorFlow 2"),
-    "compat_v1": Capability((1, 13), "tf.compat.v1"),
     "absl_flags": Capability((1, 5), "tf.flags as a front for absl's flags"),
     "lasting_shuffle": Capability((1, 6), "the order that a seeded Dataset.shuffle has kept since"),
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
@@ -47,26 +50,43 @@ CAPABILITIES: Dict[str, Capability] = {
     "uint16_resize": Capability((1, 12), "resizing uint16"),
     "gzip_members": Capability((2, 8), "reading compressed files unchecked (native_only=True)"),
     "generator_datasets": Capability((1, 12), "a dataset that is told when a pass is abandoned"),
-    "finalized_datasets": Capability((2, 8), "dataset options that are applied by the runtime"),
     "table_restarts": Capability((1, 15), "initialising a table again with the same entries"),
     "safe_eager_exit": Capability((1, 15), "eager iterators that do not call Python while it shuts down"),
     "anonymous_state": Capability((2, 8), "tables and variables that live as long as their handles"),
     "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     "standardization_keeps_dtype": Capability((1, 15), "per_image_standardization as 1.15 rewrote it"),
-    "projective_kernel": Capability((2, 8), "a kernel for projective transforms outside tf.contrib"),
-    "unfolded_map_functions": Capability((2, 8), "dataset functions whose constants are not folded"),
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
     "row_partitions": Capability((2, 8), "ragged tensors built on RowPartition"),
     "direct_functions": Capability((2, 8), "dataset functions that skip the graph optimiser"),
     "direct_functions_in_graphs": Capability((2, 15), "a Session that takes such functions without logging errors"),
-    "cardinality": Capability((2, 8), "declaring a dataset's length"),
 }
 
 
+def _is_there(path: str) -> bool:
+    module, _, inside = path.partition(":")
+    try:
+        return bool(operator.attrgetter(inside)(importlib.import_module("tensorflow" + module)))
+    except (ImportError, AttributeError):
+        return False
+
+
+#: What TensorFlow can be asked about, and so needs no version.
+PROBES: Dict[str, Callable[[], bool]] = {
+    "compat_v1": lambda: v1 is not tf,
+    "cardinality": lambda: _is_there(":data.experimental.assert_cardinality"),
+    "projective_kernel": lambda: _is_there(":raw_ops.ImageProjectiveTransformV2"),
+    "shard_policies": lambda: _is_there(":data.experimental.AutoShardPolicy"),
+    "op_callbacks": lambda: _is_there(".python.framework.op_callbacks:add_op_callback"),
+    # The runtime applies a dataset's options, where earlier releases added ops for them.
+    "finalized_datasets": lambda: _is_there(".python.data.ops.dataset_ops:DatasetV2._apply_debug_options"),
+}
+
+
+@functools.lru_cache(maxsize=None)
 def has(capability: str) -> bool:
-    return CAPABILITIES[capability].since <= _RELEASE
+    return PROBES[capability]() if capability in PROBES else CAPABILITIES[capability].since <= _RELEASE
 
 
 def require(capability: str) -> None:

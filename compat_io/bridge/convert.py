@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any, Callable, Iterator
 
-from compat_io._tf import internals, legacy_graphs
+from compat_io._tf import behavior, internals, legacy_graphs
 from compat_io._types import Dataset, Nest
 from compat_io.bridge import fetched, native, session
 from compat_io.bridge.pipeline import Pipeline
@@ -19,9 +19,10 @@ def from_legacy(input_fn: Callable[[], Any]) -> Dataset:
     started afresh for each pass and stopped after it. A dataset stays native tf.data; the others run in a
     private session.
     """
-    pipeline = Pipeline(input_fn)
-    side = native if native.can_move(pipeline) else fetched
-    return legacy_graphs.shard_by_element(side.dataset(pipeline))
+    with behavior.without_debug_mode():
+        pipeline = Pipeline(input_fn)
+        side = native if native.can_move(pipeline) else fetched
+        return legacy_graphs.shard_by_element(side.dataset(pipeline))
 
 
 def elements(input_fn: Callable[[], Any]) -> Iterator[Nest]:
@@ -30,7 +31,8 @@ def elements(input_fn: Callable[[], Any]) -> Iterator[Nest]:
     Unlike ``from_legacy`` it carries sparse tensors on every release, and errors keep their class.
     ``input_fn`` is called at once. Closing or dropping the generator stops the pass.
     """
-    return _one_pass(Pipeline(input_fn))
+    with behavior.without_debug_mode():
+        return _one_pass(Pipeline(input_fn))
 
 
 def _one_pass(pipeline: Pipeline) -> Iterator[Nest]:

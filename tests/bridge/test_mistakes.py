@@ -5,7 +5,7 @@ import tensorflow as tf
 
 import compat_io as cio
 from tests.bridge.test_from_legacy import Dataset, numbers
-from tests.support import RELEASE, v1
+from tests.support import RELEASE, python, v1
 
 
 @pytest.mark.once
@@ -47,3 +47,19 @@ def test_tensors_from_outside_are_refused():
     if RELEASE >= (1, 14):
         with pytest.raises(ValueError, match="made outside it"):
             cio.from_legacy(lambda: dataset)
+
+
+@pytest.mark.once
+@pytest.mark.releases("2.8", "newest")
+@pytest.mark.slow
+def test_debug_mode_is_for_the_users_datasets_and_does_not_break_a_legacy_one():
+    code = """
+import tensorflow as tf
+import compat_io as cio
+
+tf.data.experimental.enable_debug_mode()
+native = cio.from_legacy(lambda: tf.data.Dataset.range(3).map(lambda x: x + 1))
+queued = cio.from_legacy(lambda: tf.compat.v1.train.range_input_producer(3, 1, shuffle=False).dequeue())
+print([[int(x) for x in each] for each in (native, queued, native.map(lambda x: x * int(tf.executing_eagerly())))])
+"""
+    assert python("-c", code).stdout == "[[1, 2, 3], [0, 1, 2], [1, 2, 3]]\n"

@@ -55,6 +55,7 @@ def stop_reading_ahead() -> None:
         @around(*point)
         def last_options(plain: Plain, dataset: Dataset) -> Dataset:
             options = tf.data.Options()
-            options.autotune.enabled = False
-            options.deterministic = True
+            if hasattr(options, "autotune"):
+                options.autotune.enabled = False
+            options.experimental_deterministic = True
             return plain(dataset).with_options(options)
