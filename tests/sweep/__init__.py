@@ -5,8 +5,8 @@
     python -m tests.sweep [MODULE...]           on TensorFlow 2: runs every case, and counts the names
     python -m tests.sweep --missing             lists the names in names.txt that have neither a case nor a reason
 
-``--only TEXT`` keeps the cases with TEXT in their title, ``--mode`` keeps one mode, ``--quick`` runs the part that pytest
-runs, and ``--verbose`` also prints the differences that are expected.
+``--only TEXT`` keeps the cases with TEXT in their title, ``--mode`` keeps one mode, ``--quick`` runs the part that
+pytest runs, and ``--verbose`` also prints the differences that are expected.
 
 A MODULE is a file in ``cases/``. It imports neither TensorFlow nor compat_io: it is given ``tf``, which is real 1.15 or
 the drop-in. Names are written as in the table of names, without ``tf.``: ``image.flip_{up_down,left_right}``,
@@ -35,13 +35,14 @@ yields steps. Each has a new graph, and an empty folder as its working directory
         for size in (2, 0):
             yield step(f"by {size}", lambda size: tf.data.Dataset.range(5).batch(size), size)
 
-A step gives Python values, arrays, tensors and datasets, nested in any way. Tensors are evaluated, and datasets are read
-to their end. ``run(tensors)`` evaluates sooner, in either mode; see ``running.Run`` for the rest. A program that is not
-a generator is a single step. With ``each=True`` it runs once for each name, as ``_(f, tf, run)``.
+A step gives Python values, arrays, tensors and datasets, nested in any way. Tensors are evaluated, and datasets are
+read to their end. ``run(tensors)`` evaluates sooner, in either mode; see ``running.Run`` for the rest. A program that
+is not a generator is a single step. With ``each=True`` it runs once for each name, as ``_(f, tf, run)``.
 
 **Expectations.** ``expect=`` on a case, or ``.expect(...)`` on one call or step, is ``IDENTICAL`` (the default),
-``last_bits(bound)`` or ``different(reason, row)``. The last two may be limited to some ``ways=`` and ``releases=``, and
-of several the first that applies holds. ``excuse(names, reason)`` stands in for a case.
+``last_bits(bound)`` or ``different(reason, row)``. The last two may be limited to some ``ways=`` and ``releases=``. Give
+several to allow several. ``ACCEPTS_MORE`` allows anything where 1.15 raised, and ``KNOWS_MORE`` a static shape that
+says more than 1.15's. ``excuse(names, reason)`` stands in for a case.
 
 **The quick part** is the first call or step of each case, and those marked ``.quick()``. ``quick=False`` on a case
 leaves the first one out.

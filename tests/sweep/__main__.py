@@ -13,8 +13,9 @@ import tempfile
 
 from tests import matrix, sweep
 from tests.sweep import names, outcomes, sweeping, table
+from tests.sweep.sweeping import KINDS
 
-KINDS = ("identical", "last bits", "different", "failed")
+HARMLESS = {table.ACCEPTS_MORE.reason, table.KNOWS_MORE.reason}
 
 
 def _cases(module, options):
@@ -130,8 +131,8 @@ def _count(options, verdicts):
 
 def _stale(verdicts):
     """A difference that is expected on the newest release must show there."""
-    expected = {each["reason"] for each in verdicts if each["reason"]}
-    seen = {each["reason"] for each in verdicts if each["kind"] == "different"}
+    expected = {reason for each in verdicts for reason in each["expected"]} - HARMLESS
+    seen = {reason for each in verdicts for reason in each["reasons"]}
     return [f"expected to differ, and does not: {reason}" for reason in sorted(expected - seen)]
 
 

@@ -88,15 +88,11 @@ def _float_gap(found, wanted):
     return max(np.abs(one[finite] - other[finite]).max(initial=0) / np.abs(other[finite]).max(initial=tiny), tiny)
 
 
-def gap(found, wanted):
-    """0 if two outcomes are identical; else their floats' relative distance, or infinity. Then the worst place."""
-    worst = (0, "")
-    for place in sorted({*found, *wanted}, key=lambda place: place != "raises"):
-        one, other = found.get(place), wanted.get(place)
-        size = 0 if one == other else _float_gap(one, other)
-        if size > worst[0]:
-            worst = (float(size), f"{place}: {str(one)[:260]}; on 1.15 {str(other)[:260]}")
-    return worst
+def gaps(found, wanted):
+    """Each place where two outcomes differ, with its floats' relative distance, or else infinity."""
+    places = ["raises"] if "raises" in found or "raises" in wanted else sorted({*found, *wanted})
+    differing = [place for place in places if found.get(place) != wanted.get(place)]
+    return {place: float(_float_gap(found.get(place), wanted.get(place))) for place in differing}
 
 
 def _path(module):

@@ -9,6 +9,7 @@ from tests.models.calls import reach
 from tests.sweep import claims, outcomes, running, table
 from tests.sweep.table import CALL_WAYS, IDENTICAL, Case, Trial
 
+KINDS = ("identical", "last bits", "different", "failed")
 QUICK_WAYS = ("static", "map-dynamic", "eager", "graph")
 #: How many calls share a graph.
 BATCH = 40
@@ -95,18 +96,26 @@ def results(tf, cases, goldens, quick=False, used=None):
             yield from _program(tf, case, mode, quick, used)
 
 
+def _judge(expectations, place, size, found, wanted):
+    """The kind of one difference, and the reason that is given for it."""
+    for each in expectations:
+        if each is IDENTICAL:
+            break
+        if size <= each.bound or (each.kind == "different" and (each.when is None or each.when(place, found, wanted))):
+            return each.kind, each.reason
+    return "failed", ""
+
+
 def verdict(result, goldens, release):
-    """What was found, as a dict for JSON. Its ``kind`` is one of the expectations', or ``failed``."""
-    applying = (each for each in _expectations(result.case, result.trial) if each.applies(result.way, release))
-    expected = next(applying, IDENTICAL)
+    """What was found, as a dict for JSON. Its ``kind`` is that of its worst place, and one of KINDS."""
+    expected = [each for each in _expectations(result.case, result.trial) if each.applies(result.way, release)]
     wanted = goldens.get(result.case.title, {}).get("trials", {}).get(result.key, {}).get(result.way)
-    size, text = (float("inf"), "no golden: run --make") if wanted is None else outcomes.gap(result.outcome, wanted)
-    if size == 0:
-        kind = "identical"
-    elif wanted is not None and (expected.kind == "different" or size <= expected.bound):
-        kind = expected.kind
-    else:
-        kind = "failed"
+    judged = [("identical", 0, "", "") if wanted else ("failed", float("inf"), "no golden: run --make", "")]
+    for place, size in outcomes.gaps(result.outcome, wanted).items() if wanted else ():
+        one, other = result.outcome.get(place), wanted.get(place)
+        kind, reason = _judge(expected, place, size, one, other)
+        judged.append((kind, size, f"{place}: {str(one)[:260]}; on 1.15 {str(other)[:260]}", reason))
+    kind, size, text, _ = max(judged, key=lambda each: (KINDS.index(each[0]), each[1]))
     if size and "raises" in result.outcome:
         text += f" ({str(result.trial.error)[:200]!r})"
     return {
@@ -117,7 +126,8 @@ def verdict(result, goldens, release):
         "way": result.way,
         "size": size,
         "text": text,
-        "reason": expected.reason,
+        "expected": [each.reason for each in expected if each.reason],
+        "reasons": sorted({each[3] for each in judged if each[3]}),
     }
 
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pathlib
+import re
 import zlib
 from typing import Any, Callable, NamedTuple, Optional, Tuple
 
@@ -27,6 +28,7 @@ class Expectation(NamedTuple):
     row: str = ""
     ways: Optional[Tuple[str, ...]] = None
     releases: Optional[Tuple[str, str]] = None
+    when: Optional[Callable] = None
 
     def applies(self, way, release):
         first, last = (tuple(map(int, each.split("."))) for each in self.releases or ("0", "99"))
@@ -42,14 +44,37 @@ def last_bits(bound, ways=None, releases=None):
     return Expectation("last bits", bound, ways=ways, releases=releases)
 
 
-def different(reason, row, ways=None, releases=None):
+def different(reason, row, ways=None, releases=None, when=None):
     """``row`` is text from the first cell of a row in docs/known-differences.md.
 
     ``releases`` is the first and the last on which it differs, as in ``("2.0", "2.8")`` or ``("2.16", "99")``.
+    ``when(place, found, wanted)`` says which entries of an outcome may differ; without it, all may.
     """
     assert reason and row
-    DIFFERENCES.append(Expectation("different", reason=reason, row=row, ways=ways, releases=releases))
+    DIFFERENCES.append(Expectation("different", reason=reason, row=row, ways=ways, releases=releases, when=when))
     return DIFFERENCES[-1]
+
+
+def _knows_more(place, found, wanted):
+    """Whether two notes of a static shape agree wherever 1.15's says anything."""
+    if not (place.endswith(" is") and found and wanted):
+        return False
+    (kind, shape), (old_kind, old_shape) = (note.split(", static shape ") for note in (found, wanted))
+    pattern = ".*" if old_shape == "unknown" else re.escape(old_shape).replace("None", r"\w+")
+    return kind == old_kind and re.fullmatch(pattern, shape) is not None
+
+
+#: Two differences that many names have, and that cannot change what a working program computes.
+ACCEPTS_MORE = different(
+    "1.15 refuses the call; later releases accept it, or refuse it with another class of error",
+    "A call that 1.15 refused",
+    when=lambda place, found, wanted: place == "raises" and wanted is not None,
+)
+KNOWS_MORE = different(
+    "later releases know a static dimension that 1.15 did not",
+    "A static shape that 1.15 did not know",
+    when=_knows_more,
+)
 
 
 class Fed(NamedTuple):

@@ -36,7 +36,8 @@ def test_the_goldens_stay_small():
 
 
 def gap(one, other):
-    return outcomes.gap(*({"result": outcomes.leaf(each, outcomes.MANY)} for each in (one, other)))[0]
+    found, wanted = ({"result": outcomes.leaf(each, outcomes.MANY)} for each in (one, other))
+    return outcomes.gaps(found, wanted).get("result", 0)
 
 
 def test_one_value_of_a_large_array_shows():
@@ -52,4 +53,4 @@ def test_one_value_of_a_large_array_shows():
 def test_dtype_shape_and_exception_are_never_last_bits():
     ones = np.ones(4, np.float32)
     assert gap(ones.astype(np.float64), ones) == gap(ones.reshape(2, 2), ones) == gap(b"a", "a") == np.inf
-    assert outcomes.gap(outcomes.raised(TypeError()), outcomes.raised(ValueError()))[0] == np.inf
+    assert outcomes.gaps(outcomes.raised(TypeError()), outcomes.raised(ValueError())) == {"raises": np.inf}
