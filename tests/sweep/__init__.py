@@ -40,9 +40,9 @@ read to their end. ``run(tensors)`` evaluates sooner, in either mode; see ``runn
 is not a generator is a single step. With ``each=True`` it runs once for each name, as ``_(f, tf, run)``.
 
 **Expectations.** ``expect=`` on a case, or ``.expect(...)`` on one call or step, is ``IDENTICAL`` (the default),
-``last_bits(bound)`` or ``different(reason, row)``. The last two may be limited to some ``ways=`` and ``releases=``. Give
-several to allow several. ``ACCEPTS_MORE`` allows anything where 1.15 raised, and ``KNOWS_MORE`` a static shape that
-says more than 1.15's. ``excuse(names, reason)`` stands in for a case.
+``last_bits(bound)`` or ``different(reason, row)``. The last two may be limited to some ``ways=`` and ``releases=``.
+Give several to allow several. ``ACCEPTS_MORE`` allows anything where 1.15 raised, and ``KNOWS_MORE`` a static shape
+that says more than 1.15's. ``excuse(names, reason)`` stands in for a case.
 
 **The quick part** is the first call or step of each case, and those marked ``.quick()``. ``quick=False`` on a case
 leaves the first one out.

@@ -26,7 +26,7 @@ def _on_115(options):
     tf = importlib.import_module("tensorflow")
     if options.mode == "eager":
         tf.enable_eager_execution()
-    logging.getLogger("tensorflow").setLevel(logging.ERROR)
+    logging.getLogger("tensorflow").setLevel(logging.CRITICAL)
     found = {"names": names.generate(tf), "goldens": {}, "verdicts": []}
     for module in options.modules:
         old, new, used = outcomes.load(module), found["goldens"].setdefault(module, {}), {}
@@ -44,7 +44,7 @@ def _on_115(options):
 
 def _on_the_drop_in(options):
     tf = importlib.import_module("compat_io.v1")
-    logging.getLogger("tensorflow").setLevel(logging.ERROR)
+    logging.getLogger("tensorflow").setLevel(logging.CRITICAL)
     verdicts = []
     for module in options.modules:
         goldens = outcomes.load(module)

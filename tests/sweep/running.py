@@ -203,7 +203,8 @@ def _in_graph(tf, jobs, way):
 
     with tf.Graph().as_default(), _session(tf) as session:
         flats = [_build(tf, job, fed) for job in jobs]
-        return flats, session.run([_tensors(tf, flat) for flat in flats], feeds)
+        fetches = [_tensors(tf, flat) for flat in flats]
+        return flats, session.run(fetches, feeds) if any(fetches) else fetches
 
 
 def _eagerly(tf, jobs, way):

@@ -12,7 +12,7 @@ from tests.sweep.table import CALL_WAYS, IDENTICAL, Case, Trial
 KINDS = ("identical", "last bits", "different", "failed")
 QUICK_WAYS = ("static", "map-dynamic", "eager", "graph")
 #: How many calls share a graph.
-BATCH = 40
+BATCH = 16
 
 
 class Result(NamedTuple):
@@ -79,7 +79,8 @@ def _calls(tf, cases, mode, quick, goldens, used):
         for case, key, trial in trials:
             if _runs(case, trial, way, quick):
                 known = goldens.get(case.title, {}).get("trials", {}).get(key, {}).get(way, {})
-                may_fail = known.get("raises", "").endswith("ArgumentError")  # it would spoil the run for the rest
+                # An error while the graph runs would spoil the run for the rest.
+                may_fail = known.get("raises", "").endswith("ArgumentError") or trial.error is not None
                 (alone if may_fail else rest).append((case, key, trial))
         for batch in [[each] for each in alone] + [rest[at : at + BATCH] for at in range(0, len(rest), BATCH)]:
             jobs = [running.Job(_caller(tf, case, used), trial, _count(case, trial)) for case, _, trial in batch]

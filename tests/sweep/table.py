@@ -71,7 +71,7 @@ ACCEPTS_MORE = different(
     when=lambda place, found, wanted: place == "raises" and wanted is not None,
 )
 KNOWS_MORE = different(
-    "later releases know a static dimension that 1.15 did not",
+    "a static dimension is known that 1.15 did not know",
     "A static shape that 1.15 did not know",
     when=_knows_more,
 )
