@@ -54,9 +54,11 @@ class ScriptComparison:
         """``control`` compares the old side with itself, its weights one rounding step away.
 
         Results are not judged from the update at which that alone moves one by a tenth of the tolerance. Those from
-        before the first update always are.
+        before the first update always are. Rounding explains no gap of over ten times the one that it made.
         """
-        if all(each.match for each in control.inputs):
+        made = {each.stream.id: each.largest for each in control.results}
+        explained = all(each.agree or each.largest <= 10 * made.get(each.stream.id, 0) for each in self.results)
+        if explained and all(each.match for each in control.inputs):
             steady = [each.updates_within(self.rtol / 10) for each in control.results]
             self._updates = max(1, min(steady, default=JUDGED_UPDATES))
             pairs = _pairs(self.old.results, self.new.results)
