@@ -55,6 +55,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "anonymous_state": Capability((2, 8), "tables and variables that live as long as their handles"),
     "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     "standardization_keeps_dtype": Capability((1, 15), "per_image_standardization as 1.15 rewrote it"),
+    "rewritten_wrappers": Capability((2, 1), "tf.image and tf.signal functions that are no longer 1.15's"),
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
     "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
