@@ -45,7 +45,7 @@ def compare(
             _record(changed, jobs[1 - side], path)
             yield ScriptComparison(recordings[side], Recording(path), atol, rtol)
 
-    if comparison.parts_after_an_update:
+    if comparison.may_be_rounding:
         note("the results differ once the weights are updated: running old again, to see what rounding alone does")
         with with_itself(0, jobs[0]._replace(nudged=True)) as control:
             comparison.allow_for_rounding(control)

@@ -145,7 +145,7 @@ SINE = """
 
 
 @pytest.mark.releases("1.15")
-@pytest.mark.parametrize(("turns", "rate", "verdict"), [(1000, 0.10001, (0, 1)), (30, 0.2, (1, 3))])
+@pytest.mark.parametrize(("turns", "rate", "verdict"), [(1000, 0.10001, (0, 1)), (1000, 0.11, (1, 3))])
 def test_a_difference_after_an_update_counts_unless_rounding_alone_gives_one(tmp_path, turns, rate, verdict):
     old, new = (write(tmp_path, SINE.replace("RATE", str(each)), f"{each}.py") for each in (0.1, rate))
     status, result = report("verify", "--old-script", old, "--", new, turns)

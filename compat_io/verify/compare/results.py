@@ -6,7 +6,7 @@ from typing import Any, Dict, List, Optional
 import numpy as np
 
 from compat_io._types import Array
-from compat_io.verify.recording import Stream, counted
+from compat_io.verify.recording import Stream
 
 #: A result is judged until the weights have been updated this often. Each update feeds rounding back into the next.
 JUDGED_UPDATES = 3
@@ -68,13 +68,13 @@ class Curves:
     def figures(self) -> str:
         later = f"{_within(float(self.gaps.max()))} over all {len(self.gaps)}"
         if not self.judged:
-            return f"not judged, as it has no number from the first {counted(self._updates, 'training step')}; {later}"
+            return f"not judged, as it has no number from before update {self._updates}; {later}"
         if not self.agree:
             first = int(np.argmax(self.gaps > self.rtol))
             return f"{self.old[first]:.7g} against {self.new[first]:.7g} at step {first}"
         if self.judged == len(self.gaps):
             return later
-        return f"{_within(self.largest)} over the first {self.judged}, and {later}"
+        return f"{_within(self.largest)} over the first {self.judged if self.judged > 1 else 'value'}, and {later}"
 
     def as_json(self) -> Dict[str, Any]:
         return {

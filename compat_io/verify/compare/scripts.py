@@ -11,6 +11,8 @@ from compat_io.verify.recording import Recording, Stream, StreamId, counted
 _PINNED = (
     "the seeds of TensorFlow's ops, of Python and of NumPy, and the timing of tf.data, queue runners and timed hooks"
 )
+#: How far the lengths of two updates may differ. A gradient is less steady than a loss.
+_UPDATE_RTOL = 0.02
 
 
 def _pairs(olds: List[Stream], news: List[Stream]) -> List[Tuple[Stream, Stream]]:
@@ -46,19 +48,24 @@ class ScriptComparison:
             self._unsteady[side] = repeat.differing()
 
     @property
-    def parts_after_an_update(self) -> bool:
-        """Whether only results differ, and none of those from before the weights were first updated."""
-        return self.differs == "results" and all(each.updates_within(self.rtol) for each in self.results)
+    def _updates_agreed(self) -> int:
+        """How many updates had been made when a result first differed."""
+        return min((each.updates_within(self.rtol) for each in self.results), default=JUDGED_UPDATES)
+
+    @property
+    def may_be_rounding(self) -> bool:
+        """Whether only results differ, and only after updates that moved the weights equally far on both sides."""
+        olds, news = (side.header.get("updates", [])[: self._updates_agreed] for side in (self.old, self.new))
+        alike = all(0 <= old * (1 - _UPDATE_RTOL) <= new <= old * (1 + _UPDATE_RTOL) for old, new in zip(olds, news))
+        return self.differs == "results" and 0 < len(olds) == len(news) and alike
 
     def allow_for_rounding(self, control: "ScriptComparison") -> None:
         """``control`` compares the old side with itself, its weights one rounding step away.
 
         Results are not judged from the update at which that alone moves one by a tenth of the tolerance. Those from
-        before the first update always are. Rounding explains no gap of over ten times the one that it made.
+        before the first update always are.
         """
-        made = {each.stream.id: each.largest for each in control.results}
-        explained = all(each.agree or each.largest <= 10 * made.get(each.stream.id, 0) for each in self.results)
-        if explained and all(each.match for each in control.inputs):
+        if all(each.match for each in control.inputs):
             steady = [each.updates_within(self.rtol / 10) for each in control.results]
             self._updates = max(1, min(steady, default=JUDGED_UPDATES))
             pairs = _pairs(self.old.results, self.new.results)
@@ -96,7 +103,7 @@ class ScriptComparison:
         found = [] if self.is_explained else list(self._input_findings())
         if not found and not self.is_explained and self.differing():
             fix = "look at the steps after the batch, the model, the initialisers and any checkpoint that is restored"
-            if all(each.updates_within(self.rtol) for each in self.results):
+            if self._updates_agreed:
                 fix = "look at the optimiser and its rate; `verify` also tests whether rounding alone does that"
             found.append(Finding("results", "the model was given the same and computed otherwise", fix))
         for side, unsteady in self._unsteady.items():
@@ -172,8 +179,8 @@ class ScriptComparison:
         left = [*self.old.header["not_covered"], *self.new.header["not_covered"]]
         left += [f"{stream}, which only one side has" for stream in lone]
         left += ["later steps"] * (not self.old.ended or any(not each.ended for each in self.old.inputs))
-        later = f"results after the first {counted(self._updates, 'training step')}, which are shown and not judged"
-        left += ["the optimiser"] * (self._updates == 1)
+        later = f"results after update {self._updates}, which are shown and not judged"
+        left += ["the optimiser, but for the length of its first update"] * (self._updates == 1)
         left += [later] * any(each.judged < len(each.gaps) for each in self.results)
         return f"Pinned: {_PINNED}. Not covered: {'; '.join(dict.fromkeys(left)) or 'nothing that the script read'}."
 

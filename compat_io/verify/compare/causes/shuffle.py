@@ -29,7 +29,5 @@ def early_order(old: Recording, new: Recording) -> Optional[Finding]:
     early = [side for side in (old, new) if any(each.get("early_order") for each in side.header["shuffles"])]
     if len(early) != 1:
         return None
-    evidence = (
-        f"Dataset.shuffle on {early[0].header['tensorflow']} gives another order than from 1.6, for one seed"
-    )
+    evidence = f"Dataset.shuffle on {early[0].header['tensorflow']} gives another order than from 1.6, for one seed"
     return Finding("shuffle", evidence, "compare with --distribution, or take the shuffle out for the proof")

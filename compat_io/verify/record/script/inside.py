@@ -60,8 +60,7 @@ class _Recorder:
         from compat_io.verify.record.script.sessions import Watch
 
         self._guards.guard_tensorflow()
-        self._watch = Watch(self._sites, self._seeds, self._tape, self._guards, self._finish)
-        self._watch.nudge = self._job.nudged
+        self._watch = Watch(self._sites, self._seeds, self._tape, self._guards, self._finish, self._job.nudged)
         self._watch.install()
 
     def _saw(self, path: str) -> None:
@@ -102,6 +101,7 @@ class _Recorder:
             limit=self._job.steps,
             seed=self._job.seed,
             trained=self._tape.trained,
+            updates=self._tape.updates,
             shuffles=self._tape.shuffles,
             not_covered=list(self._tape.remarks),
         )

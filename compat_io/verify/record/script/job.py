@@ -51,7 +51,9 @@ class Job(NamedTuple):
             return cls(*json.load(file))
 
     def __str__(self) -> str:
-        return " ".join(self.words[: 1 + (self.words[0] == "-m")]) + (f" under {self.python}" if self.python else "")
+        return " ".join(self.words[: 1 + (self.words[0] == "-m")]) + (
+            f" under {self.python}" if self.python else " on this release"
+        )
 
 
 def _run(job: Job, folders: Folders) -> int:

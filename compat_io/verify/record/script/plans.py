@@ -90,15 +90,17 @@ class Plan:
         self._graph = graph
         self.ops = ops = ancestors(roots, fed)
         self._order = {op: place for place, op in enumerate(graph.get_operations())}
-        trainable = {
-            getattr(each, "handle", each).op for each in graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
-        }
-        self.uses_model = bool(trainable & ops)
+        variables = graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
+        trainable = {getattr(each, "handle", each).op: each for each in variables}
+        self.uses_model = bool(trainable.keys() & ops)
         updates = [op for op in ops if _UPDATES.match(op.type) and op.inputs and _root(op.inputs[0]) in trainable]
         losses = [
             graph.get_tensor_by_name(name) for name, made in notes(graph).losses if made & {op.name for op in ops}
         ]
         self.trains = any(_OPTIMIZES.match(op.type) for op in ops) or bool(updates and losses)
+        updated = {_root(op.inputs[0]) for op in updates if self.trains}
+        #: The variables that it trains.
+        self.weights = [each for op, each in trainable.items() if op in updated and each.dtype.is_floating]
         self.saves = [op for op in ops if op.type in CHECKPOINT_PATHS]
         self.restores = any(op.type in RESTORES for op in ops)
         self.fills = reading.filled(ops)

@@ -15,6 +15,7 @@ from compat_io.verify.record.script.queues import QUEUE_TYPES, Queues
 from compat_io.verify.record.script.seeds import Seeds
 from compat_io.verify.record.script.sites import Sites
 from compat_io.verify.record.script.tape import Made, Tape
+from compat_io.verify.record.script.weights import Weights
 
 #: Runs the user's fetches and then some more, with the feeds' values in their order, and returns all the values.
 Execute = Callable[[List[Tensor], List[Array]], List[Array]]
@@ -28,14 +29,15 @@ def _constant(value: Any) -> Any:
 
 
 class Watch:
-    def __init__(self, sites: Sites, seeds: Seeds, tape: Tape, guards: Guards, stop: Callable[[str], None]) -> None:
+    def __init__(
+        self, sites: Sites, seeds: Seeds, tape: Tape, guards: Guards, stop: Callable[[str], None], nudge: bool
+    ) -> None:
         self._sites, self._seeds, self._tape, self._guards, self._stop = sites, seeds, tape, guards, stop
         self._queues = Queues(self._run_unseen)
+        self._weights = Weights(self._run_unseen, tape.updates, nudge)
         self._own = threading.local()
         #: The error that the last run to read data ended in, other than the end of the data.
         self.error: Optional[Exception] = None
-        #: Whether the weights are still to be moved by one rounding step.
-        self.nudge = False
 
     def install(self) -> None:
         around(*patch_points.NEW_OP)(self._new_op)
@@ -174,13 +176,11 @@ class Watch:
         known = {*given, *(tensor.name for tensor in fetches)}
         more = list({tensor.name: tensor for tensor in wanted if tensor.name not in known}.values())
         self._queues.wait_for_room(session, plan.fills, plan.closes)
-        if self.nudge and plan.trains:
-            self._nudge_weights(session)
         reads = bool(plan.sources or plan.inputs)
         if (reads or plan.fills) and threading.current_thread() is not threading.main_thread():
             self._tape.remarks["the timing of the script's own threads, which read or fill its sources"] = None
         try:
-            with self._queues.supplying(session, plan.takes, given):
+            with self._weights.updating(session, plan.weights), self._queues.supplying(session, plan.takes, given):
                 results = list(execute(more, list(given.values())))
         except tf.errors.OpError as error:
             if reads and not isinstance(error, (tf.errors.OutOfRangeError, tf.errors.CancelledError)):
@@ -195,16 +195,6 @@ class Watch:
                 if plan.trains and self._tape.count_training_step():
                     self._stop("steps")
         return results[: len(fetches)]
-
-    def _nudge_weights(self, session: Session) -> None:
-        """Each goes to the next float, up or down. Feeding the initialisers adds no op to a finalised graph."""
-        self.nudge, draws = False, np.random.RandomState(0)
-        weights = session.graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
-        for weight in [each for each in weights if each.dtype.is_floating]:
-            with contextlib.suppress(tf.errors.FailedPreconditionError):  # one that the script does not use
-                value = self._run_unseen(session, weight, None)
-                moved = np.nextafter(value, value * draws.choice([0, 2], np.shape(value)).astype(value.dtype))
-                self._run_unseen(session, weight.initializer, {weight.initializer.inputs[1]: moved})
 
     def _keep(self, plan: plans.Plan, values: Dict[str, Array]) -> None:
         from compat_io.runtime import values as nests

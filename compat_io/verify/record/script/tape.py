@@ -40,6 +40,8 @@ class Tape:
         self._streams: Dict[Tuple[str, str, bool], Writer] = {}
         self._computed: Set[bytes] = set()
         self.trained = 0
+        #: How far each of the first updates moved the weights.
+        self.updates: List[float] = []
         #: When a step was last worth recording.
         self.progress = time.monotonic()
         #: The shuffle buffers, and remarks on what the recording does not cover.
