@@ -12,6 +12,7 @@ import collections
 import gzip
 import importlib
 import json
+import logging
 import os
 import pkgutil
 import re
@@ -25,6 +26,10 @@ Names = Dict[str, Set[str]]
 
 #: What is inside other packages' modules, such as `tf.python.ops.array_ops.np`, is not listed.
 OURS = re.compile(r"(tensorflow(_core|_estimator)?|tf_slim|tf_keras|compat_io)(\.|$)")
+#: The modules that have no place under `tensorflow.` that is their own, and are listed where they are first met.
+PACKAGED = re.compile(r"tensorflow\._api\.|tensorflow_estimator\.|tf_slim\.|tf_keras\.|compat_io\.")
+#: The modules that a private module imports for its own use are not looked into from there.
+PRIVATE = re.compile(r"(^|\.)(python|core|compiler|tools|toco|dtensor)(\.|$)")
 #: Not imported, and not looked into: programs, which may do anything as they load.
 PROGRAMS = re.compile(r"(_tests?|_benchmarks?|\.examples|\.benchmarks)$")
 #: The classes whose attributes are listed too. Other classes and objects may make theirs up as they are asked.
@@ -81,15 +86,16 @@ def add_attributes(found: Names, path: str, module: object) -> None:
         if inner_path in CLASSES:
             found[inner_path] |= plain(dir(inner))
         elif is_module(inner) and name[0] != "_" and OURS.match(inner.__name__) and name not in path.split("."):
-            is_public = not path.startswith(("python", "core", "contrib.")) or "api." in inner.__name__
+            is_public = not (PRIVATE.search(path) or path.startswith("contrib.")) or "api." in inner.__name__
             if is_public and path.count(".") < 4 and name not in ("python", "core"):
                 add_attributes(found, inner_path, inner)
-            else:
+            elif not PRIVATE.search(path):
                 found[inner_path] |= plain(dir(inner))
 
 
 def dump_old(output: str) -> None:
     tf = importlib.import_module("tensorflow")
+    logging.getLogger("tensorflow").disabled = True  # it warns of each old name that is read
     dir(tf.contrib)  # loads it
     found: Names = collections.defaultdict(set)
     add_attributes(found, "", tf)
@@ -157,11 +163,15 @@ def given(path: str) -> Optional[Tuple[object]]:
 
     try:
         value = _resolve.resolve(path)
+        if is_module(value):
+            dir(value)  # a lazy one loads now
     except _resolve.ExtraMissing as error:
         sys.exit(str(error))
     except Exception:  # a module that is there, but no longer loads
         return None
-    return None if value is _resolve.MISSING else (value,)
+    # While tensorflow-estimator loads, the drop-in makes up the modules that it asks for. They do not count.
+    is_made_up = type(value) is types.ModuleType and value.__spec__ is None and "__getattr__" in vars(value)
+    return None if value is _resolve.MISSING or is_made_up else (value,)
 
 
 def offered(path: str) -> Tuple[Set[str], Set[str]]:
@@ -182,7 +192,7 @@ def walk_newest(old: Dict[str, Dict[str, str]]) -> Tuple[Names, Dict[str, str]]:
     from compat_io.v1 import _resolve
 
     has: Names = {}
-    links: Dict[str, str] = {}
+    aliases: Dict[str, int] = {}
     first_path: Dict[int, str] = {}
     todo = collections.deque([""])
     while todo:
@@ -201,16 +211,14 @@ def walk_newest(old: Dict[str, Dict[str, str]]) -> Tuple[Names, Dict[str, str]]:
             if shorten(inner) != inner or not (inner in CLASSES or (is_module(value) and name[0] != "_")):
                 continue
             home = getattr(value, "__name__", "")
-            if value is _resolve.EMPTY or children(inner) or inner in CLASSES or home == "tensorflow." + inner:
+            is_own = value is _resolve.EMPTY or inner in CLASSES or children(inner) or home == "tensorflow." + inner
+            is_new = id(value) not in first_path and home.endswith("." + name) and PACKAGED.match(home)
+            if is_own or is_new or (inner in old and OURS.match(home)):
                 todo.append(inner)
-            elif not OURS.match(home) or (inner not in old and inner.startswith(("python.", "core."))):
-                continue  # a module that this one only imports
-            elif id(value) in first_path and inner not in old:
-                links[inner] = first_path[id(value)]
-            else:
-                todo.append(inner)
-            first_path.setdefault(id(value), inner)
-    return has, links
+                first_path.setdefault(id(value), inner)
+            elif not PRIVATE.search(path):
+                aliases[inner] = id(value)
+    return has, {path: first_path[key] for path, key in aliases.items() if key in first_path}
 
 
 def write(pythons: List[str]) -> None:

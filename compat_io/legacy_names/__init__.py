@@ -3,6 +3,7 @@
 It imports neither TensorFlow nor NumPy.
 """
 
+import functools
 import re
 from typing import Dict, List, Optional, Tuple
 
@@ -68,16 +69,19 @@ def rows_over(path: str) -> List[Tuple[Row, str]]:
     return [(INDEX[name], name) for prefix in prefixes for name in (prefix, prefix + ".*") if name in INDEX]
 
 
-def children(path: str) -> List[str]:
+@functools.lru_cache(maxsize=4096)
+def children(path: str) -> Tuple[str, ...]:
     """The names directly under ``path`` that the table mentions."""
     prefix = path + "." if path else ""
-    return sorted({name[len(prefix) :].partition(".")[0] for name in INDEX if name.startswith(prefix)} - {"*"})
+    names = {name[len(prefix) :].partition(".")[0] for name in INDEX if name.startswith(prefix)}
+    return tuple(sorted(names - {"*"}))
 
 
 def lookup(name: str) -> Entry:
     """What the table says of a dotted name that starts with ``tf``, ``tensorflow`` or ``compat_io.v1``.
 
     A name with no row works. So does a module such as ``tf.contrib.training``, of which a part is covered.
+    Whether the name exists is a question for ``inventory``.
     """
     root = _ROOT.match(name)
     if root is None:

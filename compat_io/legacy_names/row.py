@@ -90,3 +90,5 @@ class Entry(NamedTuple):
     why: str
     use: str
     differs: str = ""
+    #: Set by ``scan``, where the list of real names lacks it: "removed" if TensorFlow 1 had it, else "never".
+    missing: str = ""

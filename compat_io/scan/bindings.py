@@ -1,12 +1,15 @@
 """Which statement gave each name in a file its value, by Python's rules of scope."""
 
 import ast
+import bisect
 from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
 
 from compat_io.scan.source.code import Code
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+#: How many imports of one name are taken for alternatives. A notebook may repeat one in every cell.
+_MAX_ALTERNATIVES = 8
 
 
 class Binding(NamedTuple):
@@ -64,10 +67,13 @@ class Module:
         #: The names that are read anywhere in the file.
         self.read: Set[str] = set()
 
-    def add(self, code: Code, tree: ast.AST) -> None:
+    def add(self, code: Code, tree: ast.AST, top_only: bool = False) -> None:
+        """``top_only`` leaves out the insides of functions and classes."""
         todo: List[Tuple[ast.AST, Any, Scope]] = [(tree, None, self.top)]
         while todo:  # not recursive: generated code can be deeper than the stack
             node, parent, scope = todo.pop()
+            if top_only and isinstance(scope.node, (*_FUNCTIONS, ast.ClassDef)):
+                continue
             self.places[node] = Place(parent, scope, len(self.places) + 1, code)
             self._note(node, parent, scope)
             todo += [(child, node, inner) for child, inner in reversed(_children(node, scope))]
@@ -112,9 +118,9 @@ class Module:
         while scope is not None:
             bindings = scope.names.get(node.id, [])
             if straight:
-                earlier = [binding for binding in bindings if binding.order < place.order]
+                earlier = bisect.bisect_left(bindings, (place.order,))
                 if earlier:
-                    return self._with_alternatives(earlier)
+                    return self._with_alternatives(bindings[max(earlier - _MAX_ALTERNATIVES, 0) : earlier])
             if bindings and not isinstance(scope.node, (ast.ClassDef, *_COMPREHENSIONS)):
                 return self._with_alternatives(bindings)
             straight = straight and not isinstance(scope.node, _FUNCTIONS)
@@ -124,7 +130,7 @@ class Module:
     def _with_alternatives(self, bindings: List[Binding]) -> List[Binding]:
         """The last binding, and before it the imports that it may stand in for, as in try/except ImportError."""
         chosen = [bindings[-1]]
-        for binding in reversed(bindings[:-1]):
+        for binding in reversed(bindings[-_MAX_ALTERNATIVES:-1]):
             if not all(isinstance(each.value, ast.alias) for each in (binding, chosen[-1])):
                 break
             chosen.append(binding)

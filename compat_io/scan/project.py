@@ -1,125 +1,141 @@
-"""Follows a name to TensorFlow, through aliases and through the other files that are being scanned."""
+"""Follows a name to TensorFlow, through aliases and through the other files that are being scanned.
+
+Only the file that is being looked at has a syntax tree. Of a file that it imports, the top-level names are kept.
+"""
 
 import ast
 import os
 import re
-from typing import Any, Callable, Dict, Iterable, List, Optional, Set, Tuple, Union
+from typing import Any, Callable, Dict, Iterable, List, NamedTuple, Optional, Sequence, Tuple, Union
 
 from compat_io import legacy_names
-from compat_io.scan.bindings import Binding, Module
+from compat_io.scan.bindings import Module
+from compat_io.scan.references import MAX_HOPS, STARS, Origin, Reference, References
+from compat_io.scan.stars import Stars
 
-#: A dotted name under an imported package, one of the scanned files, or None for anything else.
-Meaning = Union[str, Module, None]
+
+class File(NamedTuple):
+    """One of the scanned files."""
+
+    #: Absolute.
+    path: str
+
+
+#: A dotted name under an imported package, or one of the scanned files.
+Imported = Union[str, File]
+#: None is anything else.
+Meaning = Optional[Imported]
 
 _TENSORFLOW = re.compile(r"(tensorflow|compat_io\.v1)(\.|$)")
-_IMPORTERS = ("importlib.import_module", "pytest.importorskip")
-_MAX_HOPS = 60
 
 
 def is_tensorflow(meaning: Meaning) -> bool:
     return isinstance(meaning, str) and bool(_TENSORFLOW.match(meaning))
 
 
-def _text(node: ast.AST) -> Optional[str]:
-    """The value of a string literal."""
-    value = vars(node).get("value" if type(node).__name__ == "Constant" else "s")
-    return value if isinstance(value, str) else None
+class Exports(NamedTuple):
+    names: Dict[str, Optional[Reference]]
+    #: What its ``*`` imports name, the last first.
+    stars: List[Imported]
 
 
 class Project:
-    def __init__(self, modules: Iterable[Module]) -> None:
-        self._by_stem: Dict[str, Module] = {}
-        for module in modules:
-            stem, suffix = os.path.splitext(os.path.abspath(module.path))
+    """``read`` parses the top level of a file. It is called once for each file that another takes a name from."""
+
+    def __init__(self, paths: Iterable[str], read: Callable[[str], Module]) -> None:
+        self._read = read
+        self._folders: Dict[str, Dict[str, File]] = {}
+        for path in map(os.path.abspath, paths):
+            stem, suffix = os.path.splitext(path)
             if suffix != ".ipynb":
-                self._by_stem[os.path.dirname(stem) if os.path.basename(stem) == "__init__" else stem] = module
-        self._known: Dict[ast.AST, Meaning] = {}
-        self._following: Set[Tuple[object, ...]] = set()
+                folder, name = os.path.split(os.path.dirname(stem) if os.path.basename(stem) == "__init__" else stem)
+                self._folders.setdefault(folder, {})[name] = File(path)
+        self._exports: Dict[File, Exports] = {}
+        self._members: Dict[Tuple[File, str], Meaning] = {}
+        self._depth = 0
+        self._stars: Stars[Imported] = Stars(self._describe)
 
-    def meaning(self, module: Module, node: ast.AST) -> Meaning:
-        """What the expression or ``ast.alias`` stands for."""
-        if node not in self._known:
-            self._known[node] = self._guarded((node,), lambda: self._meaning(module, node))
-        return self._known[node]
+    def resolve(self, file: File, stars: Sequence[Imported], reference: Reference) -> Meaning:
+        """What a reference means in ``file``, which has these ``*`` imports."""
+        meanings = [self._origin(file, stars, origin) for origin in reference.origins]
+        meaning = next(filter(is_tensorflow, meanings), meanings[0])
+        for name in reference.attributes:
+            meaning = self._member(meaning, name)
+        return meaning
 
-    def _guarded(self, key: Tuple[object, ...], follow: Callable[[], Meaning]) -> Meaning:
-        if key in self._following or len(self._following) > _MAX_HOPS:  # files that import each other
-            return None
-        self._following.add(key)
-        try:
-            return follow()
-        finally:
-            self._following.remove(key)
+    def star_sources(self, file: File, references: References) -> List[Imported]:
+        """A relative import of a file that is not being scanned counts as a package about which nothing is known."""
+        return list(dict.fromkeys(self._imported(file, origin) or "" for origin in references.stars))
 
-    def _meaning(self, module: Module, node: ast.AST) -> Meaning:
-        if isinstance(node, ast.Attribute):
-            return self._member(self.meaning(module, node.value), node.attr)
-        if isinstance(node, ast.Name):
-            bindings = module.candidates(node)
-            return self._starred(module, node.id) if bindings is None else self._best(module, bindings)
-        if isinstance(node, ast.alias):
-            statement = module.places[node].parent
-            if isinstance(statement, ast.Import):
-                return self._imported(module, node.name if node.asname else node.name.partition(".")[0], 0)
-            inside = self._member(self._imported(module, statement.module, statement.level), node.name)
-            dotted = ".".join(filter(None, (statement.module, node.name)))
-            return inside if is_tensorflow(inside) else self._file(module, dotted, statement.level) or inside
-        if isinstance(node, ast.Call) and node.args:
-            if isinstance(node.func, ast.Name) and node.func.id == "getattr" and len(node.args) > 1:
-                name = _text(node.args[1])
-                return self._member(self.meaning(module, node.args[0]), name) if name else None
-            if self.meaning(module, node.func) in _IMPORTERS:
-                return _text(node.args[0])
-        return None
-
-    def _best(self, module: Module, bindings: List[Binding]) -> Meaning:
-        meanings = [self.meaning(module, binding.value) for binding in bindings if binding.value is not None]
-        return next(filter(is_tensorflow, meanings), next(iter(meanings), None))
+    def _origin(self, file: File, stars: Sequence[Imported], origin: Origin) -> Meaning:
+        if origin.module == STARS:
+            return self._starred(file, stars, origin.name)
+        module = self._imported(file, origin)
+        if not origin.name:
+            return module
+        inside = self._member(module, origin.name)
+        return inside if is_tensorflow(inside) else self._file(file, origin) or inside
 
     def _member(self, owner: Meaning, name: str) -> Meaning:
-        if not isinstance(owner, Module):
+        if not isinstance(owner, File):
             return None if owner is None else f"{owner}.{name}"
-        if owner.exported(name):
-            return self._best(owner, owner.exported(name))
-        inside = os.path.join(os.path.dirname(os.path.abspath(owner.path)), name)
-        is_package = os.path.basename(owner.path) == "__init__.py"
-        return (is_package and self._by_stem.get(inside)) or self._starred(owner, name)
+        if (owner, name) not in self._members and self._depth < MAX_HOPS:
+            self._members[owner, name] = None  # for files that import the name from each other
+            self._depth += 1
+            self._members[owner, name] = self._exported(owner, name)
+            self._depth -= 1
+        return self._members.get((owner, name))
 
-    def _starred(self, module: Module, name: str) -> Meaning:
+    def _exported(self, file: File, name: str) -> Meaning:
+        names, stars = self._exports_of(file)
+        if name not in names:
+            return self._submodules(file).get(name) or self._starred(file, stars, name)
+        reference = names[name]
+        return None if reference is None else self.resolve(file, stars, reference)
+
+    def _exports_of(self, file: File) -> Exports:
+        if file not in self._exports:
+            references = References(self._read(file.path))
+            self._exports[file] = Exports(references.exported(), self.star_sources(file, references))
+        return self._exports[file]
+
+    def _submodules(self, file: File) -> Dict[str, File]:
+        folder, name = os.path.split(file.path)
+        return self._folders.get(folder, {}) if name == "__init__.py" else {}
+
+    def _starred(self, file: File, stars: Sequence[Imported], name: str) -> Meaning:
         """A name that the file does not bind, but a ``from ... import *`` may."""
+        definer = next(filter(None, (self._stars.definer(source, name) for source in stars)), None)
+        found = self._member(definer, name)
+        is_likely_tensorflow = name == "tf" and (stars or file.path.endswith(".ipynb"))
+        return "tensorflow" if found is None and is_likely_tensorflow else found
 
-        def follow() -> Meaning:
-            sources = [self._imported(module, star.module, star.level) for star in reversed(module.star_imports)]
-            for source in sources:
-                found = self._member(source, name)
-                if found is not None and isinstance(source, Module):
-                    return found
-                # What TensorFlow exports is unknown without importing it, beyond the names in the table.
-                if is_tensorflow(found) and _is_listed(str(source), name):
-                    return found
-            return "tensorflow" if name == "tf" and (sources or module.path.endswith(".ipynb")) else None
+    def _describe(self, source: Imported) -> Tuple[Iterable[str], Sequence[Imported]]:
+        """The names that a ``*`` import finds in ``source`` itself, and that one's own ``*`` imports."""
+        if isinstance(source, File):
+            names, stars = self._exports_of(source)
+            return [*names, *self._submodules(source)], stars
+        if is_tensorflow(source):
+            return legacy_names.children(legacy_names.lookup(source).name.partition(".")[2]), ()
+        return (), ()
 
-        return self._guarded((module, name), follow)
+    def _imported(self, file: File, origin: Origin) -> Meaning:
+        if not origin.level and is_tensorflow(origin.module):
+            return origin.module
+        return self._file(file, origin._replace(name="")) or (None if origin.level else origin.module)
 
-    def _imported(self, module: Module, dotted: Optional[str], level: int) -> Meaning:
-        if not level and is_tensorflow(dotted):
-            return dotted
-        return self._file(module, dotted or "", level) or (None if level else dotted)
-
-    def _file(self, module: Module, dotted: str, level: int) -> Optional[Module]:
-        """The scanned file that an import names. An absolute one is looked for in each folder above ``module``."""
-        folder = os.path.dirname(os.path.abspath(module.path))
-        for _ in range(level - 1):
+    def _file(self, file: File, origin: Origin) -> Optional[File]:
+        """The scanned file that an import names. An absolute one is looked for in each folder above ``file``."""
+        parts = list(filter(None, (*origin.module.split("."), origin.name)))
+        folder = os.path.dirname(file.path)
+        for _ in range(origin.level - 1):
             folder = os.path.dirname(folder)
         while True:
-            found = self._by_stem.get(os.path.join(folder, *filter(None, dotted.split("."))))
-            if found is not None or level or folder == os.path.dirname(folder):
+            parent, name = os.path.split(os.path.join(folder, *parts))
+            found = self._folders.get(parent, {}).get(name)
+            if found is not None or origin.level or folder == os.path.dirname(folder):
                 return found
             folder = os.path.dirname(folder)
-
-
-def _is_listed(source: str, name: str) -> bool:
-    return name in legacy_names.children(legacy_names.lookup(source).name.partition(".")[2])
 
 
 class Context:
@@ -128,9 +144,17 @@ class Context:
     def __init__(self, project: Project, module: Module) -> None:
         self.module = module
         self._project = project
+        self._file = File(os.path.abspath(module.path))
+        self._references = References(module)
+        self._stars = project.star_sources(self._file, self._references)
+        self._meanings: Dict[Optional[Reference], Meaning] = {None: None}
 
     def meaning(self, node: ast.AST) -> Meaning:
-        return self._project.meaning(self.module, node)
+        """What the expression or ``ast.alias`` stands for."""
+        reference = self._references.of(node)
+        if reference is not None and reference not in self._meanings:
+            self._meanings[reference] = self._project.resolve(self._file, self._stars, reference)
+        return self._meanings[reference]
 
     def name(self, node: ast.AST) -> Optional[str]:
         """The dotted TensorFlow name that ``node`` stands for."""

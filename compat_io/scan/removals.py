@@ -1,7 +1,7 @@
 """What the rules about Python, NumPy and SciPy share: their two verdicts, and code that has already adapted."""
 
 import ast
-from typing import Optional, Set
+from typing import Iterator, Set, Tuple
 
 from compat_io.legacy_names import NOT_COVERED, Entry
 from compat_io.scan.project import Context
@@ -10,7 +10,7 @@ from compat_io.scan.project import Context
 NEEDS_RUN = "needs-run"
 
 _LIBRARIES = {"numpy": "NumPy", "ndarray": "NumPy", "scipy": "SciPy"}
-_FAILURES = {"ImportError", "ModuleNotFoundError", "AttributeError"}
+FAILURES = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _VERSION_TESTS = {"hasattr", "version_info", "__version__", "PY2", "PY3"}
 
 
@@ -26,21 +26,26 @@ def gone(name: str, use: str) -> Entry:
     return Entry(name, NOT_COVERED, _removed(name) + ", and `compat-io run` does not bring it back", use)
 
 
-def _words(node: ast.AST) -> Set[str]:
+def words(node: ast.AST) -> Set[str]:
     return {getattr(inner, "id", None) or getattr(inner, "attr", "") for inner in ast.walk(node)}
 
 
 def _catches(handler: ast.ExceptHandler, is_import: bool) -> bool:
     """A catch-all is a fallback around an import. Around other code it may be there for any reason."""
-    caught = {"Exception"} if handler.type is None else _words(handler.type)
-    return bool(caught & _FAILURES) or (is_import and "Exception" in caught)
+    caught = {"Exception"} if handler.type is None else words(handler.type)
+    return bool(caught & FAILURES) or (is_import and "Exception" in caught)
+
+
+def ancestors(node: ast.AST, context: Context) -> Iterator[Tuple[ast.AST, ast.AST]]:
+    """Each node from ``node`` upward, with its parent."""
+    while context.parent(node) is not None:
+        yield node, context.parent(node)
+        node = context.parent(node)
 
 
 def has_fallback(node: ast.AST, context: Context) -> bool:
     """Whether ``node`` is on one side of a ``try`` or an ``if`` that chooses between an old name and a new one."""
-    child: ast.AST = node
-    parent: Optional[ast.AST] = context.parent(node)
-    while parent is not None:
+    for child, parent in ancestors(node, context):
         if (
             isinstance(parent, ast.Try)
             and child in (*parent.body, *parent.handlers)
@@ -48,7 +53,6 @@ def has_fallback(node: ast.AST, context: Context) -> bool:
         ):
             return True
         test = parent.test if isinstance(parent, (ast.If, ast.IfExp)) else child
-        if test is not child and _words(test) & _VERSION_TESTS:
+        if test is not child and words(test) & _VERSION_TESTS:
             return True
-        child, parent = parent, context.parent(parent)
     return False

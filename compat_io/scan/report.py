@@ -1,25 +1,31 @@
 """A survey as text, as JSON and as a patch."""
 
-import collections
 import difflib
 import io
+import itertools
 import json
 import os
 import shlex
-from typing import Dict, Iterator, List, Sequence, Tuple, Union
+from typing import Dict, Iterable, Iterator, List, Sequence, Tuple, Union
 
-from compat_io import _packages, legacy_names
-from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS
+from compat_io import _packages
+from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS
 from compat_io.scan.removals import NEEDS_RUN
-from compat_io.scan.survey import Problem, Survey, Use
+from compat_io.scan.survey import Change, Problem, Survey, Use
 
+_DIFFERS, _GUARDED = "differs", "guarded"
+#: In the order of the report: the worst first.
 _HEADINGS = {
-    WORKS: "Works as it is, through compat_io.v1",
+    NOT_COVERED: "Not covered",
+    _DIFFERS: "Differs even through the drop-in",
+    NEEDS_RUN: "Needs compat-io run, or an edit",
     GRAPH_ONLY: "Needs graph mode or from_legacy",
     DRIFTS: "Would drift silently in a plain port",
-    NOT_COVERED: "Not covered",
-    NEEDS_RUN: "Needs compat-io run, or an edit",
+    _GUARDED: "Missing, but the code has a way round",
+    WORKS: "Works as it is, through compat_io.v1",
 }
+#: The kinds with the least to say: one line a name.
+_BRIEF = (_GUARDED, WORKS)
 
 
 def printable(text: str) -> str:
@@ -36,19 +42,15 @@ def where(item: Union[Use, Problem]) -> str:
     return printable(item.file) + cell + ("" if item.line is None else f":{item.line}")
 
 
-def counts(survey: Survey) -> Dict[str, int]:
-    found = collections.Counter(use.status for use in survey.uses)
-    return {status: found[status] for status in STATUSES}
-
-
 def is_blocked(survey: Survey) -> bool:
-    return bool(survey.problems or counts(survey)[NOT_COVERED])
+    return bool(survey.problems or survey.counts()[NOT_COVERED])
 
 
 def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
-    names = {use.name for use in survey.uses if use.status != NOT_COVERED}
-    install = _packages.install_command(filter(None, map(legacy_names.needs, names)))
+    install = _packages.install_command(survey.packages)
     step = _step(survey, paths, fixed)
+    if any(use.differs for use in survey.uses):
+        step += " Expect `compat-io verify` to report a difference where a use differs even through the drop-in."
     if survey.needs_run:
         step += (
             " Start the program with `compat-io run`, even after `--fix`, until you have edited the removed names of "
@@ -58,15 +60,17 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
 
 
 def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
-    found = counts(survey)
+    found = survey.counts()
     if survey.problems:
         return "mend what was not scanned (Python 2 code must be converted to Python 3), then scan again."
+    if any(use.missing for use in survey.uses):
+        return "replace what is not covered, then scan again. A missing name stops the program where it is reached."
     if found[NOT_COVERED]:
         return (
             "replace what is not covered. It fails only when it is used, so where it is all model code, "
             "the pipeline can already feed a new model through `compat_io.from_legacy(input_fn)`."
         )
-    if not survey.uses and not survey.changes:
+    if not any(found.values()) and not survey.guarded and not survey.changes:
         return "none; this code does not use TensorFlow."
     verify = "`compat-io verify --old-python TF1_PYTHON -- SCRIPT ARGS`"
     if len(fixed) < len(survey.changes):
@@ -80,64 +84,90 @@ def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     return f"check the numbers with {verify}."
 
 
-def _section(status: str, uses: List[Use]) -> Iterator[str]:
-    yield f"{_HEADINGS[status]} ({len(uses)})"
+def _section(kind: str, uses: List[Use]) -> Iterator[str]:
+    if not uses:
+        return
+    yield f"{_HEADINGS[kind]} ({len(uses)})"
     groups: Dict[Tuple[str, ...], List[Use]] = {}
     for use in uses:
-        groups.setdefault((use.name,) if status == WORKS else (use.why, use.use), []).append(use)
-    if status == WORKS:  # Most uses, and the least to say: one line a name.
+        groups.setdefault((use.name,) if kind in _BRIEF else _notes(use), []).append(use)
+    if kind in _BRIEF:
         for (name,), group in sorted(groups.items()):
             yield f"  {printable(name)}  " + " ".join(dict.fromkeys(map(where, group)))
     else:
-        for (why, instead), group in groups.items():
+        for notes, group in groups.items():
             yield from (f"  {where(use)}  {printable(use.name)}" for use in group)
-            yield from (f"      {label}: {note}" for label, note in (("why", why), ("use", instead)) if note)
+            yield from ("      " + printable(note) for note in notes)
     yield ""
 
 
+def _notes(use: Use) -> Tuple[str, ...]:
+    differs = use.differs and f"{use.differs}; measure it with `compat-io verify`"
+    notes = (("differs even through the drop-in", differs), ("why", use.why), ("use", use.use))
+    return tuple(f"{label}: {note}" for label, note in notes if note)
+
+
 def text(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator[str]:
-    found = counts(survey)
-    for status in filter(found.__getitem__, STATUSES):
-        yield from _section(status, [use for use in survey.uses if use.status == status])
-    if survey.needs_run:
-        yield from _section(NEEDS_RUN, survey.needs_run)
     if survey.problems:
         yield f"Not scanned ({len(survey.problems)})"
         yield from (f"  {where(problem)}  {printable(problem.reason)}" for problem in survey.problems)
+        yield ""
+    kinds: Dict[str, List[Use]] = {kind: [] for kind in _HEADINGS}
+    kinds.update({NEEDS_RUN: survey.needs_run, _GUARDED: survey.guarded})
+    for use in survey.uses:
+        kinds[_DIFFERS if use.differs and use.status != NOT_COVERED else use.status].append(use)
+    for kind, uses in kinds.items():
+        yield from _section(kind, uses)
+    found = survey.counts()
+    if found[WORKS] and not survey.list_working:
+        yield f"{_HEADINGS[WORKS]} ({found[WORKS]}): --all lists them"
         yield ""
     if fixed:
         yield f"Imports rewritten to compat_io.v1 ({len(fixed)})"
         yield from ("  " + printable(path) for path in fixed)
         yield ""
     yield (
-        f"{_count(len(survey.files), 'file')}, {_count(len(survey.uses), 'use')} of TensorFlow: {found[WORKS]} work, "
-        f"{found[GRAPH_ONLY]} need graph mode or from_legacy, {found[DRIFTS]} would drift, "
-        f"{found[NOT_COVERED]} not covered." + (f" {len(survey.problems)} not scanned." if survey.problems else "")
+        f"{_count(len(survey.files), 'file')}, {_count(sum(found.values()), 'use')} of TensorFlow: "
+        f"{found[WORKS]} work, {found[GRAPH_ONLY]} need graph mode or from_legacy, {found[DRIFTS]} would drift, "
+        f"{found[NOT_COVERED]} not covered."
+        + f" Of these, {len(kinds[_DIFFERS])} would differ even through the drop-in." * bool(kinds[_DIFFERS])
+        + f" {len(survey.problems)} not scanned." * bool(survey.problems)
     )
     yield "Next step: " + next_step(survey, paths, fixed)
 
 
-def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
-    document = {
-        "files": len(survey.files),
-        "summary": counts(survey),
-        "uses": [use._asdict() for use in survey.uses],
-        "needs_run": [
-            {key: value for key, value in use._asdict().items() if key not in ("status", "differs")}
-            for use in survey.needs_run
-        ],
-        "not_scanned": [problem._asdict() for problem in survey.problems],
-        "fixable": [path for path in survey.changes if path not in fixed],
-        "fixed": list(fixed),
-        "next_step": next_step(survey, paths, fixed),
-    }
-    return json.dumps(document, indent=2)
+def _fields(use: Use, *without: str) -> Dict[str, object]:
+    """``differs`` and ``missing`` are there only where they say something."""
+    left_out = {*without, *(key for key in ("differs", "missing") if not getattr(use, key))}
+    return {key: value for key, value in use._asdict().items() if key not in left_out}
 
 
-def patch(survey: Survey) -> Iterator[bytes]:
-    """A unified diff of the files' own bytes, for ``patch -p0 --binary``."""
-    for path, change in survey.changes.items():
-        name = os.fsencode(printable(path)) + b"\t" * (" " in path)  # the tab tells patch where the name ends
-        before, after = (list(io.BytesIO(contents)) for contents in change)
-        for line in difflib.diff_bytes(difflib.unified_diff, before, after, name, name):
-            yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+def _json_list(key: str, items: Iterable[object]) -> Iterator[str]:
+    """An item at a time: a large code base has hundreds of thousands."""
+    previous = None
+    for item in items:
+        yield f'  "{key}": [' if previous is None else previous + ","
+        previous = "    " + json.dumps(item, indent=2).replace("\n", "\n    ")
+    yield f'  "{key}": [],' if previous is None else previous + "\n  ],"
+
+
+def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator[str]:
+    yield "{"
+    yield f'  "files": {len(survey.files)},'
+    yield f'  "summary": {json.dumps(survey.counts())},'
+    yield from _json_list("uses", map(_fields, survey.uses))
+    yield from _json_list("needs_run", (_fields(use, "status") for use in survey.needs_run))
+    yield from _json_list("guarded", (_fields(use, "status") for use in survey.guarded))
+    yield from _json_list("not_scanned", (problem._asdict() for problem in survey.problems))
+    yield from _json_list("fixable", itertools.filterfalse(set(fixed).__contains__, survey.changes))
+    yield from _json_list("fixed", fixed)
+    yield f'  "next_step": {json.dumps(next_step(survey, paths, fixed))}'
+    yield "}"
+
+
+def patch(path: str, change: Change) -> Iterator[bytes]:
+    """A unified diff of the file's own bytes, for ``patch -p0 --binary``."""
+    name = os.fsencode(printable(path)) + b"\t" * (" " in path)  # the tab tells patch where the name ends
+    before, after = (list(io.BytesIO(contents)) for contents in change)
+    for line in difflib.diff_bytes(difflib.unified_diff, before, after, name, name):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

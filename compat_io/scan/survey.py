@@ -1,19 +1,24 @@
 """Scans files: reads each, runs the rules over it, and works out its fixed bytes."""
 
 import ast
+import collections
+import contextlib
 import functools
 import re
-from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set, Tuple
 
-from compat_io.scan import fixes
+from compat_io import legacy_names
+from compat_io.legacy_names import NOT_COVERED, STATUSES, WORKS
+from compat_io.scan import fixes, guards, missing
 from compat_io.scan.bindings import Module
 from compat_io.scan.project import Context, Project
 from compat_io.scan.removals import NEEDS_RUN
 from compat_io.scan.rules import RULES
 from compat_io.scan.source import files
-from compat_io.scan.source.code import Code, Edit, Unreadable, lines_of, parse
+from compat_io.scan.source.code import Code, Unreadable, lines_of, parse
 
 _LOOKED_AT = (ast.Name, ast.Attribute, ast.Call, ast.alias, ast.Compare)
+_GLOBAL = re.compile(r"\bglobal\s")
 _lines_of = functools.lru_cache(maxsize=1)(lines_of)
 
 
@@ -26,6 +31,7 @@ class Use(NamedTuple):
     why: str
     use: str
     differs: str
+    missing: str
 
 
 class Problem(NamedTuple):
@@ -42,20 +48,58 @@ class Change(NamedTuple):
     after: bytes
 
 
+class Changes(Mapping[str, Change]):
+    """By path, the files whose imports ``--fix`` would rewrite. Their bytes are read when they are asked for."""
+
+    def __init__(self) -> None:
+        self.paths: Dict[str, None] = {}
+
+    def __getitem__(self, path: str) -> Change:
+        """Raises ``Unreadable`` if the file can no longer be read."""
+        if path not in self.paths:
+            raise KeyError(path)
+        source = files.Source(path)
+        edits = [(code, edit) for code, _ in _parsed(source, []) for edit in fixes.edits(code.text)]
+        return Change(source.raw, source.edited(edits))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.paths)
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+
 class Survey:
-    def __init__(self, paths: Sequence[str]) -> None:
+    """Files are looked at one at a time. Without ``list_working``, the uses that work are only counted."""
+
+    def __init__(self, paths: Sequence[str], list_working: bool = True) -> None:
         self.problems: List[Problem] = []
         self.uses: List[Use] = []
         #: Removed names of Python, NumPy and SciPy that ``compat-io run`` brings back, and ``--fix`` does not.
         self.needs_run: List[Use] = []
-        #: By path, the files whose imports ``--fix`` would rewrite.
-        self.changes: Dict[str, Change] = {}
+        #: Uses of missing names for which the code has a way round.
+        self.guarded: List[Use] = []
+        #: The packages that the uses need on TensorFlow 2.
+        self.packages: Set[str] = set()
+        self.changes = Changes()
         self.files = files.find(paths, self._unlisted)
-        modules = [self._read(path) for path in self.files]
-        project = Project(modules)
-        for module in modules:
-            for use in sorted(_uses(Context(project, module)), key=lambda use: (use.cell or 0, use.line)):
-                (self.needs_run if use.status == NEEDS_RUN else self.uses).append(use)
+        self.list_working = list_working
+        self._unlisted_working = 0
+        #: The missing names that some file assigns, and those that some file guards.
+        self._supplied: Set[str] = set()
+        self._guarded_somewhere: Set[str] = set()
+        #: The uses of a missing name through a variable, which are as safe as the statement that set the variable.
+        self._inherited: Set[Use] = set()
+        project = Project(self.files, _top_level)
+        for path in self.files:
+            self._look_at(Context(project, self._read(path)))
+        self._excuse_across_files()
+
+    def counts(self) -> Dict[str, int]:
+        """How many uses have each status."""
+        found = collections.Counter(use.status for use in self.uses)
+        found[WORKS] += self._unlisted_working
+        return {status: found[status] for status in STATUSES}
 
     def _unlisted(self, error: OSError) -> None:
         self.problems.append(Problem(error.filename, None, None, f"cannot be read: {error.strerror}"))
@@ -67,24 +111,68 @@ class Survey:
         except Unreadable as error:
             self.problems.append(Problem(path, None, None, str(error)))
             return module
-        edits: List[Tuple[Code, Edit]] = []
-        for code in source.codes:
-            try:
-                module.add(code, parse(code.text))
-                edits += [(code, edit) for edit in fixes.edits(code.text)]
-            except Unreadable as error:
-                self.problems.append(Problem(path, code.cell, error.line, str(error)))
-        if edits:
-            self.changes[path] = Change(source.raw, source.edited(edits))
+        for code, tree in _parsed(source, self.problems):
+            module.add(code, tree)
+            if fixes.applies(code.text):
+                self.changes.paths[path] = None
         return module
 
+    def _look_at(self, context: Context) -> None:
+        found = []
+        for node, place in context.module.places.items():
+            if isinstance(node, _LOOKED_AT):
+                self._supplied.update(guards.supplied(node, context))
+                entry = next(filter(None, (rule.check(node, context) for rule in RULES)), None)
+                if entry is not None:
+                    found.append((Use(context.module.path, place.code.cell, _line(node, context), *entry), node))
+        asked_for = guards.asked_for(context) if any(use.missing for use, _ in found) else set()
+        for use, node in sorted(found, key=lambda pair: (pair[0].cell or 0, pair[0].line)):
+            if use.missing and (_absent(use) in asked_for or guards.is_guarded(node, use.name, context)):
+                self._guarded_somewhere.add(_absent(use))
+                self.guarded.append(use)
+                continue
+            if use.missing and guards.is_inherited(node, context):
+                self._inherited.add(use)
+            self._add(use)
 
-def _uses(context: Context) -> Iterator[Use]:
-    for node, place in context.module.places.items():
-        if isinstance(node, _LOOKED_AT):
-            entry = next(filter(None, (rule.check(node, context) for rule in RULES)), None)
-            if entry is not None:
-                yield Use(context.module.path, place.code.cell, _line(node, context), *entry)
+    def _add(self, use: Use) -> None:
+        if use.status != NOT_COVERED:
+            self.packages.update(filter(None, [legacy_names.needs(use.name)]))
+        if use.status == WORKS and not self.list_working:
+            self._unlisted_working += 1
+        else:
+            (self.needs_run if use.status == NEEDS_RUN else self.uses).append(use)
+
+    def _excuse_across_files(self) -> None:
+        everything, self.uses = self.uses, []
+        for use in everything:
+            path = _absent(use) if use.missing else None
+            is_excused = path in self._supplied or (path in self._guarded_somewhere and use in self._inherited)
+            (self.guarded if is_excused else self.uses).append(use)
+
+
+def _absent(use: Use) -> str:
+    """The first missing part of a missing name."""
+    absent = missing.absence(use.name)
+    assert absent is not None
+    return absent.path
+
+
+def _parsed(source: files.Source, problems: List[Problem]) -> Iterator[Tuple[Code, ast.AST]]:
+    for code in source.codes:
+        try:
+            yield code, parse(code.text)
+        except Unreadable as error:
+            problems.append(Problem(source.path, code.cell, error.line, str(error)))
+
+
+def _top_level(path: str) -> Module:
+    """A file as those that import it see it. What is wrong with it is reported when its own turn comes."""
+    module = Module(path)
+    with contextlib.suppress(Unreadable):
+        for code, tree in _parsed(files.Source(path), []):
+            module.add(code, tree, top_only=not _GLOBAL.search(code.text))
+    return module
 
 
 def _line(node: ast.AST, context: Context) -> int:

@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
 from compat_io.cli import main
+from compat_io.scan.source import files
 from tests.processes import python
 from tests.scan.support import TF, write
 
@@ -31,7 +33,8 @@ def test_the_report_ends_with_a_summary_and_the_next_step(scan):
     assert status == 0
     assert "Needs graph mode or from_legacy (1)\n  my code/input.py:2  tf.placeholder\n" in out
     assert "Would drift silently in a plain port (1)\n  my code/input.py:3  tf.image.resize_images\n" in out
-    assert "  tf.uint8  my code/input.py:2\n" in out
+    assert "Works as it is, through compat_io.v1 (1): --all lists them\n" in out and "tf.uint8" not in out
+    assert "  tf.uint8  my code/input.py:2\n" in scan("my code", "--all")[1]
     summary, step = out.splitlines()[-2:]
     assert (
         summary
@@ -39,6 +42,34 @@ def test_the_report_ends_with_a_summary_and_the_next_step(scan):
     )
     assert "`compat-io scan --fix 'my code'`" in step
     assert "compat-io verify" in scan("my code", "--fix")[1].splitlines()[-1]
+
+
+def test_blockers_come_first(scan):
+    write("a.py", PIPELINE + "tf.set_random_seed(1)\ntf.placeholdr\ngetattr(tf, 'pack', None)\n")
+    write("b.py", "print 1")
+    status, out, _ = scan(".")
+    assert status == 1
+    assert [line.partition(" (")[0] for line in out.splitlines()[:-2] if line[:1].strip()] == [
+        "Not scanned",
+        "Not covered",
+        "Differs even through the drop-in",
+        "Needs graph mode or from_legacy",
+        "Would drift silently in a plain port",
+        "Missing, but the code has a way round",
+        "Works as it is, through compat_io.v1",
+    ]
+    report = json.loads(scan(".", "--json")[1])
+    assert [use.get("missing") for use in report["uses"]] == [None, None, None, None, "never"]
+    assert [use["name"] for use in report["guarded"]] == ["tf.pack"]
+
+
+def test_what_differs_even_through_the_drop_in_points_to_verify_and_blocks_nothing(scan):
+    write("a.py", TF + "tf.set_random_seed(1)")
+    status, out, _ = scan(".")
+    (note,) = [line for line in out.splitlines() if line.startswith("      differs even through the drop-in: ")]
+    assert status == 0 and "`compat-io verify`" in note
+    (use,) = json.loads(scan(".", "--json")[1])["uses"]
+    assert use["status"] == "drifts" and use["differs"] in note
 
 
 def test_json_and_a_blocker(scan):
@@ -89,11 +120,11 @@ def test_which_files(scan):
     os.symlink("gone", "broken.py")
     os.mkfifo("pipe.py")
 
-    def files(*paths):
+    def found(*paths):
         return [use["file"] for use in json.loads(scan("--json", *paths)[1])["uses"]]
 
-    assert files(".", "a.py", "sub") == ["a.py", "sub/b.PY"]
-    assert files("script", "env") == ["script", "env/d.py"]
+    assert found(".", "a.py", "sub") == ["a.py", "sub/b.PY"]
+    assert found("script", "env") == ["script", "env/d.py"]
 
 
 def test_nothing_to_scan_is_status_2(scan):
@@ -117,6 +148,39 @@ def test_fix_keeps_modes_and_links_and_touches_nothing_else(scan):
     assert (other.stat().st_ino, other.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
     assert sorted(os.listdir()) == ["link.py", "other.py", "real.py"]
     assert "rewritten" not in scan(".", "--fix")[1]
+
+
+as_root = pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give a file away")
+
+
+def owner_and_mode(path):
+    found = os.stat(path)
+    return found.st_uid, found.st_gid, found.st_mode & 0o7777
+
+
+@as_root
+def test_fix_keeps_the_owner_and_the_group(scan):
+    path = write("a.py", PIPELINE)
+    os.chown("a.py", 1234, 5678)
+    path.chmod(0o6750)
+    scan("a.py", "--fix")
+    assert "compat_io.v1" in path.read_text() and owner_and_mode("a.py") == (1234, 5678, 0o6750)
+
+
+@as_root
+def test_a_user_who_may_write_anothers_file_does_not_become_its_owner():
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are closed to other users
+        os.chmod(folder, 0o777)
+        path = write(os.path.join(folder, "a.py"), "the longer text")
+        os.chown(str(path), 1234, 5678)
+        path.chmod(0o666)
+        os.seteuid(4321)
+        try:
+            files.replace(str(path), b"short")
+        finally:
+            os.seteuid(0)
+        assert (path.read_bytes(), os.listdir(folder)) == (b"short", ["a.py"])
+        assert owner_and_mode(str(path)) == (1234, 5678, 0o666)
 
 
 @pytest.mark.parametrize("flags", [["--diff"], ["--fix", "--diff"]])

@@ -23,7 +23,7 @@ class TestDottedName:
 
     def test_every_name_in_the_table_gets_its_rows_status(self):
         listed = [
-            (name.replace("*", "anything"), row.status)
+            (name.replace("*", "__doc__"), row.status)
             for row in legacy_names.ROWS
             for name in legacy_names.expand(row.names)
             if not name.startswith((".", "compat.v1"))
@@ -51,7 +51,7 @@ class TestDottedName:
         assert names(source) == []
 
 
-class TestUnusedImport:
+class TestImportedName:
     @pytest.mark.parametrize("source", ["from tensorflow.contrib import crf", "import tensorflow.contrib.crf"])
     def test_reported(self, source):
         assert statuses(source) == {"tf.contrib.crf": "not-covered"}
@@ -115,6 +115,39 @@ class TestDatasetMethod:
     )
     def test_left_alone(self, source):
         assert [name for name in names(TF + source) if name.startswith("Dataset.")] == []
+
+
+class TestDiffersThroughTheDropIn:
+    @pytest.mark.parametrize(
+        "source",
+        [
+            "tf.set_random_seed(1)",
+            "tf.compat.v1.random.set_random_seed(1)",
+            "tf.contrib.data.shuffle_and_repeat(9, seed=1)",
+            "tf.data.experimental.shuffle_and_repeat(9, seed=1)",
+            "d = tf.data.Dataset.range(9).shuffle(9, seed=1).repeat()",
+            "d = tf.data.Dataset.range(9)\nif training: d = d.shuffle(9, 0)\nd = d.repeat(2)",
+            "self.ds = self.ds.shuffle(buffer_size=9, seed=s)\nself.ds = self.ds.repeat()",
+        ],
+    )
+    def test_reported(self, source):
+        assert [use.status for use in uses(TF + source) if use.differs] == ["drifts"]
+
+    @pytest.mark.parametrize(
+        "source",
+        [
+            "d = dataset.shuffle(9).repeat()",
+            "d = dataset.shuffle(9, seed=None).repeat()",
+            "d = dataset.shuffle(9, seed=1).map(f).repeat()",
+            "d = dataset.repeat().shuffle(9, seed=1)",
+            "d = deck.shuffle(9, seed=1).repeat(2)",
+        ],
+    )
+    def test_left_alone(self, source):
+        assert [use for use in uses(TF + source) if use.differs] == []
+
+    def test_no_row_both_works_and_differs(self):
+        assert [row.names for row in legacy_names.ROWS if row.differs and row.status == "works"] == []
 
 
 class TestTensorEquality:

@@ -6,19 +6,21 @@ A rule's ``check(node, context)`` gives the table's entry for a use at that node
 from compat_io.scan.rules import (
     dataset_method,
     dotted_name,
+    imported_name,
     positional_arguments,
     removed_argument,
     removed_method,
     removed_name,
+    repeated_shuffle,
     tensor_equality,
-    unused_import,
 )
 
 RULES = (
     positional_arguments,
     dotted_name,
-    unused_import,
+    imported_name,
     dataset_method,
+    repeated_shuffle,
     tensor_equality,
     removed_name,
     removed_argument,

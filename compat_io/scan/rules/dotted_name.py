@@ -4,6 +4,7 @@ import ast
 from typing import Optional
 
 from compat_io import legacy_names
+from compat_io.scan import missing
 from compat_io.scan.project import Context
 
 
@@ -17,5 +18,5 @@ def check(node: ast.AST, context: Context) -> Optional[legacy_names.Entry]:
     is_part = isinstance(parent, ast.Attribute) or (isinstance(parent, ast.Call) and parent.args[:1] == [node])
     if is_part and context.name(parent) is not None and not isinstance(getattr(parent, "ctx", None), ast.Store):
         return None
-    entry = legacy_names.lookup(name)
+    entry = missing.lookup(name)
     return None if entry.name == "tf" else entry

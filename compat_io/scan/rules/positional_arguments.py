@@ -17,5 +17,5 @@ def check(node: ast.AST, context: Context) -> Optional[legacy_names.Entry]:
         return None
     entry = legacy_names.lookup(name)
     if entry.status == legacy_names.DRIFTS and len(call.args) <= _UNMOVED.get(entry.name.rpartition(".")[2], -1):
-        return legacy_names.Entry(entry.name, legacy_names.WORKS, "", "")
+        return entry if entry.differs else legacy_names.Entry(entry.name, legacy_names.WORKS, "", "")
     return None

@@ -1,6 +1,7 @@
 """Finding, reading and rewriting source files and notebooks."""
 
 import codecs
+import contextlib
 import os
 import shutil
 import tempfile
@@ -84,7 +85,7 @@ class Source:
 
 
 def replace(path: str, contents: bytes) -> None:
-    """Writes all of ``contents`` or none, and keeps the file's mode and any symbolic link to it."""
+    """Swaps in a file with ``contents``, and keeps the file's owner, group and mode, and any symbolic link to it."""
     path = os.path.realpath(path)
     with open(path, "r+b"):  # Fails for a read-only file, which renaming over it would not.
         pass
@@ -92,8 +93,25 @@ def replace(path: str, contents: bytes) -> None:
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(contents)
-        shutil.copymode(path, scratch)
-        os.replace(scratch, path)
-    except BaseException:
-        os.unlink(scratch)
-        raise
+        if _copy_owner(path, scratch):
+            shutil.copymode(path, scratch)  # second, because a change of owner clears the set-ID bits
+            os.replace(scratch, path)
+        else:  # Another user's file can only be written where it is. The scratch copy has shown that there is room.
+            os.unlink(scratch)
+            with open(path, "r+b") as file:
+                file.write(contents)
+                file.truncate()
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(scratch)
+
+
+def _copy_owner(source: str, target: str) -> bool:
+    """False if this user may not give a file away."""
+    wanted, found = os.stat(source), os.stat(target)
+    if (wanted.st_uid, wanted.st_gid) != (found.st_uid, found.st_gid):  # never on Windows, which has no chown
+        try:
+            os.chown(target, wanted.st_uid, wanted.st_gid)
+        except OSError:
+            return False
+    return True

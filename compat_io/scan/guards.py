@@ -1,0 +1,84 @@
+"""Whether code is ready for a TensorFlow name to be missing: it asks first, catches the error, or supplies the name."""
+
+import ast
+import re
+from typing import Iterator, Optional, Set
+
+from compat_io import legacy_names
+from compat_io.scan import missing
+from compat_io.scan.project import Context
+from compat_io.scan.references import text_of
+from compat_io.scan.removals import FAILURES, ancestors, words
+
+_ASKING = re.compile(r"(?i)version|^(hasattr|getattr|dir)$")
+_LONG_RUNNING = (ast.For, ast.While, ast.With)
+
+
+def _absent_path(name: Optional[str]) -> Optional[str]:
+    absent = missing.absence(legacy_names.lookup(name).name) if name else None
+    return absent.path if absent else None
+
+
+def _called(node: ast.AST) -> str:
+    return getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+
+
+def _named_by_text(owner: ast.AST, name: ast.AST, context: Context) -> Iterator[str]:
+    module, text = context.name(owner), text_of(name)
+    yield from filter(None, [_absent_path(f"{module}.{text}")] if module and text else [])
+
+
+def supplied(node: ast.AST, context: Context) -> Iterator[str]:
+    """The missing name that ``node`` gives a value, for every file: ``tf.pack = tf.stack``, or ``setattr``."""
+    if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+        if _absent_path(context.name(node.value)) is None:
+            yield from filter(None, [_absent_path(context.name(node))])
+    elif isinstance(node, ast.Call) and _called(node) == "setattr" and len(node.args) > 1:
+        yield from _named_by_text(node.args[0], node.args[1], context)
+
+
+def asked_for(context: Context) -> Set[str]:
+    """The missing names that the file looks for, with ``hasattr``, ``getattr`` and a default, or ``in dir(...)``."""
+    found: Set[str] = set()
+    for node in context.module.places:
+        if isinstance(node, ast.Call) and (_called(node), len(node.args)) in (("hasattr", 2), ("getattr", 3)):
+            found.update(_named_by_text(node.args[0], node.args[1], context))
+        elif isinstance(node, ast.Compare) and _called(node.comparators[0]) == "dir":
+            for owner in node.comparators[0].args:  # type: ignore[attr-defined]
+                found.update(_named_by_text(owner, node.left, context))
+    return found
+
+
+def _recovers(statement: ast.Try, handler: ast.ExceptHandler) -> bool:
+    """A catch-all around a loop or a session is there for other errors, and so is one that ends in ``raise``."""
+    caught = {"Exception"} if handler.type is None else words(handler.type)
+    if isinstance(handler.body[-1], ast.Raise):
+        return False
+    is_brief = not any(isinstance(inner, _LONG_RUNNING) for inner in statement.body)
+    return bool(caught & FAILURES) or (is_brief and bool(caught & {"Exception", "BaseException"}))
+
+
+def is_guarded(node: ast.AST, name: str, context: Context) -> bool:
+    """Whether ``node`` is on one side of a ``try`` or an ``if`` that chooses between releases."""
+    # The drop-in lets a missing name of contrib be imported, so that a `try` around the import catches nothing.
+    raises = not (isinstance(node, ast.alias) and name.startswith("tf.contrib."))
+    for child, parent in ancestors(node, context):
+        if isinstance(parent, ast.Try) and child not in parent.finalbody:
+            is_side = raises or child not in parent.body
+            if is_side and any(_recovers(parent, handler) for handler in parent.handlers):
+                return True
+        elif isinstance(parent, (ast.If, ast.IfExp)) and child is not parent.test:
+            if any(map(_ASKING.search, words(parent.test))):
+                return True
+        elif isinstance(parent, ast.BoolOp):
+            earlier = parent.values[: parent.values.index(child)]  # type: ignore[arg-type]
+            if any(_ASKING.search(word) for value in earlier for word in words(value)):
+                return True
+    return False
+
+
+def is_inherited(node: ast.AST, context: Context) -> bool:
+    """Whether the missing part is hidden in a variable, so that the import or assignment is what would fail."""
+    while isinstance(node, (ast.Attribute, ast.Call)):
+        node = node.value if isinstance(node, ast.Attribute) else node.args[0]
+    return isinstance(node, ast.Name) and _absent_path(context.name(node)) is not None
