@@ -14,7 +14,7 @@ from compat_io.scan.references import MAX_HOPS
 def _attribute_values(context: Context) -> Dict[ast.AST, ast.AST]:
     """For each reading of an attribute such as ``self.data``, what the file last assigned to it."""
     last: Dict[str, ast.AST] = {}
-    values = {}
+    values: Dict[ast.AST, ast.AST] = {}
     for node, place in context.module.places.items():
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
             name = f"{node.value.id}.{node.attr}"
