@@ -2,14 +2,33 @@
 
 from compat_io.legacy_names.row import DRIFTS, TOP, Alias, OneApi, Ours, Row, Under
 
+#: 2.0 still has the functions that 1.15 had.
+REWRITTEN = "rewritten_wrappers"
+
 # fmt: off
 ROWS = (
     # Images
     Row("image.{resize_images,resize}", DRIFTS,
         "TF2's `resize` samples half a pixel away and has no `align_corners`", "`compat_io.resize`",
         fallback=[Alias("image.resize_images")]),
-    Row("image.{resize_bilinear,resize_nearest_neighbor,resize_bicubic,resize_area,resize_image_with_pad}", DRIFTS,
+    Row("image.{resize_bilinear,resize_nearest_neighbor,resize_bicubic,resize_area}", DRIFTS,
         "TF2's `resize` samples half a pixel away and has no `align_corners`", "`compat_io.resize` with `method=`"),
+    Row("image.resize_image_with_pad", DRIFTS,
+        "TF2's `resize_with_pad` samples half a pixel away, and often fits the picture to another size",
+        "`compat_io.v1.image.resize_image_with_pad`", mend=Ours("_mends.geometry"), when=REWRITTEN),
+    Row("image.{flip_left_right,flip_up_down,random_flip_left_right,random_flip_up_down,rot90}",
+        why="a tensor of unknown rank is one picture, as on 1.15", mend=Ours("_mends.geometry"), when=REWRITTEN),
+    Row("image.{transpose,transpose_image}", why="a tensor of unknown rank is one picture, as on 1.15",
+        mend=Ours("_mends.geometry", "transpose"), when=REWRITTEN, fallback=[Alias("image.transpose_image")]),
+    Row("image.crop_to_bounding_box", why="takes int64 tensors, as on 1.15", mend=Ours("_mends.geometry"),
+        when=REWRITTEN),
+    Row("image.{adjust_jpeg_quality,random_jpeg_quality}", why="floats outside [0, 1] wrap round, as on 1.15",
+        mend=Ours("_mends.colours"), when=REWRITTEN),
+    Row("image.{adjust_contrast,adjust_hue,adjust_saturation,random_contrast,random_hue,random_saturation}",
+        why="takes float16, as on 1.15", mend=Ours("_mends.colours"), when=REWRITTEN),
+    Row("image.non_max_suppression{,_overlaps,_padded,_with_scores}",
+        why="a box whose overlap equals the threshold is dropped, as on 1.15", mend=Ours("_mends.boxes"),
+        when=REWRITTEN),
     Row("image.central_crop", DRIFTS, "from 2.8 the crop can be 2 pixels larger when the shape is dynamic",
         "`compat_io.v1.image.central_crop`", mend=Ours("_mends.images")),
     Row("image.{per_image_standardization,per_image_whitening}", DRIFTS,
@@ -18,11 +37,27 @@ ROWS = (
         when="standardization_keeps_dtype", fallback=[Alias("image.per_image_standardization")]),
     Row("image.convert_image_dtype", why="floats outside [0, 1] wrap round, as on 1.15",
         use=OneApi("`compat_io.convert_dtype`"), mend=Ours("_mends.images"), when="saturating_cast"),
-    Row("image.{decode_image,decode_jpeg,decode_png,decode_gif,decode_bmp}", use=OneApi("`compat_io.decode_image`")),
-    Row("io.{decode_image,decode_jpeg,decode_png,decode_gif,decode_bmp,decode_and_crop_jpeg,encode_jpeg,"
-        "extract_jpeg_shape,is_jpeg}", fallback=[Under("image")]),
+    Row("image.{decode_jpeg,decode_png,decode_gif}", use=OneApi("`compat_io.decode_image`")),
+    Row("image.{decode_image,decode_bmp}", use=OneApi("`compat_io.decode_image`"), mend=Ours("_mends.coders"),
+        when=REWRITTEN),
+    Row("io.{decode_image,decode_bmp}", mend=Ours("_mends.coders"), when=REWRITTEN, fallback=[Under("image")]),
+    Row("io.{decode_jpeg,decode_png,decode_gif,decode_and_crop_jpeg,encode_jpeg,extract_jpeg_shape,is_jpeg}",
+        fallback=[Under("image")]),
+    Row("image.encode_png", why="a tensor of unknown rank is one picture, as on 1.15", mend=Ours("_mends.coders"),
+        when=REWRITTEN),
     Row("image.random_crop", fallback=[TOP]),
-    Row("image.resize_with_crop_or_pad", fallback=[Alias("image.resize_image_with_crop_or_pad")]),
-    Row("image.transpose", fallback=[Alias("image.transpose_image")]),
+    Row("image.{resize_with_crop_or_pad,resize_image_with_crop_or_pad}", why="takes int64 tensors, as on 1.15",
+        mend=Ours("_mends.geometry", "resize_with_crop_or_pad"), when=REWRITTEN,
+        fallback=[Alias("image.resize_image_with_crop_or_pad")]),
+
+    # Sound and random numbers
+    Row("signal.{dct,idct} spectral.{dct,idct} python.ops.signal.dct_ops.{dct,idct}",
+        why="a float64 array gives float32, as on 1.15", mend=Ours("_mends.signals"), when=REWRITTEN,
+        fallback=[Under("spectral")]),
+    Row("signal.mfccs_from_log_mel_spectrograms python.ops.signal.mfcc_ops.mfccs_from_log_mel_spectrograms",
+        why="a float64 array gives float32, as on 1.15", mend=Ours("_mends.signals"), when=REWRITTEN,
+        fallback=[Under("contrib.signal")]),
+    Row("random.experimental.create_rng_state", why="gives an array, as on 1.15", mend=Ours("_mends.signals"),
+        when=REWRITTEN),
 )
 # fmt: on

@@ -105,15 +105,17 @@ def _make(options, found):
 
 def _count(options, verdicts):
     """Prints how many names are of each kind. A name is as bad as its worst outcome, and a twin counts with it."""
-    worst, reasons = {}, {}
+    worst, reasons, harmed = {}, {}, set()
     for each in verdicts:
         for name in each["names"]:
             worst[name] = max(worst.get(name, 0), KINDS.index(each["kind"]))
+        harmed.update(each["names"] if set(each["reasons"]) - HARMLESS else ())
     for module in options.modules:
         reasons.update(table.excuses(module))
     kinds = collections.defaultdict(list)
     for group in names.groups():
         twins = [worst[name] for name in group if name in worst]
+        harmed.update(() if harmed.isdisjoint(group) else set(group) - set(worst))
         for name in group:
             if name in worst or (twins and name not in reasons):
                 kinds[KINDS[worst.get(name, max(twins))]].append(name)
@@ -125,7 +127,8 @@ def _count(options, verdicts):
         f"TensorFlow {matrix.dotted(matrix.RELEASE)}, {len(verdicts)} outcomes, {sum(map(len, kinds.values()))} names: "
         f"{len(kinds['identical'])} identical, {len(kinds['last bits'])} within the last bits, "
         f"{len(kinds['different'])} different, {len(kinds['excused'])} excused with a reason, "
-        f"{len(kinds['failed'])} failed"
+        f"{len(kinds['failed'])} failed. Of the different, {len(set(kinds['different']) - harmed)} only take a call "
+        "that 1.15 refused, or know more of a static shape."
     )
 
 

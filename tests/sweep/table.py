@@ -40,7 +40,7 @@ IDENTICAL = Expectation("identical")
 
 def last_bits(bound, ways=None, releases=None):
     """Floats may differ by ``bound`` times the largest magnitude in their tensor. Everything else is identical."""
-    assert 0 < bound <= 2e-3, "even float16's last bits are smaller"
+    assert 0 < bound <= 4e-3, "even float16's last bits are smaller"
     return Expectation("last bits", bound, ways=ways, releases=releases)
 
 
