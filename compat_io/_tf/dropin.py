@@ -2,7 +2,7 @@
 
 import importlib
 from types import ModuleType
-from typing import Any, Callable, List, Optional, Tuple
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from compat_io._tf import internals
 from compat_io._tf.release import has, tf, v1
@@ -67,6 +67,45 @@ def dataset_adapter() -> Symbol:
     return Adapter
 
 
+def unwrapped(dataset: Dataset) -> Dataset:
+    """The dataset inside any adapters. Later releases lose sight of the options behind two of them."""
+    while has("finalized_datasets") and isinstance(dataset, _ADAPTER):
+        dataset = dataset._dataset
+    return dataset
+
+
+def mixed_to_the_end(dataset: Dataset) -> Dataset:
+    """``dataset``; but if it mixes others and would stop with the first that ends, one that goes on."""
+    mix = unwrapped(dataset)
+    if not getattr(mix, "_stop_on_empty_dataset", False):
+        return dataset
+    return type(mix)(mix._selector_input, mix._data_inputs, False)
+
+
+def _stages(dataset: Dataset) -> List[Dataset]:
+    found, waiting = {}, [dataset]
+    while waiting:
+        stage = unwrapped(waiting.pop())
+        if id(stage) not in found:
+            found[id(stage)] = stage
+            waiting += stage._inputs()
+    return list(found.values())
+
+
+def shuffles_on(dataset: Dataset) -> bool:
+    """Whether an eager pass over ``dataset`` carries on a seeded shuffle from the last, and need not.
+
+    With a cache in memory it must: starting afresh would empty the cache.
+    """
+    if not has("finalized_datasets"):
+        return False
+    stages = _stages(dataset)
+    shuffles = [stage for stage in stages if getattr(stage, "_reshuffle_each_iteration", False) is not False]
+    caches = [stage for stage in stages if type(stage).__name__ == "CacheDataset"]
+    seeds = [seed for stage in shuffles for seed in (stage._seed, stage._seed2)]
+    return any(map(internals.constant_value, seeds)) and all(internals.constant_value(c._filename) for c in caches)
+
+
 def projective_kernel() -> Optional[Callable[..., Tensor]]:
     """The op behind ``tf.contrib.image.transform``. 2.0 has none."""
     return tf.raw_ops.ImageProjectiveTransformV2 if has("projective_kernel") else None
@@ -79,7 +118,31 @@ def queue_sparse(tensors: List[Leaf], keep: Tensor) -> Tuple[List[Tensor], Calla
     return list(stored), lambda batch: batching._restore_sparse_tensors(batch, info)
 
 
+def shared_name_methods(base: Symbol) -> Dict[str, Symbol]:
+    """The methods that give a subclass of a mutable table the argument ``shared_name``."""
+
+    def __init__(self: Symbol, *args: Any, shared_name: Optional[str] = None, **kwargs: Any) -> None:
+        self._wanted_name = shared_name
+        base.__init__(self, *args, **kwargs)
+
+    def _create_resource(self: Symbol) -> Tensor:
+        if self._wanted_name is not None:
+            self._shared_name = self._wanted_name
+        return base._create_resource(self)
+
+    return {"__init__": __init__, "_create_resource": _create_resource}
+
+
+def close_unwritten(file: Symbol) -> bool:
+    """Closes a ``GFile`` that has not opened its file for writing, and says whether it was one."""
+    file._read_buf = None
+    return file._writable_file is None
+
+
+_ADAPTER: Symbol = dataset_adapter()
 #: The functions of ``tf.contrib.lookup`` that TensorFlow kept, under a private name.
 lookup_ops: Symbol = installed("python.ops.lookup_ops")
 #: ``tf.nest`` as tf.data has it: a list is a leaf, and so is a SparseTensorValue.
 data_nest: Symbol = installed("python.data.util.nest")
+#: The functions of ``tf.contrib.stateless``, from 1.13.
+stateless_ops: Symbol = installed("python.ops.stateless_random_ops")

@@ -47,6 +47,8 @@ class Redirect:
         self._undo = contextlib.ExitStack()
 
     def is_users(self, frame: Any) -> bool:
+        if frame is None:  # C code that no Python code has called, such as an exit handler
+            return False
         # Code given to exec belongs to whoever runs it: TensorFlow makes some of its own modules that way.
         while frame.f_back and not frame.f_globals.get("__file__") and frame.f_globals.get("__name__") != "__main__":
             frame = frame.f_back
@@ -86,7 +88,8 @@ class Redirect:
         def redirected_import(
             name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
         ) -> Any:
-            target = None if level else self._target(name, sys._getframe(1))
+            caller = sys._getframe().f_back
+            target = None if level else self._target(name, caller)
             if target is not None:
                 module = plain_import(target, globals, locals, fromlist, 0)
                 return module if fromlist else sys.modules[_DROP_IN]
@@ -95,18 +98,19 @@ class Redirect:
             try:
                 module = plain_import(name, globals, locals, fromlist, 0)
             except ModuleNotFoundError as error:
-                stand_in = revived.instead_of(name, fromlist, error) if self.is_users(sys._getframe(1)) else None
+                stand_in = revived.instead_of(name, fromlist, error) if self.is_users(caller) else None
                 if stand_in is None:
                     raise
                 return stand_in
-            is_starred = fromlist and "*" in fromlist and self.is_users(sys._getframe(1))
+            is_starred = fromlist and "*" in fromlist and self.is_users(caller)
             return revived.starred(module, name) if is_starred else module
 
         def import_module(name: str, package: Optional[str] = None) -> Any:
+            caller = sys._getframe().f_back
             try:
-                return plain_import_module(self._target(name, sys._getframe(1)) or name, package)
+                return plain_import_module(self._target(name, caller) or name, package)
             except ModuleNotFoundError as error:
-                stand_in = revived.instead_of(name, ["*"], error) if self.is_users(sys._getframe(1)) else None
+                stand_in = revived.instead_of(name, ["*"], error) if self.is_users(caller) else None
                 if stand_in is None:
                     raise
                 return stand_in

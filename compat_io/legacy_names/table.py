@@ -6,6 +6,7 @@ from compat_io.legacy_names.loaders import ROWS as LOADERS
 from compat_io.legacy_names.media import ROWS as MEDIA
 from compat_io.legacy_names.models import ROWS as MODELS
 from compat_io.legacy_names.moved import ROWS as MOVED
+from compat_io.legacy_names.older import ROWS as OLDER
 from compat_io.legacy_names.slim import ROWS as SLIM
 
-ROWS = (*INPUTS, *MEDIA, *LOADERS, *SLIM, *ESTIMATORS, *MOVED, *MODELS)
+ROWS = (*INPUTS, *OLDER, *MEDIA, *LOADERS, *SLIM, *ESTIMATORS, *MOVED, *MODELS)

@@ -58,8 +58,9 @@ def test_every_name_in_the_table_resolves(tf):
 def test_every_function_and_class_in_the_table_pickles_by_name(tf):
     for name in filter(available, NAMES):
         value = reach(tf, name)
-        # No two partials are equal, and tf-slim's scale_gradient does not pickle in tf-slim either.
-        if callable(value) and not isinstance(value, functools.partial) and not name.endswith(".scale_gradient"):
+        # No two partials are equal, and tf-slim's scale_gradient does not pickle in tf-slim either. Nor does FLAGS.
+        is_exempt = isinstance(value, functools.partial) or name.endswith((".scale_gradient", ".FLAGS"))
+        if callable(value) and not is_exempt:
             assert pickle.loads(pickle.dumps(value)) == value, name
 
 

@@ -26,10 +26,6 @@ def listdir(path: PathLike) -> List[str]:
     return v1.gfile.ListDirectory(path)
 
 
-def makedirs(path: PathLike) -> None:
-    v1.gfile.MakeDirs(path)
-
-
 def mkdir(path: PathLike) -> None:
     v1.gfile.MkDir(path)
 

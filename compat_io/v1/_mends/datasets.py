@@ -7,13 +7,27 @@ import functools
 import inspect
 from typing import Any, Callable, Dict, Optional, Tuple, Type, Union
 
+import numpy as np
+
 from compat_io import _types
-from compat_io._tf import behavior, dropin, folding, internals, names, v1
+from compat_io._tf import behavior, dropin, folding, internals, names, tf, v1
 from compat_io._types import DatasetIterator, Symbol
 from compat_io.v1 import _graph_only
 from compat_io.v1._mends import iterators
 
 _Adapter = dropin.dataset_adapter()
+#: The place and the name of the argument that holds the columns' defaults.
+_CSV_DEFAULTS = {
+    "data.experimental.CsvDataset": (1, "record_defaults"),
+    "data.experimental.make_csv_dataset": (3, "column_defaults"),
+}
+
+
+class _AnyShape(tf.TensorShape):  # type: ignore[misc,name-defined]
+    """An unknown shape that counts as given."""
+
+    def __bool__(self) -> bool:
+        return True
 
 
 class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)):  # type: ignore[misc,metaclass]
@@ -21,7 +35,24 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
 
     @classmethod
     def _adopt(cls, dataset: _types.Dataset) -> _types.Dataset:
-        return Wrapped(dataset)
+        return Wrapped(dropin.unwrapped(dataset))
+
+    @classmethod
+    @internals.no_autograph
+    def from_generator(
+        cls, generator: Any, output_types: Any = None, output_shapes: Any = None, *args: object, **kwargs: object
+    ) -> _types.Dataset:
+        """NumPy converts what is yielded, so 1.9 is 1 as an integer. With no shape, later releases would refuse it."""
+        if isinstance(output_types, tf.DType) and tf.TensorShape(output_shapes).ndims is None:
+            output_shapes = _AnyShape(None)
+        return _build(cls, v1.data.Dataset.from_generator, (generator, output_types, output_shapes, *args), kwargs)
+
+    @internals.no_autograph
+    def __iter__(self) -> DatasetIterator:
+        # Each pass starts a seeded shuffle again, as on 1.15. Its state goes with the dataset that is iterated.
+        if internals.executing_eagerly() and dropin.shuffles_on(self):
+            return iter(dropin.unwrapped(self.with_options(v1.data.Options())))
+        return super().__iter__()
 
     @internals.no_autograph
     def make_one_shot_iterator(self) -> DatasetIterator:
@@ -31,6 +62,10 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
     def make_initializable_iterator(self, shared_name: Optional[str] = None) -> DatasetIterator:
         _graph_only.require_graph("Dataset.make_initializable_iterator")
         return super().make_initializable_iterator(shared_name)
+
+    @internals.no_autograph
+    def with_options(self, options: Symbol, *args: object, **kwargs: object) -> _types.Dataset:
+        return _build(self, v1.data.Dataset.with_options, (self, _with_autotuning(options), *args), kwargs)
 
 
 class Wrapped(Dataset, _Adapter):  # type: ignore[misc,valid-type]
@@ -44,6 +79,16 @@ def _build(
     with behavior.tf1(), folding.like_tf1():
         result = make(*args, **kwargs)
     return family._adopt(result) if isinstance(result, names.DATASET) else result
+
+
+def _with_autotuning(options: Symbol) -> Symbol:
+    """``options``, with 1.15's settings for autotuning where later releases read them."""
+    if hasattr(options, "autotune"):
+        for old, new in (("autotune", "enabled"), ("autotune_cpu_budget", "cpu_budget")):
+            wanted = getattr(options.experimental_optimization, old, None)
+            if wanted is not None and getattr(options.autotune, new) != wanted:
+                setattr(options.autotune, new, wanted)
+    return options
 
 
 def _keep_attributes(name: str) -> Symbol:
@@ -69,13 +114,34 @@ for _name, _ in inspect.getmembers(v1.data.Dataset, inspect.isfunction):
         setattr(Dataset, _name, _keep_attributes(_name))
 
 
+def _as_tensors(defaults: Any) -> Any:
+    if not isinstance(defaults, (list, tuple)):
+        return defaults
+    return [tf.convert_to_tensor(each) if isinstance(each, (np.ndarray, np.generic)) else each for each in defaults]
+
+
+def _installed(path: str) -> Callable[..., Any]:
+    """``tf.<path>``. Later readers of CSV take a NumPy default for its dtype, which makes the column required."""
+    original = dropin.installed(path)
+    if path not in _CSV_DEFAULTS:
+        return original  # type: ignore[no-any-return]
+    place, name = _CSV_DEFAULTS[path]
+
+    def read(*args: object, **kwargs: object) -> _types.Dataset:
+        if name in kwargs:
+            kwargs[name] = _as_tensors(kwargs[name])
+        return original(*(_as_tensors(each) if at == place else each for at, each in enumerate(args)), **kwargs)
+
+    return read
+
+
 def source_class(path: str, base: Symbol = Wrapped, module: str = __name__) -> Symbol:
     """The dataset class ``tf.<path>``, as a subclass of ``base``."""
     original = dropin.installed(path)
 
     def __init__(self: _types.Dataset, *args: object, **kwargs: object) -> None:
         with behavior.tf1():
-            base.__init__(self, original(*args, **kwargs))
+            base.__init__(self, _installed(path)(*args, **kwargs))
 
     namespace = {"__init__": internals.no_autograph(__init__), "__module__": module, "__doc__": original.__doc__}
     return type(base)(path.rpartition(".")[2], (base,), namespace)
@@ -98,7 +164,7 @@ def experimental(name: str) -> Symbol:
 
     @functools.wraps(original)
     def source(*args: object, **kwargs: object) -> _types.Dataset:
-        return _build(Dataset, original, args, kwargs)
+        return _build(Dataset, _installed(path), args, kwargs)
 
     source.__module__, source.__name__, source.__qualname__ = "compat_io.v1.data.experimental", name, name
     return internals.no_autograph(source)

@@ -1,0 +1,48 @@
+"""The tables of tf.contrib.lookup with ``init``, ``table_ref`` and ``shared_name``, as they were up to 1.12."""
+
+import functools
+from typing import Any
+
+from compat_io._tf import dropin, has, internals
+from compat_io._types import Symbol, Table
+from compat_io.v1 import _graph_only
+from compat_io.v1._contrib import lookup
+
+_HOME = "compat_io.v1.contrib.lookup"
+
+
+def _later(name: str) -> Symbol:
+    """``tf.contrib.lookup.<name>`` as 1.15 has it."""
+    if not has("tf2"):
+        return dropin.installed("contrib.lookup." + name)
+    return getattr(lookup, name, None) or getattr(dropin.lookup_ops, name.replace("string_to_index", "index"))
+
+
+@functools.lru_cache(maxsize=None)
+def table_function(name: str) -> Symbol:
+    """A function such as ``index_table_from_file``."""
+    original = _later(name)
+
+    @functools.wraps(original)
+    def make(*args: Any, **kwargs: Any) -> Table:
+        table = original(*args, **kwargs)
+        vars(table).update(init=table.initializer, table_ref=table.resource_handle)
+        return table
+
+    make.__module__, make.__name__, make.__qualname__ = _HOME, name, name
+    return internals.no_autograph(make)
+
+
+@functools.lru_cache(maxsize=None)
+def table_class(name: str) -> Symbol:
+    """``HashTable`` or ``IdTableWithHashBuckets``, which have kept ``init``."""
+    original = _later(name)
+    namespace = {"table_ref": original.resource_handle, "__module__": _HOME, "__doc__": original.__doc__}
+    return _graph_only.stand_in_for(original)(name, (original,), namespace)
+
+
+_Mutable = dropin.lookup_ops.MutableHashTable
+#: Tables with one ``shared_name`` have the same entries.
+MutableHashTable = _graph_only.stand_in_for(_Mutable)(
+    "MutableHashTable", (_Mutable,), {**dropin.shared_name_methods(_Mutable), "__module__": __name__}
+)
