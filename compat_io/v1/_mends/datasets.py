@@ -5,7 +5,7 @@ Each wraps the installed release's dataset in Python only: the ops, and so the s
 
 import functools
 import inspect
-from typing import Any, Callable, Dict, Optional, Tuple, Type, Union
+from typing import Any, Callable, Dict, Iterable, Optional, Tuple, Type, Union
 
 import numpy as np
 
@@ -23,11 +23,11 @@ _CSV_DEFAULTS = {
 }
 
 
-class _AnyShape(tf.TensorShape):  # type: ignore[misc,name-defined]
-    """An unknown shape that counts as given."""
+def _converting(generator: Callable[..., Iterable[Any]], dtype: type) -> Callable[..., Iterable[Any]]:
+    def converted(*args: object) -> Iterable[Any]:
+        return (np.asarray(value).astype(dtype, copy=False) for value in generator(*args))
 
-    def __bool__(self) -> bool:
-        return True
+    return converted
 
 
 class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)):  # type: ignore[misc,metaclass]
@@ -43,8 +43,9 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
         cls, generator: Any, output_types: Any = None, output_shapes: Any = None, *args: object, **kwargs: object
     ) -> _types.Dataset:
         """NumPy converts what is yielded, so 1.9 is 1 as an integer. With no shape, later releases would refuse it."""
-        if isinstance(output_types, tf.DType) and tf.TensorShape(output_shapes).ndims is None:
-            output_shapes = _AnyShape(None)
+        is_number = isinstance(output_types, tf.DType) and (output_types.is_floating or output_types.is_integer)
+        if is_number and callable(generator) and tf.TensorShape(output_shapes).ndims is None:
+            generator = _converting(generator, output_types.as_numpy_dtype)
         return _build(cls, v1.data.Dataset.from_generator, (generator, output_types, output_shapes, *args), kwargs)
 
     @internals.no_autograph

@@ -189,7 +189,7 @@ def _(tf, run):
         wide_floats=lambda: made(b"a,b,c,d\n1e39,nan,-3000000000,1\n0.1,1,1,2\n"),
         shuffled=lambda: made(shuffle=True, shuffle_seed=3),
         shuffled_twice=(lambda: made(shuffle=True, shuffle_seed=3, num_epochs=2), FUSED),
-        numpy_defaults=lambda: made(b"a,b\n1,\n", column_defaults=[np.int64([0]), np.float32(2)]),
+        numpy_defaults=(lambda: made(b"a,b\n1,\n", column_defaults=[np.int64([0]), np.float32(2)]), REFUSED),
         endless=lambda: made(num_epochs=None).take(3),
         zipped=lambda: made(gzip.compress(TABLE), compression_type="GZIP"),
         faulty=lambda: made(b"a\n1\nx\n3\n", column_defaults=[0], ignore_errors=True),

@@ -17,6 +17,11 @@ from tests.sweep.table import (
     step,
 )
 
+KNOWS_THE_RANK = different(
+    KNOWS_MORE.reason,
+    KNOWS_MORE.row,
+    when=lambda place, found, wanted: wanted == "'sparse, static shape unknown'" and str(found).startswith("'sparse"),
+)
 FED_SHAPE = different(
     "later releases cannot feed a constant dense_shape",
     "`sparse_placeholder`",
@@ -32,7 +37,7 @@ DTYPES = ("float32", "int32", "int64", "float64")
 
 def calls(names, expect=(), **options):
     """Later releases know more of the shape of most sparse results."""
-    return table.calls(names, expect=(KNOWS_MORE, *expect), **options)
+    return table.calls(names, expect=(KNOWS_MORE, KNOWS_THE_RANK, *expect), **options)
 
 
 def known(tf, dense):

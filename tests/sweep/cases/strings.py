@@ -4,6 +4,7 @@ import numpy as np
 
 from tests.sweep.table import ACCEPTS_MORE, KNOWS_MORE, call, calls, constant, different, fed, ragged
 
+RAGGED_NGRAMS = different("2.0 gives a ragged result", "Corners of the string kernels", releases=("2.0", "2.0"))
 CORNER = different("the kernel was corrected, or follows a later Unicode", "Corners of the string kernels")
 WORDS = [b"Hello World", b"", b"  a\tb \n", "Ünï çödé 日本 😀".encode(), b"a,,b,", b"\xff\xfe bad\xc3", b"nul\x00 x"]
 GRID = [[b"a b", b"", b"c"], [b"d,e", b" f ", "É".encode()]]
@@ -182,7 +183,7 @@ def _(tf):
     yield call(ragged([["1"], [], ["2", "3"]]))
 
 
-@calls("strings.ngrams")
+@calls("strings.ngrams", expect=RAGGED_NGRAMS)
 def _(tf):
     words = [["a", "b", "c"], ["d", "", "f"]]
     yield call(fed(words), 2)
