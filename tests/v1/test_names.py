@@ -22,7 +22,8 @@ if RELEASE < (1, 12):  # there the model side is 1.4's own, which has fewer name
     NAMES = [name for name in NAMES if INDEX[name] in (*inputs.ROWS, *loaders.ROWS)]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
-    r"data\.experimental\.|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
+    r"data\.Options|io\.parse_sequence_example|"
+    r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
     r"contrib\.framework\.(sort|argsort|TensorSpec|smart_cond)"
 )
 GONE = {
@@ -41,6 +42,8 @@ def reach(root, name):
 
 def available(name):
     if RELEASE < (1, 12) and LATER_THAN_14.match(name):
+        return False
+    if RELEASE < (1, 13) and re.match(r"data\.experimental\.\w+Options", name):
         return False
     return HAS_SLIM or INDEX[name].needs != "tf_slim"
 
