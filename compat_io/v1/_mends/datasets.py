@@ -125,7 +125,7 @@ def _installed(path: str) -> Callable[..., Any]:
     """``tf.<path>``. Later readers of CSV take a NumPy default for its dtype, which makes the column required."""
     original = dropin.installed(path)
     if path not in _CSV_DEFAULTS:
-        return original  # type: ignore[no-any-return]
+        return original
     place, name = _CSV_DEFAULTS[path]
 
     def read(*args: object, **kwargs: object) -> _types.Dataset:
