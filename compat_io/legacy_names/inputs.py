@@ -191,6 +191,7 @@ ROWS = (
     # tensorflow.python: what a module has lost is looked for under its public name
     Row("python.util.nest.is_sequence", fallback=[Alias("nest.is_nested")]),
     Row("python.ops.spectral_ops.*", fallback=[Under("spectral")]),
+    Row("python.framework.graph_util.*", fallback=[Under("graph_util")]),
     Row("python.ops.summary_ops.*", fallback=[Under("summary")]),
     Row("python.training.training_ops.*", fallback=[Under("python.ops.gen_training_ops")]),
     Row("python.training.{tracking,checkpointable}.*", fallback=[Under("python.trackable")]),

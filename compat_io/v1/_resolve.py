@@ -35,7 +35,8 @@ def resolve(path: str) -> Symbol:
 def _resolve(path: str, stands_in: bool) -> Symbol:
     short = legacy_names.shorten(path)
     public = legacy_names.public_name(short)
-    if stands_in and public in INDEX and (INDEX[public].mend or INDEX[public].status == GRAPH_ONLY):
+    is_raw_op = ".gen_" in short  # which has other arguments than the wrapper that is mended
+    if stands_in and not is_raw_op and public in INDEX and (INDEX[public].mend or INDEX[public].status == GRAPH_ONLY):
         return resolve(public)
     if short != path:
         original = MISSING if stands_in and short in INDEX else dropin.installed(path)

@@ -10,7 +10,7 @@ import pytest
 import tensorflow
 
 from compat_io import legacy_names
-from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders
+from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders, media
 from tests.support import RELEASE, v1
 
 pytestmark = pytest.mark.python_sensitive
@@ -19,10 +19,10 @@ TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
 if RELEASE < (1, 12):  # there the model side is 1.4's own, which has fewer names
-    NAMES = [name for name in NAMES if INDEX[name] in (*inputs.ROWS, *loaders.ROWS)]
+    NAMES = [name for name in NAMES if INDEX[name] in (*inputs.ROWS, *media.ROWS, *loaders.ROWS)]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
-    r"data\.Options|io\.parse_sequence_example|"
+    r"data\.Options|io\.parse_sequence_example|image\.(\w+_jpeg_quality|non_max_suppression_)|.*\.idct|"
     r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
     r"contrib\.framework\.(sort|argsort|TensorSpec|smart_cond)"
 )
@@ -43,9 +43,19 @@ def reach(root, name):
 def available(name):
     if RELEASE < (1, 12) and LATER_THAN_14.match(name):
         return False
-    if RELEASE < (1, 13) and re.match(r"data\.experimental\.\w+Options", name):
+    if RELEASE < (1, 13) and re.match(r"data\.experimental\.\w+Options|random\.experimental\.", name):
+        return False
+    if RELEASE < (1, 15) and name == "image.non_max_suppression_with_scores":
         return False
     return HAS_SLIM or INDEX[name].needs != "tf_slim"
+
+
+@on_tf2
+def test_a_raw_op_keeps_its_own_arguments_where_its_wrapper_is_mended(tf):
+    from tensorflow.python.ops import gen_image_ops
+
+    assert tf.python.ops.gen_image_ops.adjust_hue is gen_image_ops.adjust_hue
+    assert tf.python.framework.graph_util.convert_variables_to_constants is v1.graph_util.convert_variables_to_constants
 
 
 def test_every_name_in_the_table_resolves(tf):
