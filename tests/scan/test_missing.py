@@ -22,7 +22,7 @@ def missing(source):
     [
         ("python.framework.ops._gradient_registry_of_old", "never", "1.4, 1.12, 1.14 or 1.15"),
         ("python.ops.rnn_cell_impl._Linear", "removed", "was in TensorFlow 1.4,"),
-        ("python.framework.graph_util.convert_variables_to_constants", "removed", "`tf.graph_util.convert_"),
+        ("python.framework.config.get_virtual_device_configuration", "removed", "`tf.config.experimental.get_"),
         ("python.keras.applications.vgg16.VGG16x", "never", "VGG16"),
         ("python.debug.lib.stepper.NodeStepper", "removed", "`tf.python.debug.lib.stepper` was in"),
         ("python.training.learning_rate_decay_v2", "removed", "was in TensorFlow 1.12,"),
