@@ -1,6 +1,7 @@
 """The tables of tf.contrib.lookup with ``init``, ``table_ref`` and ``shared_name``, as they were up to 1.12."""
 
 import functools
+import inspect
 from typing import Any
 
 from compat_io._tf import dropin, has, internals
@@ -41,8 +42,11 @@ def table_class(name: str) -> Symbol:
     return _graph_only.stand_in_for(original)(name, (original,), namespace)
 
 
-_Mutable = dropin.lookup_ops.MutableHashTable
-#: Tables with one ``shared_name`` have the same entries.
-MutableHashTable = _graph_only.stand_in_for(_Mutable)(
-    "MutableHashTable", (_Mutable,), {**dropin.shared_name_methods(_Mutable), "__module__": __name__}
-)
+MutableHashTable = _later("MutableHashTable")
+if "shared_name" not in inspect.signature(MutableHashTable.__init__).parameters:  # it went in 1.14
+    # Tables with one ``shared_name`` have the same entries.
+    MutableHashTable = _graph_only.stand_in_for(MutableHashTable)(
+        "MutableHashTable",
+        (MutableHashTable,),
+        {**dropin.shared_name_methods(MutableHashTable), "__module__": __name__},
+    )

@@ -75,7 +75,7 @@ def _picture(picture: Array, caption: str) -> str:
 def _heat_map(old: Array, new: Array) -> str:
     sizes = gaps(old, new).max(axis=2)
     largest = sizes.max()
-    top = sizes[np.isfinite(sizes)].max(initial=0) or 1
+    top = np.where(np.isfinite(sizes), sizes, 0).max() or 1
     # Pooled by the maximum, so that one wrong pixel in a large picture still shows.
     for axis in (0, 1):
         sizes = np.maximum.reduceat(sizes, range(0, sizes.shape[axis], -(-max(old.shape[:2]) // _SIDE)), axis)

@@ -55,7 +55,7 @@ class Curves:
         early = int(np.count_nonzero(self._trained < updates))
         #: How many values are judged. Two that are not numbers prove nothing.
         self.judged = early if np.isfinite(one[:early]).any() or self.gaps[:early].any() else 0
-        self.largest = float(self.gaps[: self.judged].max(initial=0))
+        self.largest = float(max(self.gaps[: self.judged], default=0))
 
     @property
     def agree(self) -> bool:
@@ -63,7 +63,7 @@ class Curves:
 
     def updates_within(self, gap: float) -> int:
         """How many updates had been made when the sides first differed by more than ``gap``."""
-        return int(self._trained[self.gaps > gap].min(initial=JUDGED_UPDATES))
+        return int(min([JUDGED_UPDATES, *self._trained[self.gaps > gap]]))
 
     def figures(self) -> str:
         later = f"{_within(float(self.gaps.max()))} over all {len(self.gaps)}"
