@@ -144,7 +144,7 @@ def known_length(session: Session, variant: Tensor, feeds: Mapping[Tensor, Array
     """How many elements the dataset behind ``variant`` has; None if it is endless or tf.data cannot tell."""
     with variant.graph.as_default():
         try:
-            length = int(session.run(gen_dataset_ops.dataset_cardinality(variant), feeds))
+            length = int(session.run(tf.raw_ops.DatasetCardinality(input_dataset=variant), feeds))
         except tf.errors.OpError:
             return None  # Reading the dataset will raise it, as on the other releases.
     return length if length >= 0 else None
