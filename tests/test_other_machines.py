@@ -11,7 +11,7 @@ import tensorflow as tf
 
 import compat_io as cio
 from tests.images import made
-from tests.support import elements, v1
+from tests.support import RELEASE, elements, v1
 
 
 def gpus_of_sessions():
@@ -43,7 +43,8 @@ def test_a_file_is_resized_on_the_cpu_whatever_device_the_caller_is_on(tmp_path)
     graph = loaded[0].graph.as_graph_def()
     nodes = [*graph.node, *(node for function in graph.library.function for node in function.node_def)]
     devices = [node.device for node in nodes if node.op.startswith("Resize")]
-    assert len(devices) > 1 and set(devices) == {"/device:CPU:0"}
+    # On 2.0 the branches of a cond name no device, and run on that of the cond.
+    assert len(devices) > 1 and set(devices) == {"/device:CPU:0", *[""] * (RELEASE == (2, 0))}
 
 
 def test_a_pattern_may_have_the_separator_of_windows(tmp_path, monkeypatch):

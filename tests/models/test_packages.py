@@ -106,6 +106,8 @@ with tf.Session() as session:
 def test_an_assignment_reaches_the_real_module(tf, monkeypatch):
     from compat_io.v1.python.util import deprecation
 
+    from compat_io import _tf as installed
+
     real = sys.modules["tensorflow.python.util.deprecation"]
     monkeypatch.setattr(real, "_PRINT_DEPRECATION_WARNINGS", True)
     assert deprecation._PRINT_DEPRECATION_WARNINGS is True
@@ -115,7 +117,7 @@ def test_an_assignment_reaches_the_real_module(tf, monkeypatch):
     assert real._PRINT_DEPRECATION_WARNINGS is False and deprecation._PRINT_DEPRECATION_WARNINGS is False
 
     tf.train.mine = 4
-    assert tf.train.mine == sys.modules["tensorflow"].compat.v1.train.mine == 4
+    assert tf.train.mine == installed.v1.train.mine == 4  # 2.0 has a second copy of compat.v1
     del tf.train.mine
     assert not hasattr(tf.train, "mine") and not hasattr(sys.modules["tensorflow"].compat.v1.train, "mine")
 

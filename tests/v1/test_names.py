@@ -5,12 +5,13 @@ import importlib
 import importlib.util
 import pickle
 import re
+import types
 
 import pytest
 import tensorflow
 
 from compat_io import legacy_names
-from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders, media
+from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders, media, older
 from tests.support import RELEASE, v1
 
 pytestmark = pytest.mark.python_sensitive
@@ -18,8 +19,9 @@ pytestmark = pytest.mark.python_sensitive
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
-if RELEASE < (1, 12):  # there the model side is 1.4's own, which has fewer names
-    NAMES = [name for name in NAMES if INDEX[name] in (*inputs.ROWS, *media.ROWS, *loaders.ROWS)]
+if RELEASE < (1, 15):  # there the model side is the release's own, which has fewer names
+    ROWS = (*inputs.ROWS, *media.ROWS, *loaders.ROWS, *(older.ROWS if RELEASE >= (1, 12) else ()))
+    NAMES = [name for name in NAMES if INDEX[name] in ROWS]
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
     r"data\.Options|io\.parse_sequence_example|image\.(\w+_jpeg_quality|non_max_suppression_)|.*\.idct|"
@@ -55,6 +57,10 @@ def test_a_raw_op_keeps_its_own_arguments_where_its_wrapper_is_mended(tf):
     from tensorflow.python.ops import gen_image_ops
 
     assert tf.python.ops.gen_image_ops.adjust_hue is gen_image_ops.adjust_hue
+
+
+@pytest.mark.releases("newest")
+def test_what_left_graph_util_is_found_under_its_public_name(tf):
     assert tf.python.framework.graph_util.convert_variables_to_constants is v1.graph_util.convert_variables_to_constants
 
 
@@ -72,7 +78,9 @@ def test_every_function_and_class_in_the_table_pickles_by_name(tf):
     for name in filter(available, NAMES):
         value = reach(tf, name)
         # No two partials are equal, and tf-slim's scale_gradient does not pickle in tf-slim either. Nor does FLAGS.
-        is_exempt = isinstance(value, functools.partial) or name.endswith((".scale_gradient", ".FLAGS"))
+        # Nor do TensorFlow's own compiled functions, as is_sequence is on 2.4.
+        kinds = (functools.partial, types.BuiltinFunctionType)
+        is_exempt = isinstance(value, kinds) or name.endswith((".scale_gradient", ".FLAGS"))
         if callable(value) and not is_exempt:
             assert pickle.loads(pickle.dumps(value)) == value, name
 
