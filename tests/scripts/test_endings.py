@@ -84,6 +84,13 @@ def test_an_eager_script_is_pointed_to_its_function(tmp_path):
 
 
 @pytest.mark.once_per_python
+def test_a_recording_that_cannot_be_saved_still_stops_the_script(tmp_path):
+    source = "import resource, time; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); time.sleep(600)"
+    status, _, err = verify(write(tmp_path, source), "--timeout", 1)
+    assert status == 2 and "failed" in err
+
+
+@pytest.mark.once_per_python
 def test_a_script_that_never_reads_is_stopped(tmp_path):
     status, _, err = verify(write(tmp_path, "import time; time.sleep(600)"), "--timeout", 1)
     assert status == 2 and "raise --timeout" in err

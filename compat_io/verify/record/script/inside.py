@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from typing import Any, NoReturn, Optional
 
 import compat_io
@@ -81,6 +82,15 @@ class _Recorder:
         if os.getpid() != self._pid:  # a worker that the script forked
             return
         self._tape.lock.acquire()
+        try:
+            self._save(why)
+        except BaseException:  # such as a full disk. Raised into a thread or the script, it would stop nothing
+            with contextlib.suppress(OSError):
+                traceback.print_exc(file=sys.__stderr__)
+            self._leave(1)
+        self._leave(0)
+
+    def _save(self, why: str) -> None:
         error: Optional[Exception] = self._watch and self._watch.error
         if error:
             self._refuse(f"it caught this error and read no more: {error}")
@@ -106,7 +116,6 @@ class _Recorder:
             not_covered=list(self._tape.remarks),
         )
         self._files.close()
-        self._leave(0)
 
     def _refuse(self, problem: str) -> NoReturn:
         print(f"compat-io: {problem}", file=sys.__stderr__)

@@ -4,6 +4,7 @@ import hashlib
 import importlib.machinery
 import random
 import sys
+import sysconfig
 import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
 from types import ModuleType
 from typing import Any, Dict, Optional, Tuple
@@ -44,6 +45,7 @@ class Seeds:
         for owner, name in ((random, "Random"), (np.random, "RandomState")):
             setattr(owner, name, _seeding(getattr(owner, name), seeded))
 
+        sysconfig.get_paths()  # `_import` asks for these, and the first call imports a module itself
         around(importlib.machinery.SourceFileLoader, "exec_module")(self._import)
 
         # Keras draws seeds from the global generators, on some releases and not on others. Its loaders draw data.
