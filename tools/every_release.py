@@ -25,6 +25,7 @@ PACKAGES = {
     "protobuf<3.21": ((1, 4), (2, 8)),
     "numpy<1.19": ((1, 13), (1, 14)),
     "numpy<2": ((2, 8), (2, 14)),
+    "protobuf<7": ((2, 20), (2, 20)),
     "tf-slim": ((2, 2), RELEASES[-1]),
 }
 PAGE = ROOT / "docs" / "support.md"

@@ -49,6 +49,8 @@ def available(name):
         return False
     if RELEASE < (1, 15) and name == "image.non_max_suppression_with_scores":
         return False
+    if TF2 and INDEX[name].needs == "tensorflow_estimator":
+        return importlib.util.find_spec("tensorflow_estimator") is not None
     return HAS_SLIM or INDEX[name].needs != "tf_slim"
 
 
