@@ -4,7 +4,7 @@ python -m tests.test_support_table    writes the table again
 """
 
 import gzip
-import itertools
+import re
 
 import numpy as np
 import pytest
@@ -72,9 +72,7 @@ def table():
 
 
 def page_with_table():
-    lines = PAGE.read_text(encoding="utf-8").splitlines(keepends=True)
-    groups = itertools.groupby(lines, lambda line: line.startswith("|"))
-    return "".join(table() if is_table else "".join(group) for is_table, group in groups)
+    return re.sub(r"(?m)^(\|.*\n)+", lambda _: table(), PAGE.read_text(encoding="utf-8"), count=1)
 
 
 @pytest.mark.once
