@@ -7,12 +7,12 @@ from compat_io.data.image_dataset import image_dataset as image_dataset
 from compat_io.data.iterators import Iterator as Iterator
 from compat_io.data.iterators import iterate as iterate
 from compat_io.data.mapping import map_numpy as map_numpy
-from compat_io.data.mapping import map_seeded as map_seeded
 from compat_io.data.mapping import tap as tap
+from compat_io.data.seeded import map_seeded as map_seeded
 from compat_io.data.structure import output_shapes as output_shapes
 from compat_io.data.structure import output_types as output_types
 from compat_io.errors import UnsupportedError as UnsupportedError
-from compat_io.files.paths import list_files as list_files
+from compat_io.files.listing import list_files as list_files
 from compat_io.files.paths import read_file as read_file
 from compat_io.files.streams import records as records
 from compat_io.files.streams import text_lines as text_lines

@@ -44,14 +44,16 @@ def _to_tensor(column: Union[Tensor, Array]) -> Tensor:
 
 
 @internals.no_autograph
-def from_arrays(arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1) -> Dataset:
+def from_arrays(
+    arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1, reshuffle: bool = False
+) -> Dataset:
     """A dataset of the slices of a nest (tuples and dicts) of equally long arrays.
 
     In graph mode the arrays stay out of the GraphDef: ``iterate`` and ``Iterator`` feed them through
-    placeholders. ``shuffle_seed`` gives a full permutation, new each epoch and the same on every pass,
-    mode and release. ``epochs=None`` is endless.
+    placeholders. ``shuffle_seed`` gives a full permutation, new each epoch and the same in every mode and
+    release. With ``reshuffle`` a new pass goes on to the next epochs' orders. ``epochs=None`` is endless.
     """
-    order = Order("from_arrays", shuffle_seed, epochs)
+    order = Order("from_arrays", shuffle_seed, epochs, reshuffle=reshuffle)
     columns = as_columns("from_arrays", arrays)
     rows = count_rows("from_arrays", columns)
     tensors = values.map_leaves(_to_tensor, columns)

@@ -1,11 +1,11 @@
-"""Looking at elements, and mapping plain Python or seeded random ops over them."""
+"""Looking at elements, and mapping plain Python over them."""
 
 from typing import Callable, List, Optional, Union
 
 import numpy as np
 
 from compat_io._tf import internals, names, tf
-from compat_io._types import Array, Dataset, Feeds, Leaf, Nest, Tensor
+from compat_io._types import Array, Dataset, Feeds, Leaf, Nest
 from compat_io.data.iterators import iterate
 from compat_io.data.structure import require_dataset
 from compat_io.runtime import arguments, elements, python_op, values
@@ -37,11 +37,6 @@ class _Text(str):
     __repr__ = str.__str__
 
 
-def _require_callable(call: str, fn: object) -> None:
-    if not callable(fn):
-        raise TypeError(f"{call}: fn must be callable, got {type(fn).__name__}")
-
-
 @internals.no_autograph
 def tap(
     value: Union[Dataset, Nest], fn: Optional[Callable[[Nest], object]] = None, *, label: Optional[str] = None
@@ -52,7 +47,7 @@ def tap(
     printed, after ``label``.
     """
     if fn is not None:
-        _require_callable("tap", fn)
+        arguments.function("tap", fn)
     if isinstance(value, names.DATASET):
         return elements.map_whole(value, lambda element: tap(element, fn, label=label))
 
@@ -94,7 +89,7 @@ def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = N
     the dataset's own placeholders for that.
     """
     require_dataset("map_numpy", dataset)
-    _require_callable("map_numpy", fn)
+    arguments.function("map_numpy", fn)
 
     def run(element: Nest) -> Nest:
         return _results(fn(*element) if type(element) is tuple else fn(element))
@@ -116,20 +111,3 @@ def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = N
         return values.rebuild_tensors(layout, python_op.call(conform, element, dtypes, shapes))
 
     return elements.map_whole(dataset, apply)
-
-
-@internals.no_autograph
-def map_seeded(
-    dataset: Dataset, fn: Callable[[Nest, Tensor], Nest], seed: int, *, num_parallel_calls: Optional[int] = None
-) -> Dataset:
-    """Maps ``fn(element, seed)``, where ``seed`` is the int64 pair ``[seed, position]`` for a stateless random op.
-
-    Positions count from zero on each pass, so put ``repeat`` before this for new draws each epoch.
-    """
-    require_dataset("map_seeded", dataset)
-    _require_callable("map_seeded", fn)
-    seed = arguments.seed("map_seeded", "seed", seed)
-    return names.numbered(dataset).map(
-        lambda position, element: fn(element, tf.stack([tf.constant(seed, tf.int64), position])),
-        num_parallel_calls=num_parallel_calls,
-    )

@@ -13,7 +13,12 @@ from compat_io.runtime import arguments, elements
 
 class Order:
     def __init__(
-        self, call: str, shuffle_seed: Optional[int], epochs: Optional[int], shard: Optional[Tuple[int, int]] = None
+        self,
+        call: str,
+        shuffle_seed: Optional[int],
+        epochs: Optional[int],
+        shard: Optional[Tuple[int, int]] = None,
+        reshuffle: bool = False,
     ) -> None:
         self._seed = None if shuffle_seed is None else arguments.seed(call, "shuffle_seed", shuffle_seed)
         self.epochs = None if epochs is None else arguments.whole_number(call, "epochs", epochs, 0)

@@ -22,6 +22,11 @@ def whole_number(call: str, name: str, value: object, least: Optional[int] = Non
     return int(value)
 
 
+def function(call: str, fn: object) -> None:
+    if not callable(fn):
+        raise TypeError(f"{call}: fn must be callable, got {type(fn).__name__}")
+
+
 def seed(call: str, name: str, value: object) -> int:
     number = whole_number(call, name, value)
     if not tf.int64.min <= number <= tf.int64.max:
