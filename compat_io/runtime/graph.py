@@ -35,6 +35,8 @@ class Supply(NamedTuple):
     placeholder: Tensor
     value: Callable[[], TensorLike]
     session: Session = None
+    #: Whether ``value`` is called once for each ``Plan.run`` that needs it, and not when a plan is made.
+    fresh: bool = False
 
 
 def supply(entry: Supply) -> None:
@@ -106,6 +108,7 @@ class Plan:
         self.session: Session = None
         self._fetches = fetches
         self._tables: List[Operation] = []
+        self._fresh: List[Supply] = []
         supplies, tables = graph.get_collection(_SUPPLIES), graph.get_collection(v1.GraphKeys.TABLE_INITIALIZERS)
         if not supplies and not tables:
             return
@@ -116,13 +119,19 @@ class Plan:
                 self._tables.append(initializer)
                 needed |= {op for op in before if op.type == "Placeholder"}
         for entry in supplies:
-            if entry.placeholder.op in needed or entry.placeholder in self.feeds:
-                self.feeds.setdefault(entry.placeholder, entry.value())
-                self.session = entry.session or self.session
+            if entry.placeholder in self.feeds:
+                pass
+            elif entry.placeholder.op not in needed:
+                continue
+            elif entry.fresh:
+                self._fresh.append(entry)
+            else:
+                self.feeds[entry.placeholder] = entry.value()
+            self.session = entry.session or self.session
 
     def unfed(self) -> List[str]:
         """The names of the placeholders that nothing feeds."""
-        given = {tensor.name for tensor in self.feeds}
+        given = {tensor.name for tensor in self.feeds} | {entry.placeholder.name for entry in self._fresh}
         ops = ancestors(self._fetches, self.feeds)
         return sorted(op.name for op in ops if op.type == "Placeholder" and op.outputs[0].name not in given)
 
@@ -139,6 +148,7 @@ class Plan:
                 ready.add(initializer.name)
 
     def run(self, session: Session) -> List[Array]:
+        self.feeds.update({entry.placeholder: entry.value() for entry in self._fresh})
         self.start_tables(session)
         return list(session.run(self._fetches, self.feeds))
 
