@@ -49,6 +49,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "dataset_graphs": Capability((1, 14), "datasets that are built into a graph when they are made"),
     "uint16_resize": Capability((1, 12), "resizing uint16"),
     "gzip_members": Capability((2, 8), "reading compressed files unchecked (native_only=True)"),
+    "literal_globs": Capability((2, 8), "a glob that finds nothing in a missing folder, and no error"),
     "generator_datasets": Capability((1, 12), "a dataset that is told when a pass is abandoned"),
     "table_restarts": Capability((1, 15), "initialising a table again with the same entries"),
     "safe_eager_exit": Capability((1, 15), "eager iterators that do not call Python while it shuts down"),
