@@ -7,7 +7,7 @@ several log deprecation warnings. Only 1.4's stand-ins for string ops call Pytho
 import functools
 import re
 import zlib
-from typing import Any, Callable, List, Optional, Tuple, Union
+from typing import Any, Callable, List, Optional, Sequence, Tuple, Union
 
 import numpy as np
 
@@ -26,6 +26,7 @@ def _kernel(module: Symbol, name: str) -> Callable[..., Any]:
 
 
 read_file = _kernel(gen_io_ops, "read_file")
+matching_files = _kernel(gen_io_ops, "matching_files")
 decode_raw = _kernel(gen_parsing_ops, "decode_raw")
 to_number = _kernel(gen_parsing_ops, "string_to_number")
 substr = _kernel(string_ops, "substr")
@@ -47,6 +48,9 @@ rint = _kernel(gen_math_ops, "rint")
 
 
 # Strings
+
+#: The characters that take 2, 3 and 4 bytes in UTF-8.
+_LETTERS = [r"[\x{80}-\x{7FF}]", r"[\x{800}-\x{D7FF}\x{E000}-\x{FFFF}]", r"[\x{10000}-\x{10FFFF}]"]
 
 
 def _each(fn: Callable[[bytes], object], text: Tensor, dtype: DType) -> Tensor:
@@ -71,6 +75,38 @@ def remove(text: Tensor, pattern: str, every: bool = True) -> Tensor:
     if has("string_ops"):
         return string_ops.static_regex_replace(text, pattern, "", every)
     return _each(lambda item: re.sub(pattern.encode(), b"", item, count=int(not every)), text, tf.string)
+
+
+def is_utf8(text: Tensor) -> Tensor:
+    """Whether Python can decode a scalar string."""
+    if has("string_ops"):
+        return matches(text, r"[\x00-\x{D7FF}\x{E000}-\x{10FFFF}]*")
+    return tf.cond(
+        tf.reduce_all(_byte_values(text) < 128),
+        lambda: tf.constant(True),
+        lambda: _each(lambda item: item.decode("utf-8", "ignore").encode() == item, text, tf.bool),
+    )
+
+
+def _byte_values(text: Tensor) -> Tensor:
+    return tf.cast(decode_raw(text, tf.uint8), tf.int32)
+
+
+def translate(text: Tensor, table: Sequence[bytes]) -> Tensor:
+    """A scalar string with each byte replaced by its entry in ``table``."""
+    return reduce_join(tf.gather(np.array(table, object), _byte_values(text)), 0)
+
+
+def escaped(text: Tensor) -> Tensor:
+    """A scalar string with ``\\xNN`` for each byte that is no part of a UTF-8 character."""
+    if not has("string_ops"):
+        return _each(lambda item: item.decode("utf-8", "backslashreplace").encode(), text, tf.string)
+    strays = text  # becomes ASCII but for those bytes, which stay in their places
+    for size, letters in enumerate(_LETTERS, 2):
+        strays = string_ops.static_regex_replace(strays, letters, "." * size)
+    table = [bytes([byte]) for byte in range(256)] + [b"\\x%02x" % byte for byte in range(256)]
+    entries = _byte_values(text) + _byte_values(strays) // 128 * 256
+    return reduce_join(tf.gather(np.array(table, object), entries), 0)
 
 
 def length(text: Tensor) -> Tensor:

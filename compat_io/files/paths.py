@@ -1,8 +1,8 @@
 """Reading files whole."""
 
-from compat_io._tf import backports, internals, tf
+from compat_io._tf import internals, tf
 from compat_io._types import Paths, Tensor
-from compat_io.runtime import arguments
+from compat_io.runtime import arguments, filenames
 
 
 @internals.no_autograph
@@ -10,10 +10,10 @@ def read_file(path: Paths) -> Tensor:
     """The bytes of a file, or of each of a vector of files, as a string tensor of the same shape."""
     paths = arguments.strings("read_file", "path", path, [0, 1])
     if paths.shape.ndims == 0:
-        return backports.read_file(paths)
+        return filenames.read(paths)
     if paths.shape.num_elements() == 0:
         return paths
-    contents = tf.map_fn(internals.no_autograph(lambda one: backports.read_file(one)), tf.reshape(paths, [-1]))
+    contents = tf.map_fn(internals.no_autograph(lambda one: filenames.read(one)), tf.reshape(paths, [-1]))
     contents = tf.reshape(contents, tf.shape(paths))
     contents.set_shape(paths.shape)
     return contents

@@ -5,7 +5,7 @@ from typing import Optional, Tuple, Union
 from compat_io._tf import backports, has, internals, names, require, tf
 from compat_io._types import Dataset, Paths, Tensor
 from compat_io.files import compressed
-from compat_io.runtime import arguments, elements, flow
+from compat_io.runtime import arguments, elements, filenames, flow
 
 #: How much of the start of a text file is looked at for its encoding and line ends.
 HEAD = 16384
@@ -14,9 +14,9 @@ BOM = b"\xef\xbb\xbf"
 
 def _paths(call: str, paths: Union[Paths, Dataset]) -> Dataset:
     if isinstance(paths, names.DATASET):
-        return elements.map_whole(paths, lambda path: arguments.scalar_string(call, "paths", path))
+        return elements.map_whole(paths, lambda path: filenames.safe(arguments.scalar_string(call, "paths", path)))
     tensor = arguments.strings(call, "paths", paths, [0, 1])
-    return tf.data.Dataset.from_tensor_slices(tf.reshape(tensor, [-1]))
+    return elements.map_whole(tf.data.Dataset.from_tensor_slices(tf.reshape(tensor, [-1])), filenames.safe)
 
 
 def _compression(call: str, compression: Optional[str]) -> str:

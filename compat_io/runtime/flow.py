@@ -49,6 +49,7 @@ def _fail(message: Tensor) -> Tensor:
         raise tf.errors.InvalidArgumentError(None, None, message.numpy().decode("utf-8", "backslashreplace"))
     zero = tf.constant(0.0)
     if has("string_ops"):
+        message = backports.escaped(message)  # Python cannot take an error that is not UTF-8, and 1.15 crashes on it.
         # Assert escapes quotes and other alphabets, which garbles a path. This kernel quotes its input as it is.
         garbled = backports.matches(message, r"""[^\x00]*([^[:ascii:]]|['"\\\t])[^\x00]*""")
         zero = backports.to_number(choose([(garbled, text("\n", message))], "0"))
