@@ -3,12 +3,13 @@
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
 from compat_io._tf.release import has, require, tf, v1
-from compat_io._types import Array, Dataset, Graph, Leaf, Session, Shape, Tensor
+from compat_io._types import Array, Dataset, DatasetIterator, Graph, Leaf, Operation, Session, Shape, Tensor
 
 # isort: split
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.eager import context, function
 from tensorflow.python.framework import ops, tensor_util
+from tensorflow.python.ops import gen_dataset_ops
 
 if has("row_partitions"):
     from tensorflow.python.ops.ragged import row_partition
@@ -68,6 +69,12 @@ def graph_of_dataset(dataset: Dataset) -> Optional[Graph]:
         return None if executing_eagerly() else v1.get_default_graph()
     variant = dataset._variant_tensor
     return None if is_eager_tensor(variant) else variant.graph
+
+
+def initializer(iterator: DatasetIterator, dataset: Dataset) -> Operation:
+    """``iterator.make_initializer(dataset)`` without its checks, which log that they are deprecated."""
+    variant = dataset._variant_tensor if has("dataset_graphs") else dataset._as_variant_tensor()
+    return gen_dataset_ops.make_iterator(variant, iterator._iterator_resource)
 
 
 def session_is_closed(session: Session) -> bool:

@@ -2,10 +2,11 @@
 
 from typing import Optional, Union
 
-from compat_io._tf import internals, tf, v1
+from compat_io._tf import internals, tf
 from compat_io._types import Array, Dataset, Nest, Tensor, TensorLike
 from compat_io.data.order import Order
-from compat_io.runtime import elements, graph, values
+from compat_io.runtime import elements, values
+from compat_io.runtime.loans import Loan
 
 
 def as_columns(call: str, arrays: Nest) -> Nest:
@@ -16,6 +17,8 @@ def as_columns(call: str, arrays: Nest) -> Nest:
             return values.as_tensor(leaf) if internals.is_tensor(leaf) else values.as_array(leaf)
         except ValueError as error:
             raise ValueError(f"{call}: {error}. A list is one array; group several in a tuple or a dict.") from None
+        except TypeError as error:
+            raise TypeError(f"{call}: {error}") from None
 
     return values.map_leaves(column, arrays, tuple)
 
@@ -32,17 +35,6 @@ def count_rows(call: str, columns: Nest) -> Optional[int]:
     return known.pop() if known else None
 
 
-def _to_tensor(column: Union[Tensor, Array]) -> Tensor:
-    if internals.is_tensor(column):
-        return column
-    array = column.copy()  # so that a later change to the caller's array reaches neither mode
-    if internals.executing_eagerly() or internals.building_function():
-        return values.as_tensor(array)
-    placeholder = v1.placeholder(values.dtype_of(array), array.shape, name="fed_by_compat_io_iterate_or_Iterator")
-    graph.supply(graph.Supply(placeholder, lambda: array))
-    return placeholder
-
-
 @internals.no_autograph
 def from_arrays(
     arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1, reshuffle: bool = False
@@ -56,7 +48,12 @@ def from_arrays(
     order = Order("from_arrays", shuffle_seed, epochs, reshuffle=reshuffle)
     columns = as_columns("from_arrays", arrays)
     rows = count_rows("from_arrays", columns)
-    tensors = values.map_leaves(_to_tensor, columns)
+    loan = Loan()
+    tensors = values.map_leaves(lambda column: column if internals.is_tensor(column) else loan.tensor(column), columns)
+    return loan.to(_slices(tensors, rows, order))
+
+
+def _slices(tensors: Nest, rows: Optional[int], order: Order) -> Dataset:
     if order.is_plain or rows == 0:
         return order.repeated(tf.data.Dataset.from_tensor_slices(tensors))
     count = tf.shape(values.leaves(tensors)[0])[0] if rows is None else rows

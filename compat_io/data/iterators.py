@@ -89,7 +89,6 @@ class _GraphSide:
         self._cursors = {name: graph.Cursor(dataset, home) for name, dataset in datasets.items()}
         self._datasets = datasets
         self._feeds: Dict[str, Feeds] = {}
-        self._plans: Dict[str, graph.Plan] = {}
         self._readers: Dict[str, Callable[[], Nest]] = {}
         self.session: Session = graph.existing_session(home, session)
         self._own = self.session is None
@@ -112,7 +111,7 @@ class _GraphSide:
         plan = cursor.plan(feed_dict or self._feeds.get(name))
         graph.require_fed(plan, "Iterator.restart")
         plan.run(self.session)
-        self._plans[name], self._feeds[name] = plan, feed_dict or self._feeds.get(name)
+        self._feeds[name] = feed_dict or self._feeds.get(name)
         if name not in self._readers:
             self._readers[name] = cursor.reader(self.session)
 
@@ -138,8 +137,8 @@ class _GraphSide:
         elif dropped:
             return  # A model may go on reading through the handle, in the session that it owns.
         else:
-            for name, plan in self._plans.items():
-                self._cursors[name].release(self._datasets[name], plan, self.session)
+            for name in self._feeds:
+                self._cursors[name].release(self._datasets[name], self.session)
         graph.withdraw(self._handle)
 
 

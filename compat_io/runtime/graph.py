@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 import weakref
 from typing import (
     Any,
@@ -24,9 +25,9 @@ from compat_io._tf import devices, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Operation, Session, Tensor, TensorLike
 from compat_io.runtime import values
 
-# A collection whose key is no string stays out of exported graphs.
-_SUPPLIES = ("compat_io", "supplies")
 _ready_tables: "weakref.WeakKeyDictionary[Any, Set[str]]" = weakref.WeakKeyDictionary()
+#: Held while compat_io changes what it keeps in a graph, or adds the ops that threads will share.
+BUILDING = threading.RLock()
 
 
 class Supply(NamedTuple):
@@ -40,19 +41,18 @@ class Supply(NamedTuple):
 
 
 def supply(entry: Supply) -> None:
-    entry.placeholder.graph.add_to_collection(_SUPPLIES, entry)
+    store(entry.placeholder.graph, "supplies", dict)[entry.placeholder.name] = entry
 
 
 def withdraw(placeholder: Tensor) -> None:
-    entries = placeholder.graph.get_collection_ref(_SUPPLIES)
-    entries[:] = [entry for entry in entries if entry.placeholder is not placeholder]
+    store(placeholder.graph, "supplies", dict).pop(placeholder.name, None)
 
 
-def _store(graph: Graph, name: str, make: Callable[[], Any]) -> Any:
+def store(graph: Graph, name: str, make: Callable[[], Any]) -> Any:
     """Something that lives as long as the graph does."""
-    box = graph.get_collection_ref(("compat_io", name))
+    box = graph.get_collection_ref(("compat_io", name))  # A key that is no string stays out of exported graphs.
     if not box:
-        box.append(make())
+        box.append(make())  # Of two threads that get here, both take the first.
     return box[0]
 
 
@@ -60,7 +60,7 @@ def shared(key: Hashable, fn: Callable[[Tensor], Nest], text: Tensor) -> Nest:
     """``fn(text)``. From the second call with a ``key`` on, a graph gets one op for it, not all of ``fn``'s."""
     if key is None or internals.executing_eagerly() or internals.building_function():
         return fn(text)
-    known = _store(v1.get_default_graph(), "subroutines", dict)
+    known = store(v1.get_default_graph(), "subroutines", dict)
     if key in known:
         return known[key](text)
     known[key] = internals.subroutine(fn)
@@ -109,7 +109,8 @@ class Plan:
         self._fetches = fetches
         self._tables: List[Operation] = []
         self._fresh: List[Supply] = []
-        supplies, tables = graph.get_collection(_SUPPLIES), graph.get_collection(v1.GraphKeys.TABLE_INITIALIZERS)
+        supplies = store(graph, "supplies", dict).copy().values()
+        tables = graph.get_collection(v1.GraphKeys.TABLE_INITIALIZERS)
         if not supplies and not tables:
             return
         needed = ancestors(fetches, self.feeds)
@@ -181,6 +182,12 @@ def evaluate(tensors: List[Union[Tensor, Operation]], feed_dict: Feeds, session:
         return plan.run(running)
 
 
+def cursor_starts(graph: Graph) -> Set[Operation]:
+    """The initializers of all the graph's cursors. None is run again once its dataset is gone."""
+    starts: Set[Operation] = store(graph, "cursor_starts", set)
+    return starts
+
+
 class Cursor:
     """An initializable iterator over one dataset, and the ops to drive it."""
 
@@ -190,6 +197,7 @@ class Cursor:
         with graph.as_default(), graph.control_dependencies(None):
             self.iterator = names.initializable_iterator(dataset)
             self._element = self.iterator.get_next()
+        cursor_starts(graph).add(self.iterator.initializer)
 
     def plan(self, feed_dict: Feeds) -> Plan:
         return Plan(self.graph, [self.iterator.initializer], feed_dict)
@@ -199,19 +207,26 @@ class Cursor:
         fetch, build = internals.fetcher(session, values.components(self._element)), values.numpy_builder(self._element)
         return lambda: build(fetch())
 
-    def release(self, dataset: Dataset, plan: Plan, session: Session) -> None:
-        """Stops the threads and frees the buffers of an unfinished pass in a session that lives on."""
+    def release(self, dataset: Dataset, session: Session) -> None:
+        """Stops the threads of a pass, and frees its buffers and fed arrays, in a session that lives on."""
         if internals.session_is_closed(session) or self.graph.finalized:
             return
         if self._release is None:
-            with self.graph.as_default():
-                self._release = self.iterator.make_initializer(dataset.take(0))
-        session.run(self._release, plan.feeds)
+            with self.graph.as_default(), self.graph.control_dependencies(None):
+                self._release = internals.initializer(self.iterator, _empty_like(dataset))
+        session.run(self._release)
+
+
+def _empty_like(dataset: Dataset) -> Dataset:
+    """Unlike ``dataset.take(0)``, it holds nothing of ``dataset``."""
+    structure = names.structure(dataset)
+    never_called = internals.no_autograph(lambda _: names.iterator_from_handle("", *structure).get_next())
+    return tf.data.Dataset.range(0).map(never_called)
 
 
 def _idle_cursors(dataset: Dataset, graph: Graph) -> List[Cursor]:
     """Cursors that earlier passes have left, so that a new pass adds nothing to the graph."""
-    return _store(graph, "cursors", weakref.WeakKeyDictionary).setdefault(dataset, [])
+    return store(graph, "cursors", weakref.WeakKeyDictionary).setdefault(dataset, [])
 
 
 def require_fed(plan: Plan, call: str) -> None:
@@ -246,10 +261,11 @@ def _one_pass(dataset: Dataset, cursor: Cursor, feed_dict: Feeds, session: Sessi
                 while True:
                     yield read()
             except the_end:
-                return
+                if session is not None and plan.feeds:
+                    cursor.release(dataset, session)
             except GeneratorExit:
                 if session is not None and not exiting():
-                    cursor.release(dataset, plan, session)
+                    cursor.release(dataset, session)
                 raise
             finally:
                 del read
@@ -271,7 +287,7 @@ class Function:
         self._close: Callable[[], object] = lambda: None
 
     def _trace(self, graph: Graph, arguments: Nest) -> _Trace:
-        known: Dict[str, _Trace] = _store(graph, "traces", weakref.WeakKeyDictionary).setdefault(self, {})
+        known: Dict[str, _Trace] = store(graph, "traces", weakref.WeakKeyDictionary).setdefault(self, {})
         arrays = values.components(arguments)
         kinds = values.map_leaves(lambda leaf: type(leaf).__name__, arguments)
         signature = repr((kinds, [(array.dtype.str, array.ndim) for array in arrays]))

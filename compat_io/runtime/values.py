@@ -120,6 +120,8 @@ def as_array(value: ArrayLike, narrow: bool = True) -> Array:
     while isinstance(first, (list, tuple)) and first:
         first = first[0]
     array = np.asarray(value, dtype=object if isinstance(first, (str, bytes, os.PathLike)) else None)
+    if array.dtype.kind in "SU" and not isinstance(value, np.ndarray):
+        array = np.asarray(value, dtype=object)  # NumPy has made text of any number among the strings.
     if array.dtype.kind in "OSU":
         try:
             return np.array([as_bytes(item) for item in array.flat], dtype=object).reshape(array.shape)
@@ -129,12 +131,26 @@ def as_array(value: ArrayLike, narrow: bool = True) -> Array:
                 raise ValueError("cannot make one array of rows that differ in length") from None
             kinds = ", ".join(sorted({type(item).__name__ for item in array.flat}))
             raise TypeError(f"a tensor holds only numbers or only strings, got {kinds}") from None
+    if not array.dtype.isnative:  # TensorFlow would take the bytes as they lie.
+        return array.astype(array.dtype.newbyteorder("="))
+    if type(first) is int and array.dtype.kind == "f" and (array >= 2.0**63).any():
+        array = _beyond_int64(value, array)
     if narrow and type(first) in (int, float, list, tuple, range):
         if array.dtype.kind == "f":
             return array.astype(np.float32)
         if array.dtype.kind == "i" and np.array_equal(array, array.astype(np.int32)):
             return array.astype(np.int32)
     return array
+
+
+def _beyond_int64(value: ArrayLike, rounded: Array) -> Array:
+    """NumPy rounds a list of whole numbers, such as hashes, to floats if only some of them fit in int64."""
+    exact = np.asarray(value, dtype=object)
+    if not all(isinstance(item, int) for item in exact.flat):
+        return rounded
+    if exact.min() < 0:
+        raise TypeError(f"no integer dtype holds both {exact.min()} and {exact.max()}")
+    return exact.astype(np.uint64)
 
 
 def dtype_of(array: Array) -> DType:
