@@ -1,44 +1,96 @@
-"""Finding files."""
+"""Finding files by a shell pattern."""
 
-import fnmatch
 import os
 import posixpath
-from typing import Iterator, List, Sequence
+import re
+import string
+from typing import Callable, Iterator, List, Match, Optional, Sequence, Union
 
-from compat_io._tf import names
 from compat_io._types import PathLike
+from compat_io.files import folders
+
+#: Says whether a name matches one level of a pattern. None stands for ``**``.
+Level = Optional[Callable[[str], object]]
+
+_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": re.escape(string.punctuation),
+    "space": r" \t-\r",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+# A set in brackets, an escaped character, or any other.
+_TOKEN = re.compile(r"\[([!^]|(?![!^]))((?:\[:\w+:\]|\\.|[^\\])(?:\[:\w+:\]|\\.|[^\]\\])*)\]|\\(.)|(.)", re.DOTALL)
+# In a set: a named class, or a character and perhaps the end of its range.
+_MEMBER = re.compile(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", re.DOTALL)
 
 
-def _matching(folder: str, parts: Sequence[str]) -> Iterator[str]:
-    part, rest = parts[0], parts[1:]
+def _member(match: Match[str]) -> str:
+    name, first, last = match.groups()
+    if not name:
+        return f"{re.escape(first)}-{re.escape(last or first)}" if first <= (last or first) else ""
+    if name not in _CLASSES:
+        raise ValueError(f"list_files: there is no class [:{name}:]; there are {', '.join(_CLASSES)}")
+    return _CLASSES[name]
+
+
+def _expression(match: Match[str]) -> str:
+    negated, members, escaped, plain = match.groups()
+    if members is None:
+        return {"*": ".*", "?": "."}.get(plain) or re.escape(plain or escaped)
+    return f"[{'^' * bool(negated)}/{_MEMBER.sub(_member, members)}]"  # no name has a slash, and no set may be empty
+
+
+def _level(part: str, hidden: bool, ignore_case: bool) -> Level:
+    """Not ``fnmatch``, which reads ``[^x]``, ``[[:digit:]]`` and a backslash otherwise than the shell and gfile do."""
     if part == "**":
-        yield from _matching(folder, rest or ["*"])
-        rest = parts
-    for name in names.gfile.ListDirectory(folder):
-        name = name.rstrip("/")  # object stores mark folders so
-        if fnmatch.fnmatchcase(name, part):
-            path = posixpath.join(folder, name)
-            if not names.gfile.IsDirectory(path):
-                yield from () if rest else [path]
-            elif rest:
-                yield from _matching(path, rest)
+        return None
+    start = "" if hidden or part.startswith(".") else r"(?!\.)"
+    return re.compile(start + _TOKEN.sub(_expression, part), re.DOTALL | re.IGNORECASE * ignore_case).fullmatch
 
 
-def list_files(folder: PathLike, pattern: str = "*") -> List[str]:
-    """The sorted paths of the files under ``folder`` that match ``pattern``.
-
-    ``folder`` is taken literally. ``pattern`` has the shell's ``*``, ``?`` and ``[]``, is case-sensitive,
-    and may have several levels; a level ``**`` stands for any number of folders.
-    """
-    root = os.fsdecode(folder)
-    parts = [part for part in os.fsdecode(pattern).replace(os.sep, "/").split("/") if part not in ("", ".")]
-    if not parts or os.path.isabs(pattern):
+def _parts(pattern: PathLike) -> List[str]:
+    text = folders.as_text(pattern)
+    parts = [part for part in text.replace(os.sep, "/").split("/") if part not in ("", ".")]
+    if not parts or os.path.isabs(text):
         raise ValueError(f"list_files: pattern must be relative to the folder, such as '*.jpg'; got {pattern!r}")
     if any("**" in part and part != "**" for part in parts):
         raise ValueError(f"list_files: '**' must be a whole level, as in '**/*.jpg'; got {pattern!r}")
-    if not names.gfile.IsDirectory(root):
-        raise FileNotFoundError(f"list_files: there is no folder '{root}'")
-    found = sorted(set(_matching(root, parts)))
+    return parts + ["*"] * (parts[-1] == "**")
+
+
+def _matching(folder: str, found: Optional[folders.Contents], levels: Sequence[Level], hidden: bool) -> Iterator[str]:
+    matches, rest = levels[0], levels[1:]
+    if matches is None:
+        for inner, inside in folders.walk(folder, lambda name: hidden or not name.startswith(".")):
+            yield from _matching(inner, inside, rest, hidden)
+        return
+    found = found or folders.contents(folder)
+    for name in filter(matches, found.folders if rest else found.files):
+        path = posixpath.join(folder, name)
+        yield from _matching(path, None, rest, hidden) if rest else [path]
+
+
+def list_files(
+    folder: PathLike, pattern: Union[str, Sequence[str]] = "*", *, hidden: bool = True, ignore_case: bool = False
+) -> List[str]:
+    """The sorted paths of the files under ``folder`` that match ``pattern``, or any of several.
+
+    ``folder`` is taken literally. A pattern has the shell's ``*``, ``?`` and ``[]``, and may have several levels; a
+    level ``**`` stands for any number of folders. Without ``hidden``, only a level that starts with a dot matches a
+    name that does.
+    """
+    patterns = [pattern] if isinstance(pattern, (str, bytes, os.PathLike)) else list(pattern)
+    searches = [[_level(part, hidden, bool(ignore_case)) for part in _parts(one)] for one in patterns]
+    root = folders.require_folder("list_files", folder)
+    found = sorted({path for levels in searches for path in _matching(root, None, levels, hidden)})
     if not found:
-        raise FileNotFoundError(f"list_files: no file in '{root}' matches {pattern!r}")
+        raise FileNotFoundError(f"list_files: no file in {root!r} matches {pattern!r}")
     return found
