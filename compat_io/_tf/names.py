@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from typing import Callable
+from typing import Callable, Tuple
 
 from compat_io._tf.release import has, tf, v1
 from compat_io._types import Dataset, DatasetIterator, DType, Nest, Structure, Symbol, Tensor, TensorLike
@@ -50,6 +50,24 @@ def ignore_errors(dataset: Dataset) -> Dataset:
     return dataset.apply(home.ignore_errors())
 
 
+def scan(dataset: Dataset, start: Nest, step: Callable[[Nest, Nest], Tuple[Nest, Nest]]) -> Dataset:
+    """The elements of ``step(state, element)``, which also gives the next state."""
+    return (
+        dataset.scan(start, step) if hasattr(dataset, "scan") else dataset.apply(tf.data.experimental.scan(start, step))
+    )
+
+
+def only_element(dataset: Dataset) -> Nest:
+    return getattr(type(dataset), "get_single_element", tf.data.experimental.get_single_element)(dataset)
+
+
+def full_batches(dataset: Dataset, size: int) -> Dataset:
+    """Batches whose static shape has their size. A short last one is dropped."""
+    if has("scan"):
+        return dataset.batch(size, drop_remainder=True)
+    return dataset.apply(_contrib("data").batch_and_drop_remainder(size))
+
+
 #: A stateful op that calls Python with NumPy arrays. ``py_func`` itself warns from 1.13 on.
 py_func: Symbol = tf.numpy_function if has("dataset_graphs") else v1.py_func
 
@@ -75,3 +93,13 @@ def with_length(dataset: Dataset, length: int) -> Dataset:
 
 #: Exists, IsDirectory, ListDirectory, GFile and Stat over every file system that TensorFlow knows.
 gfile: Symbol = v1.gfile
+
+
+def unbatch(dataset: Dataset) -> Dataset:
+    """The rows of each element. 1.4 has no kernel for it."""
+    if hasattr(dataset, "unbatch"):
+        return dataset.unbatch()
+    if hasattr(tf.data, "experimental"):
+        return dataset.apply(tf.data.experimental.unbatch())
+    spread = isinstance(dataset.output_types, tuple)
+    return dataset.flat_map(lambda *parts: tf.data.Dataset.from_tensor_slices(parts if spread else parts[0]))

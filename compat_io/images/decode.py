@@ -4,13 +4,14 @@ from typing import Callable, Hashable, Sequence
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Shape, Tensor, TensorLike
-from compat_io.images import binary, dtypes, jpeg, pillow, png
-from compat_io.images.options import MAX_PIXELS, Decoded, Options, refused
-from compat_io.runtime import arguments, flow, graph, values
+from compat_io.images import binary, dtypes, exif, jpeg, pillow, png
+from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored, refused
+from compat_io.runtime import arguments, catching, flow, graph, values
 
 #: Takes uint8 or uint16 pixels to the dtype that was asked for, perhaps by way of a resize.
 Finish = Callable[[Tensor], Tensor]
 
+_DAMAGED = "it is damaged, or of a kind that the decoder refuses"
 _PILLOW_TAGS = (b"BM", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
 _OTHER_TAGS = (
     (4, b"ftyp", "it is a HEIC/HEIF, AVIF or video file; convert it to JPEG or PNG"),
@@ -34,12 +35,50 @@ def _what_else(contents: Tensor, native_only: bool) -> Tensor:
     return flow.choose([(tf.equal(contents, ""), "it is empty (0 bytes)")], reason)
 
 
-def _by_format(contents: Tensor, as_jpeg: flow.Branch, as_png: flow.Branch, other: flow.Branch) -> Decoded:
+def _by_format(
+    contents: Tensor,
+    options: Options,
+    as_jpeg: Callable[[Tensor], Stored],
+    as_png: Callable[[Tensor], Stored],
+    with_pillow: Callable[[Tensor, Options, Tensor], Stored],
+) -> Stored:
+    def native(decoder: Callable[[Tensor], Stored]) -> flow.Branch:
+        if not options.catch:
+            return lambda: decoder(contents)
+        return lambda: catching.attempt(decoder, contents, refused(_DAMAGED, options.channels))
+
+    def other() -> Stored:
+        unknown = _what_else(contents, options.native_only)
+        return refused(unknown, options.channels) if options.native_only else with_pillow(contents, options, unknown)
+
     cases = [
-        (lambda: binary.starts_with(contents, jpeg.MAGIC), as_jpeg),
-        (lambda: binary.starts_with(contents, png.MAGIC), as_png),
+        (lambda: binary.starts_with(contents, jpeg.MAGIC), native(as_jpeg)),
+        (lambda: binary.starts_with(contents, png.MAGIC), native(as_png)),
     ]
-    return tuple(flow.first_of(cases, other))
+    return Stored(*flow.first_of(cases, other))
+
+
+def read_image(contents: Tensor, options: Options) -> Stored:
+    """The kernels may raise on damaged data, unless ``options.catch`` is set."""
+    return _by_format(
+        contents,
+        options,
+        lambda data: jpeg.decode(data, options),
+        lambda data: png.Png(data, options).image(),
+        pillow.decode,
+    )
+
+
+def read_mask(contents: Tensor, options: Options) -> Stored:
+    """Palette indices or gray values in one channel, or a colour file's three channels."""
+    options = options._replace(dct="accurate", channels=3)
+    return _by_format(
+        contents,
+        options,
+        lambda data: jpeg.decode(data, options),
+        lambda data: png.Png(data, options).mask(),
+        pillow.stored_values,
+    )
 
 
 def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
@@ -51,70 +90,16 @@ def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
     return dtypes.round_to(pixels, dtype) if pixels.dtype != dtype else pixels
 
 
-def try_image(contents: Tensor, options: Options, finish: Finish, size: Sequence[int] = (1, 1)) -> Decoded:
-    """What is wrong with the file and ``finish`` of its pixels. The kernels may still raise on damaged data.
+def finished(stored: Stored, options: Options, finish: Finish) -> Tensor:
+    """``finish`` of the pixels, turned as asked."""
 
-    If ``finish`` resizes to ``size``, a refused file's stand-in has that size too, and so fits in a batch.
-    """
-    stand_in = (*size, options.channels)
+    def ready(pixels: Tensor) -> Tensor:
+        pixels = exif.upright(pixels, stored.turn) if options.upright else pixels
+        pixels.set_shape([None, None, options.channels])
+        return finish(pixels)
 
-    def finished(pixels: Tensor) -> Tensor:
-        return finish(_with_channels(pixels, options.channels))
-
-    def as_jpeg() -> Decoded:
-        problem, pixels = jpeg.decode(contents, options)
-        return problem, finished(pixels)
-
-    def as_png() -> Decoded:
-        file = png.Png(contents, options)
-
-        def read() -> Tensor:
-            deep = options.deep and file.depth > 8
-            return flow.when(deep, lambda: finished(file.pixels(tf.uint16)), lambda: finished(file.pixels(tf.uint8)))
-
-        return file.if_sound(read, stand_in, options.dtype)
-
-    def other() -> Decoded:
-        unknown = _what_else(contents, options.native_only)
-        if options.native_only:
-            return refused(unknown, stand_in, options.dtype)
-        problem, samples = pillow.decode(contents, options, unknown)
-
-        def wide() -> Tensor:
-            high, low = tf.unstack(tf.cast(samples, tf.int32), 2, axis=3)
-            return finished(tf.cast(high * 256 + low, tf.uint16))
-
-        deep = options.deep and tf.shape(samples)[3] > 1
-        return problem, flow.when(deep, wide, lambda: finished(tf.squeeze(samples, [3])))
-
-    return _by_format(contents, as_jpeg, as_png, other)
-
-
-def try_mask(contents: Tensor, options: Options) -> Decoded:
-    def as_jpeg() -> Decoded:
-        problem, pixels = jpeg.decode(contents, options._replace(dct="accurate"))
-        return problem, tf.cast(pixels, tf.int32)
-
-    def other() -> Decoded:
-        unknown = _what_else(contents, options.native_only)
-        if options.native_only:
-            return refused(unknown, (1, 1, 1), tf.int32)
-        return pillow.stored_values(contents, options, unknown)
-
-    def as_png() -> Decoded:
-        file = png.Png(contents, options)
-        return file.if_sound(file.stored_values, (1, 1, 1), tf.int32)
-
-    problem, stored = _by_format(contents, as_jpeg, as_png, other)
-    ids = stored[..., :1]
-    colour = "it is a colour (RGB) image, not a mask of class ids; save the ids as a palette or gray PNG"
-    problem = flow.choose([(tf.reduce_any(tf.not_equal(stored, ids)), colour)], problem)
-    return problem, _with_channels(ids, 1)
-
-
-def _with_channels(pixels: Tensor, channels: int) -> Tensor:
-    pixels.set_shape([None, None, channels])
-    return pixels
+    is_wide = options.deep and tf.size(stored.wide, out_type=tf.int64) > 0
+    return flow.when(is_wide, lambda: ready(tf.cast(stored.wide, tf.uint16)), lambda: ready(stored.narrow))
 
 
 def insist(
@@ -154,15 +139,7 @@ def decode_image(
     data = arguments.scalar_string("decode_image", "contents", contents)
 
     def attempt(data: Tensor) -> Decoded:
-        return try_image(data, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype))
+        stored = read_image(data, options)
+        return stored.problem, finished(stored, options, lambda pixels: to_dtype(pixels, pixels.dtype, options.dtype))
 
     return insist(("image", options), attempt, data, ["decode_image: cannot decode the bytes"], [None, None, channels])
-
-
-@internals.no_autograph
-def decode_mask(contents: TensorLike, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Tensor:
-    """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
-    options = Options(native_only=native_only, max_pixels=max_pixels).checked("decode_mask")
-    data = arguments.scalar_string("decode_mask", "contents", contents)
-    subject = ["decode_mask: cannot decode the bytes"]
-    return insist(("mask", options), lambda data: try_mask(data, options), data, subject, [None, None, 1])

@@ -11,6 +11,7 @@ _LONG = 4
 
 def orientation(data: Bytes, start: Tensor) -> Tensor:
     """1 to 8, from the TIFF header at ``start``; 1 where that is the end of the file or says nothing valid."""
+    start += 6 * tf.cast(tf.equal(data.at(start), ord("E")), tf.int64)  # Some programs leave JPEG's "Exif" before it.
     little = tf.equal(data.at(start), ord("I"))
     directory = start + data.fields(start, [(4, 4)], little)[0]
     entries = directory + 2 + 12 * tf.range(data.fields(directory, [(0, 2)], little)[0])
@@ -22,6 +23,10 @@ def orientation(data: Bytes, start: Tensor) -> Tensor:
 
 def is_sideways(turn: Tensor) -> Tensor:
     return turn > 4
+
+
+def upright_shape(height_and_width: Tensor, turn: Tensor) -> Tensor:
+    return backports.select(is_sideways(turn), height_and_width[::-1], height_and_width)
 
 
 def upright(pixels: Tensor, turn: Tensor) -> Tensor:

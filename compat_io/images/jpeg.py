@@ -5,14 +5,14 @@ from typing import Callable, Tuple
 from compat_io._tf import backports, internals, tf
 from compat_io._types import Tensor
 from compat_io.images import binary, exif
-from compat_io.images.options import Decoded, Options, fine, refused
+from compat_io.images.options import Options, Stored, found, refused
 from compat_io.runtime import flow
 
 MAGIC = b"\xff\xd8\xff"
 _END = b"\xff\xd9"
 _DCT = {"fast": "INTEGER_FAST", "accurate": "INTEGER_ACCURATE"}
 
-_APP1 = 0xE1
+_APP1, _SCAN = 0xE1, 0xDA
 _FRAMES = [kind for kind in range(0xC0, 0xD0) if kind not in (0xC4, 0xC8, 0xCC)]
 # By the byte after an 0xFF: not a stuffed zero, a fill byte, a restart, or the start or end of the image.
 _STARTS_SEGMENT = [0xC0 <= kind < 0xD0 or 0xDA <= kind < 0xFF for kind in range(256)]
@@ -40,19 +40,23 @@ def _find_segments(data: binary.Bytes, markers: Tensor, want_exif: bool) -> Tupl
         return tf.reduce_min(flow.keep(markers, markers >= tf.minimum(offset, data.size)), 0)
 
     @internals.no_autograph
-    def searching(at: Tensor, _: Tensor, count: Tensor) -> Tensor:
-        is_frame = tf.reduce_any(tf.equal(data.at(at + 1), binary.int64(_FRAMES)), 0)
-        return ~is_frame & (at < data.size) & (count < binary.MAX_SEGMENTS)
+    def searching(at: Tensor, frame: Tensor, _: Tensor, count: Tensor) -> Tensor:
+        more = frame >= data.size
+        if want_exif:  # It may stand anywhere before the pixels.
+            more |= tf.not_equal(data.at(at + 1), _SCAN)
+        return more & (at < data.size) & (count < binary.MAX_SEGMENTS)
 
     @internals.no_autograph
-    def step(at: Tensor, block: Tensor, count: Tensor) -> Tensor:
+    def step(at: Tensor, frame: Tensor, block: Tensor, count: Tensor) -> Tensor:
         kind, length, name = data.fields(at, [(1, 1), (2, 2), (4, 6)])
+        is_frame = tf.reduce_any(tf.equal(kind, binary.int64(_FRAMES)), 0)
+        frame = tf.minimum(frame, backports.select(is_frame, at, data.size))
         if want_exif:
             is_exif = tf.equal(kind, _APP1) & tf.equal(name, binary.code(b"Exif\0\0"))
             block = tf.minimum(block, backports.select(is_exif, at + 10, data.size))
-        return next_marker(at + 2 + length), block, count + 1
+        return next_marker(at + 2 + length), frame, block, count + 1
 
-    frame, block, _ = tf.while_loop(searching, step, [next_marker(binary.int64(2)), data.size, 0])
+    _, frame, block, _ = tf.while_loop(searching, step, [next_marker(binary.int64(2)), data.size, data.size, 0])
     return frame, block
 
 
@@ -94,7 +98,7 @@ def _at_best_scale(contents: Tensor, fields: Tensor, options: Options, channels:
         return decode(1)()
     stored, wanted = tf.stack([fields[_HEIGHT], fields[_WIDTH]]), options.at_least.tensor()
     if options.upright:
-        stored = backports.select(exif.is_sideways(fields[_ORIENTATION]), stored[::-1], stored)
+        stored = exif.upright_shape(stored, fields[_ORIENTATION])
 
     def fits(ratio: int) -> Callable[[], Tensor]:
         return lambda: tf.reduce_all((stored + (ratio - 1)) // ratio >= wanted)  # the decoder rounds up
@@ -102,15 +106,14 @@ def _at_best_scale(contents: Tensor, fields: Tensor, options: Options, channels:
     return flow.first_of([(fits(ratio), decode(ratio)) for ratio in (8, 4, 2)], decode(1))
 
 
-def decode(contents: Tensor, options: Options) -> Decoded:
-    """uint8 pixels."""
+def decode(contents: Tensor, options: Options) -> Stored:
     fields = tf.unstack(_describe(contents, options), 5)
     too_large = options.too_large(fields[_HEIGHT], fields[_WIDTH])
 
-    def refuse() -> Decoded:
+    def refuse() -> Stored:
         size = flow.text(*options.size_complaint(fields[_HEIGHT], fields[_WIDTH]))
         problem = flow.choose([(too_large, size)], tf.gather(_COMPLAINTS, fields[_FAULT]))
-        return refused(problem, (1, 1, options.channels))
+        return refused(problem, options.channels)
 
     def read(channels: int) -> Tensor:
         return _at_best_scale(contents, fields, options, channels)
@@ -123,5 +126,4 @@ def decode(contents: Tensor, options: Options) -> Decoded:
             return colours
         return tf.concat([colours, tf.fill(tf.shape(colours[..., :1]), tf.constant(255, tf.uint8))], -1)
 
-    problem, stored = flow.when(too_large | (fields[_FAULT] > _FINE), refuse, lambda: fine(pixels()))
-    return problem, exif.upright(stored, fields[_ORIENTATION]) if options.upright else stored
+    return flow.when(too_large | (fields[_FAULT] > _FINE), refuse, lambda: found(pixels(), fields[_ORIENTATION]))

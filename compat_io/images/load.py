@@ -6,9 +6,9 @@ import numpy as np
 
 from compat_io._tf import backports, devices, internals, tf
 from compat_io._types import DType, PathLike, Tensor, TensorLike
-from compat_io.images import decode, resize
-from compat_io.images.options import MAX_PIXELS, Decoded, Options
-from compat_io.runtime import arguments, flow
+from compat_io.images import decode, fitting, resize
+from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored
+from compat_io.runtime import arguments, catching, filenames, flow
 
 #: A picture is small up to this many times the pixels of its target.
 _SMALL = 5
@@ -27,23 +27,30 @@ class Loader:
         align_corners: bool = False,
         antialias: bool = False,
         fast_decode: bool = False,
+        fit: str = "stretch",
         **decoding: Any,
     ) -> None:
         self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
+        self._fit = arguments.one_of(call, "fit", fit, fitting.FITS)
         self._bilinear = method == "bilinear" and not antialias
         self._size = None if size is None else resize.Size(call, size)
         if fast_decode and size is None:
             raise ValueError(f"{call}: fast_decode needs a size to decode down to")
+        if fit != "stretch" and size is None:
+            raise ValueError(f"{call}: fit={fit!r} needs a size to fit the picture to")
         self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
         self.shape: List[Any] = [*(self._size.static if self._size else (None, None)), self.options.channels]
         #: Equal for loaders that build the same ops; None where the size is a tensor of the caller's.
         self.key: Hashable = None
         if size is None or None not in self.shape:
-            how = (method, like, bool(align_corners), bool(antialias), bool(fast_decode))
+            how = (method, like, bool(align_corners), bool(antialias), bool(fast_decode), fit)
             self.key = (tuple(self.shape), how, self.options._replace(at_least=None))
 
-    def resized(self, pixels: Tensor) -> Tensor:
-        return pixels if self._size is None else resize.apply(pixels, self._size, self._kernel)
+    def resized(self, pixels: Tensor, leader: Optional[Tensor] = None) -> Tensor:
+        """``leader`` is as for ``fitting.fitted``."""
+        if self._size is None:
+            return pixels
+        return resize.apply(pixels, self._size, fitting.fitted(self._kernel, self._fit, leader))
 
     def _finish(self, stored: Tensor) -> Tensor:
         """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.
@@ -55,10 +62,19 @@ class Loader:
         resized = flow.when(small, lambda: self.resized(tf.cast(stored, tf.float32)), lambda: self.resized(stored))
         return decode.to_dtype(resized, stored.dtype, self.options.dtype)
 
-    def attempt(self, path: Tensor, foresee: bool = True) -> Decoded:
-        """What is wrong with the file and, if nothing is, pixels of ``shape``."""
-        size = [side or 1 for side in self.shape[:2]]
-        return decode.try_image(backports.read_file(path), self.options._replace(foresee=foresee), self._finish, size)
+    def read(self, path: Tensor) -> Stored:
+        return decode.read_image(contents_of(path, self.options), self.options)
+
+    def pixels(self, stored: Stored) -> Tensor:
+        """A picture of ``shape``, also of a refused file's stand-in."""
+        pixels = decode.finished(stored, self.options, self._finish)
+        pixels.set_shape(self.shape)
+        return pixels
+
+
+def contents_of(path: Tensor, options: Options) -> Tensor:
+    """A caller that foresees nothing drops any error, and so needs no readable one."""
+    return filenames.read(path) if options.foresee else backports.read_file(path)
 
 
 @internals.no_autograph
@@ -78,6 +94,7 @@ def load_image(
     max_pixels: int = MAX_PIXELS,
     fast_decode: bool = False,
     preserve_dtype: bool = True,
+    fit: str = "stretch",
 ) -> Tensor:
     """The image in a file, as ``dtype``, resized if ``size`` is given. Takes the options of both steps.
 
@@ -93,49 +110,20 @@ def load_image(
         align_corners=align_corners,
         antialias=antialias,
         fast_decode=fast_decode,
+        fit=fit,
         channels=channels,
         dtype=dtype,
         dct=dct,
         upright=upright,
         native_only=native_only,
         max_pixels=max_pixels,
+        catch=catching.is_worthwhile(),
     )
     name = arguments.scalar_string("load_image", "path", path)
 
     def attempt(path: Tensor) -> Decoded:
         with devices.cpu():  # here, because in a graph this may become a function
-            return loader.attempt(path)
+            stored = loader.read(path)
+            return stored.problem, loader.pixels(stored)
 
     return decode.insist(loader.key, attempt, name, ["load_image: cannot load ", name], loader.shape)
-
-
-@internals.no_autograph
-def load_mask(
-    path: Union[PathLike, Tensor],
-    size: Optional[TensorLike] = None,
-    *,
-    like: str = "tf1",
-    align_corners: bool = False,
-    native_only: bool = False,
-    max_pixels: int = MAX_PIXELS,
-) -> Tensor:
-    """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given."""
-    loader = Loader(
-        "load_mask",
-        size,
-        method="nearest",
-        like=like,
-        align_corners=align_corners,
-        native_only=native_only,
-        max_pixels=max_pixels,
-    )
-    name = arguments.scalar_string("load_mask", "path", path)
-    mask = decode.insist(
-        ("mask", loader.options),
-        lambda contents: decode.try_mask(contents, loader.options),
-        backports.read_file(name),
-        ["load_mask: cannot load ", name],
-        [None, None, 1],
-    )
-    with devices.cpu():
-        return loader.resized(mask)

@@ -1,6 +1,6 @@
-"""What a caller asks of a decoder."""
+"""What a caller asks of a decoder, and what it gets."""
 
-from typing import Any, NamedTuple, Optional, Sequence, Tuple
+from typing import Any, NamedTuple, Optional, Tuple
 
 from compat_io._tf import tf
 from compat_io._types import DType, Tensor, TensorLike
@@ -24,6 +24,8 @@ class Options(NamedTuple):
     at_least: Optional[Any] = None
     #: Whether to find a cut JPEG or PNG before its kernel does. A caller that catches the kernel's error need not.
     foresee: bool = True
+    #: Whether a graph is to turn the error of a JPEG or PNG kernel into a problem.
+    catch: bool = False
 
     def checked(self, call: str) -> "Options":
         return self._replace(
@@ -50,9 +52,26 @@ class Options(NamedTuple):
         return "its header claims ", width, "x", height, limit
 
 
-def fine(pixels: Tensor) -> Decoded:
-    return tf.constant(""), pixels
+class Stored(NamedTuple):
+    """What a decoder finds. Every decoder gives these dtypes, so that one graph can finish the work of them all."""
+
+    #: Empty if nothing is wrong with the file. Otherwise the pixels are a stand-in.
+    problem: Tensor
+    #: uint8 pixels, and int32 ones for samples that need more. The one that is not in use is empty.
+    narrow: Tensor
+    wide: Tensor
+    #: The EXIF orientation, which has not been applied; 1 unless ``upright`` was asked for.
+    turn: Tensor
+
+    def height_and_width(self) -> Tensor:
+        return tf.maximum(tf.shape(self.narrow), tf.shape(self.wide))[:2]
 
 
-def refused(problem: TensorLike, shape: Sequence[int], dtype: DType = tf.uint8) -> Decoded:
-    return flow.text(problem), tf.fill(shape, tf.constant(0, dtype))
+def found(pixels: Tensor, turn: TensorLike = 1, problem: TensorLike = "") -> Stored:
+    narrow, wide = (tf.constant([], dtype, [0, 0, 0]) for dtype in (tf.uint8, tf.int32))
+    both = (pixels, wide) if pixels.dtype == tf.uint8 else (narrow, tf.cast(pixels, tf.int32))
+    return Stored(flow.text(problem), both[0], both[1], tf.convert_to_tensor(turn))
+
+
+def refused(problem: TensorLike, channels: int) -> Stored:
+    return found(tf.constant(0, tf.uint8, [1, 1, channels]), problem=problem)

@@ -3,21 +3,25 @@
 import io
 import re
 import traceback
-from typing import Any, Callable, Optional, Sequence, Tuple
+from typing import Any, Callable, NamedTuple, Optional, Sequence, Tuple
 
 import numpy as np
 
 from compat_io._tf import backports, tf
 from compat_io._types import Array, Tensor
 from compat_io.images.exif import ORIENTATION_TAG
-from compat_io.images.options import Decoded, Options
+from compat_io.images.options import Options, Stored
 from compat_io.runtime import python_op
 
 # Named, so that no file reaches a plugin that runs another program, as EPS does. The last two need
 # a recent Pillow and the pillow-heif plugin.
 _MASK_FORMATS = ("BMP", "GIF", "TIFF", "WEBP")
 _FORMATS = (*_MASK_FORMATS, "PPM", "JPEG2000", "AVIF", "HEIF")
-_BITS_TAG = 258
+_BITS_TAG, _PHOTOMETRIC_TAG = 258, 262
+# Where a BMP's second header starts, with its own length. The palette follows it.
+_BMP_INFO = 14
+# Pillow's numbers for the flips and rotations that take an upright picture back to each stored orientation.
+_UNDO = {2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}
 # How a file in one of those formats starts. Anything else is known to be no image without asking Pillow.
 _SIGNATURE = re.compile(rb"BM|GIF8|II|MM|RIFF|P[0-7Ffy]|\xff\x4f\xff\x51|....(jP  |ftyp)", re.DOTALL)
 
@@ -58,92 +62,136 @@ def is_no_fault_of_the_file(problems: Tensor) -> Tensor:
     return tf.equal(backports.substr(padded, 0, len(_NO_FAULT)), _NO_FAULT)
 
 
-def _open(contents: bytes, options: Options, formats: Sequence[str]) -> Tuple[Tensor, int]:
-    """The first frame, turned as asked, and the bits a sample that a TIFF declares."""
+class _Frame(NamedTuple):
+    """A file's first frame, not turned, and what Pillow's image does not say of it."""
+
+    image: Any
+    turn: int
+    bits: int
+    white_is_zero: bool = False
+
+
+def _identify(contents: bytes, formats: Sequence[str]) -> Any:
     from PIL import Image, UnidentifiedImageError  # late: `verify` runs in old environments that have no Pillow
 
     Image.init()
     try:
-        image: Any = Image.open(io.BytesIO(contents), formats=[name for name in formats if name in Image.OPEN])
+        return Image.open(io.BytesIO(contents), formats=[name for name in formats if name in Image.OPEN])
     except UnidentifiedImageError:
         raise _RefusedError("") from None
     except Image.DecompressionBombError as error:
         raise _RefusedError(
             f"its header claims too many pixels for the limit PIL.Image.MAX_IMAGE_PIXELS: {error}"
         ) from None
+
+
+def _palette_bmp(contents: bytes) -> Any:
+    """Pillow takes a black and white palette for 1 bit a pixel and a gray one for 8, whatever the file says.
+
+    So it is shown a palette whose first colour is a little blue, and that colour is put right afterwards.
+    """
+    blue = _BMP_INFO + int.from_bytes(contents[_BMP_INFO : _BMP_INFO + 4], "little")
+    image = _identify(contents[:blue] + b"\1" + contents[blue + 1 :], ["BMP"])
+    image.putpalette([0, 0, 0, *image.getpalette()[3:]])
+    return image
+
+
+def _open(contents: bytes, options: Options, formats: Sequence[str]) -> _Frame:
+    image = _identify(contents, formats)
     if image.width * image.height > options.max_pixels:
         raise _RefusedError("".join(map(str, options.size_complaint(image.height, image.width))))
+    if image.format == "BMP" and image.mode in ("1", "L"):
+        return _Frame(_palette_bmp(contents), 1, 8)
     is_tiff = image.format == "TIFF"
-    bits = max(np.ravel(image.tag_v2.get(_BITS_TAG, 1))) if is_tiff else 8
-    # Pillow turns a TIFF upright as it loads it, and nothing else.
-    turn = image.getexif().get(ORIENTATION_TAG) if options.upright != is_tiff else 1
+    tag = image.getexif().get(ORIENTATION_TAG) if options.upright or is_tiff else 1
+    turn = int(tag) if options.upright and tag in _UNDO else 1
     image.load()
-    # Pillow's numbers for the flips and rotations that set each orientation upright, or that undo that.
-    step = {2: 0, 3: 3, 4: 1, 5: 5, 6: 2 if is_tiff else 4, 7: 6, 8: 4 if is_tiff else 2}.get(turn)
-    if image.format == "PPM" and image.mode == "I":
-        bits = 16
-    return (image if step is None else image.transpose(step)), int(bits)
+    if not is_tiff:
+        return _Frame(image, turn, 16 if image.format == "PPM" and image.mode == "I" else 8)
+    bits = int(max(np.ravel(image.tag_v2.get(_BITS_TAG, 1))))
+    white_is_zero = image.tag_v2.get(_PHOTOMETRIC_TAG, int(bits > 8)) == 0  # the default is what Pillow assumes
+    # Pillow turns a TIFF upright as it loads it, and nothing else.
+    return _Frame(image.transpose(_UNDO[tag]) if tag in _UNDO else image, turn, bits, white_is_zero)
 
 
-def _pixels(contents: bytes, options: Options) -> Array:
-    """uint8 of shape (H, W, C, bytes a sample), the high byte first."""
-    image, bits = _open(contents, options, _FORMATS)
-    if image.mode.startswith("I;16") or (image.mode == "I" and bits == 16):
-        gray = np.asarray(image)
-        if gray.min() < 0:
-            raise _RefusedError("it holds negative samples, which have no standard range")
-        planes = [gray] * min(options.channels, 3) + [np.full_like(gray, 65535)] * (options.channels == 4)
-        pairs = np.stack(planes, -1).astype(">u2")[..., None].view(np.uint8)
-        return pairs if options.deep else pairs[..., :1]
+def _deep_gray(frame: _Frame, options: Options) -> Array:
+    """Pillow neither stretches 12 bits to 16 nor looks at which end is white, as it does for fewer bits."""
+    gray = np.asarray(frame.image).astype(np.int32)
+    if gray.min() < 0:
+        raise _RefusedError("it holds negative samples, which have no standard range")
+    if frame.bits == 12:
+        gray = (gray * 65535 + 2047) // 4095
+    if frame.white_is_zero:
+        gray = 65535 - gray
+    pixels = np.stack([gray] * min(options.channels, 3) + [np.full_like(gray, 65535)] * (options.channels == 4), -1)
+    return pixels if options.deep else (pixels >> 8).astype(np.uint8)
+
+
+def _pixels(frame: _Frame, options: Options) -> Array:
+    """uint8, or int32 for 16 bits."""
+    image = frame.image
+    if image.mode.startswith("I;16") or (image.mode == "I" and frame.bits == 16):
+        return _deep_gray(frame, options)
     if image.mode in ("I", "F"):
         raise _RefusedError("it holds 32-bit or floating-point samples, which have no standard range")
-    if bits > 8 and options.dtype == tf.uint16:
+    if frame.bits > 8 and options.dtype == tf.uint16:
         raise _RefusedError("Pillow reads only 8 of the 16 bits of a colour TIFF; save it as PNG, or ask for uint8")
     if image.mode == "P":
         image = image.convert("RGBA")
-    pixels = np.asarray(image.convert({1: "L", 3: "RGB", 4: "RGBA"}[options.channels]))
-    return pixels.reshape(image.height, image.width, options.channels, 1)
+    return np.atleast_3d(np.asarray(image.convert({1: "L", 3: "RGB", 4: "RGBA"}[options.channels])))
 
 
-def _stored_values(contents: bytes, options: Options) -> Array:
-    image, bits = _open(contents, options, _MASK_FORMATS)
-    if image.mode == "F" or (bits > 8 and len(image.getbands()) > 1):
+def _stored_values(frame: _Frame, _: Options) -> Array:
+    image = frame.image
+    if image.mode == "F" or (frame.bits > 8 and len(image.getbands()) > 1):
         raise _RefusedError("its samples cannot be read as class ids; save it as a palette or gray PNG")
     if image.mode in ("LA", "PA"):
         image = image.getchannel(0)
     stored = np.asarray(image if len(image.getbands()) == 1 else image.convert("RGB")).astype(np.int32)
-    if image.mode == "L" and bits < 8:  # Pillow stretches these over 0 to 255
-        stored //= 255 // (2**bits - 1)
-    return stored.reshape(image.height, image.width, -1)
+    if image.mode == "L" and frame.bits < 8:  # Pillow stretches these over 0 to 255
+        stored //= 255 // (2**frame.bits - 1)
+    if frame.white_is_zero and frame.bits <= 8:  # and has inverted these
+        stored = 2**frame.bits - 1 - stored
+    return np.atleast_3d(stored)
 
 
 def _call(
-    read: Callable[[bytes, Options], Array], contents: Tensor, options: Options, blank: Array, unknown: Tensor
-) -> Decoded:
-    def run(data: bytes) -> Tuple[bool, str, Array]:
-        lack = _lack()
+    read: Callable[[_Frame, Options], Array],
+    formats: Sequence[str],
+    contents: Tensor,
+    options: Options,
+    unknown: Tensor,
+) -> Stored:
+    def attempt(data: bytes) -> Tuple[bool, str, Array, int]:
+        blank, lack = np.zeros((1, 1, options.channels), np.uint8), _lack()
         if lack:
-            return bool(_SIGNATURE.match(data)), _NO_FAULT + lack, blank
+            return bool(_SIGNATURE.match(data)), _NO_FAULT + lack, blank, 1
         try:
-            return True, "", read(data, options)
+            frame = _open(data, options, formats)
+            return True, "", read(frame, options), frame.turn
         except _RefusedError as error:
-            return bool(str(error)), str(error), blank
+            return bool(str(error)), str(error), blank, 1
         except Exception as error:
             what = f"{type(error).__name__}: {error}"
             if _is_damage(error):
-                return True, f"it is damaged or cut short ({what})", blank
-            return True, f"{_NO_FAULT}compat_io failed to call Pillow ({what})", blank
+                return True, f"it is damaged or cut short ({what})", blank, 1
+            return True, f"{_NO_FAULT}compat_io failed to call Pillow ({what})", blank, 1
 
-    dtypes = [tf.bool, tf.string, tf.as_dtype(blank.dtype)]
-    known, problem, pixels = python_op.call(run, contents, dtypes, [[], [], [None] * blank.ndim])
-    return tf.gather(tf.stack([unknown, problem]), tf.cast(known, tf.int32)), pixels
+    def run(data: bytes) -> Tuple[bool, str, Array, Array, Array]:
+        known, problem, pixels, turn = attempt(data)
+        narrow, wide = (pixels if pixels.dtype == kind else np.zeros((0, 0, 0), kind) for kind in (np.uint8, np.int32))
+        return known, problem, narrow, wide, np.int32(turn)
+
+    dtypes = [tf.bool, tf.string, tf.uint8, tf.int32, tf.int32]
+    known, problem, *rest = python_op.call(run, contents, dtypes, [[], [], [None] * 3, [None] * 3, []])
+    return Stored(tf.gather(tf.stack([unknown, problem]), tf.cast(known, tf.int32)), *rest)
 
 
-def decode(contents: Tensor, options: Options, unknown: Tensor) -> Decoded:
-    """Pixels as ``_pixels`` gives them. ``unknown`` is the problem to give for a format that Pillow does not know."""
-    return _call(_pixels, contents, options, np.zeros((1, 1, options.channels, 1), np.uint8), unknown)
+def decode(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
+    """``unknown`` is the problem to give for a format that Pillow does not know."""
+    return _call(_pixels, _FORMATS, contents, options, unknown)
 
 
-def stored_values(contents: Tensor, options: Options, unknown: Tensor) -> Decoded:
-    """int32 palette indices or gray values in one channel, or a colour file's three channels."""
-    return _call(_stored_values, contents, options, np.zeros((1, 1, 1), np.int32), unknown)
+def stored_values(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
+    """Palette indices or gray values in one channel, or a colour file's three channels."""
+    return _call(_stored_values, _MASK_FORMATS, contents, options, unknown)

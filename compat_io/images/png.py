@@ -2,12 +2,12 @@
 
 import struct
 import zlib
-from typing import Callable, Sequence
+from typing import Callable
 
 from compat_io._tf import backports, internals, tf
-from compat_io._types import DType, Tensor
+from compat_io._types import Tensor
 from compat_io.images import binary, exif
-from compat_io.images.options import Decoded, Options, fine, refused
+from compat_io.images.options import Options, Stored, found, refused
 from compat_io.runtime import flow
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
@@ -15,6 +15,7 @@ _HEADER_END = 33
 # The tag, width, height, bit depth and colour type.
 _HEADER_LAYOUT = [(0, 4), (4, 4), (8, 4), (12, 1), (13, 1)]
 _PALETTE, _COLOUR = 3, 2
+_EXIF_HEADS = [binary.code(head) for head in (b"II*\0", b"MM\0*", b"Exif")]
 
 
 def _chunk(tag: bytes, body: bytes) -> bytes:
@@ -32,7 +33,7 @@ class Png:
         self._contents, self._options = contents, options
         header = binary.Bytes(backports.substring(contents, 0, _HEADER_END))
         tag, self._width, self._height, depth, self._kind = header.fields(binary.int64(12), _HEADER_LAYOUT)
-        self.depth = tf.cast(depth, tf.int32)
+        self._depth = tf.cast(depth, tf.int32)
         self._has_header = tf.equal(tag, binary.code(b"IHDR"))
 
     def _is_whole(self) -> Tensor:
@@ -43,8 +44,7 @@ class Png:
 
         return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
 
-    def if_sound(self, read: Callable[[], Tensor], shape: Sequence[int], dtype: DType) -> Decoded:
-        """The pixels of ``read()`` or, if something is seen to be wrong, a stand-in of ``shape`` and ``dtype``."""
+    def _if_sound(self, read: Callable[[], Stored], channels: int) -> Stored:
         too_large = self._options.too_large(self._height, self._width)
         whole = self._is_whole() if self._options.foresee else tf.constant(True)
 
@@ -57,7 +57,7 @@ class Png:
             return flow.choose(faults, "the PNG header is damaged")
 
         sound = self._has_header & whole & ~too_large
-        return flow.when(sound, lambda: fine(read()), lambda: refused(problem(), shape, dtype))
+        return flow.when(sound, lambda: read()._replace(turn=self._orientation()), lambda: refused(problem(), channels))
 
     @staticmethod
     def _find(data: binary.Bytes, tag: bytes) -> Tensor:
@@ -85,42 +85,59 @@ class Png:
             floor = tf.cast(self._find(data, b"tRNS") >= data.size, tf.int32) * [0, 0, 0, 255]
             return tf.cast(tf.maximum(tf.cast(pixels, tf.int32), floor), tf.uint8)
 
-        return flow.when(self.depth < 8, mend, lambda: pixels)
+        return flow.when(self._depth < 8, mend, lambda: pixels)
 
-    def pixels(self, dtype: DType) -> Tensor:
-        """As uint8 or, for a 16-bit file, as uint16."""
-        pixels = tf.image.decode_png(self._contents, self._options.channels, dtype)
-        if self._options.channels == 4 and dtype == tf.uint8:
-            pixels = self._with_true_alpha(pixels)
+    def _orientation(self) -> Tensor:
         if not self._options.upright:
-            return pixels
+            return tf.constant(1)
         data = binary.Bytes(self._contents)
-        return exif.upright(pixels, exif.orientation(data, self._find(data, b"eXIf") + 8))
+        early = self._find(data, b"eXIf")
 
-    def stored_values(self) -> Tensor:
-        """int32 palette indices or gray values in one channel, or a colour file's three channels."""
+        def late() -> Tensor:
+            # The pixels may be thousands of chunks, so this looks for the tag and the start of a block at once.
+            starts = data.offsets_of(ord("e"))
+            tags, heads = data.fields(starts, [(0, 4), (4, 4)])
+            is_head = tf.reduce_any(tf.equal(tf.expand_dims(heads, 1), binary.int64(_EXIF_HEADS)), 1)
+            is_chunk = is_head & tf.equal(tags, binary.code(b"eXIf")) & (starts > self._find(data, b"IDAT"))
+            return tf.reduce_min(tf.concat([flow.keep(starts, is_chunk) - 4, [data.size]], 0))
 
-        def read(contents: Tensor, channels: int, dtype: DType = tf.uint8) -> Tensor:
-            return tf.cast(tf.image.decode_png(contents, channels, dtype), tf.int32)
+        return exif.orientation(data, flow.when(early < data.size, lambda: early, late) + 8)
 
-        def indices() -> Tensor:
+    def image(self) -> Stored:
+        channels = self._options.channels
+
+        def narrow() -> Stored:
+            pixels = tf.image.decode_png(self._contents, channels)
+            return found(self._with_true_alpha(pixels) if channels == 4 else pixels)
+
+        def wide() -> Stored:
+            return found(tf.image.decode_png(self._contents, channels, tf.uint16))
+
+        return self._if_sound(lambda: flow.when(self._options.deep and self._depth > 8, wide, narrow), channels)
+
+    def mask(self) -> Stored:
+        """Palette indices or gray values in one channel, or a colour file's three channels."""
+
+        def indices() -> Stored:
             # The kernel only gives colours, so it gets a palette in which each colour is its own index.
             start = tf.cast(self._find(binary.Bytes(self._contents), b"IDAT"), tf.int32)
             header = backports.substring(self._contents, 0, _HEADER_END)
             rest = backports.substring(self._contents, start, backports.length(self._contents))
-            return read(backports.join([header, _IDENTITY_PALETTE, rest]), 3)[..., :1]
+            return found(tf.image.decode_png(backports.join([header, _IDENTITY_PALETTE, rest]), 1))
 
-        def samples(channels: int) -> Callable[[], Tensor]:
-            # The kernel stretches 1, 2 and 4 bits over 0 to 255.
-            stretch = 255 // (2 ** tf.clip_by_value(self.depth, 1, 8) - 1)
-            return lambda: flow.when(
-                self.depth > 8,
-                lambda: read(self._contents, channels, tf.uint16),
-                lambda: read(self._contents, channels) // stretch,
-            )
+        def samples(channels: int) -> Stored:
+            def unstretched() -> Stored:  # The kernel stretches 1, 2 and 4 bits over 0 to 255.
+                stretched = tf.cast(tf.image.decode_png(self._contents, channels), tf.int32)
+                return found(stretched // (255 // (2 ** tf.maximum(self._depth, 1) - 1)))
+
+            cases = [
+                (lambda: tf.equal(self._depth, 8), lambda: found(tf.image.decode_png(self._contents, channels))),
+                (lambda: self._depth > 8, lambda: found(tf.image.decode_png(self._contents, channels, tf.uint16))),
+            ]
+            return flow.first_of(cases, unstretched)
 
         cases = [
             (lambda: tf.equal(self._kind, _PALETTE), indices),
-            (lambda: tf.equal(self._kind % 4, _COLOUR), samples(3)),
+            (lambda: tf.equal(self._kind % 4, _COLOUR), lambda: samples(3)),
         ]
-        return flow.first_of(cases, samples(1))
+        return self._if_sound(lambda: flow.first_of(cases, lambda: samples(1)), 1)

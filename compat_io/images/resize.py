@@ -1,19 +1,18 @@
 """Resizing, by TF1's convention or by TF2's."""
 
 import functools
-from typing import Callable, Hashable, List, Optional, Tuple, Union
+from typing import Hashable, List, Optional, Tuple, Union
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import Dataset, Nest, Tensor, TensorLike
-from compat_io.images import dtypes
+from compat_io.images import dtypes, fitting
+from compat_io.images.fitting import Kernel
 from compat_io.runtime import arguments, elements, flow, values
 
 #: In the order of TF1's ``ResizeMethod`` numbers.
 TF1_METHODS = ("bilinear", "nearest", "bicubic", "area")
 TF2_METHODS = (*TF1_METHODS, "lanczos3", "lanczos5", "gaussian", "mitchellcubic")
 _ANTIALIASED = {"bilinear": "triangle", "bicubic": "keyscubic"}
-
-Kernel = Callable[[Tensor, Tensor], Tensor]
 
 
 def kernel_for(call: str, method: Union[str, int], like: str, align_corners: bool, antialias: bool) -> Kernel:
@@ -109,14 +108,18 @@ def resize(
     antialias: bool = False,
     preserve_dtype: bool = False,
     key: Optional[Hashable] = None,
+    fit: str = "stretch",
 ) -> Union[Tensor, Dataset, Nest]:
     """Resizes an image or a batch to ``size``, which is (height, width).
 
     ``like="tf1"`` equals 1.15's ``resize_images`` and ``"tf2"`` equals 2.x's ``tf.image.resize``. Nearest keeps
-    the dtype and the rest give float32, unless ``preserve_dtype`` rounds and saturates back.
+    the dtype and the rest give float32, unless ``preserve_dtype`` rounds and saturates back. ``fit="crop"`` keeps the
+    proportions by cutting evenly from two sides, and ``"pad"`` by adding zeros to them.
     ``images`` may be a dataset: the element, a tuple's first item or a dict's entry ``key`` is resized.
     """
-    kernel, target = kernel_for("resize", method, like, align_corners, antialias), Size("resize", size)
+    kernel = kernel_for("resize", method, like, align_corners, antialias)
+    kernel = fitting.fitted(kernel, arguments.one_of("resize", "fit", fit, fitting.FITS))
+    target = Size("resize", size)
 
     def one(tensor: Tensor) -> Tensor:
         dtypes.require_pixels("resize", tensor)

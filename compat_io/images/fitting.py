@@ -1,0 +1,41 @@
+"""Resizing that keeps a picture's proportions."""
+
+from typing import Callable, Optional
+
+from compat_io._tf import tf
+from compat_io._types import Tensor
+
+FITS = ("stretch", "crop", "pad")
+
+#: Resizes a batch to a height and width.
+Kernel = Callable[[Tensor, Tensor], Tensor]
+
+
+def _cropped(batch: Tensor, size: Tensor) -> Tensor:
+    """The largest middle part that has the proportions of ``size``, in whole pixels, as Keras cuts it."""
+    old, new = tf.cast(tf.shape(batch)[1:3], tf.int64), tf.cast(size, tf.int64)
+    kept = tf.maximum(tf.minimum(old[::-1] * new // new[::-1], old), 1)
+    start = (old - kept) // 2
+    return tf.slice(batch, tf.pad(start, [[1, 1]]), tf.pad(kept + 1, [[1, 1]]) - 1)
+
+
+def _divided(a: Tensor, b: Tensor) -> Tensor:
+    """A float32 quotient. The graph optimiser would turn a plain one into an inexact product."""
+    return tf.cast(tf.cast(a, tf.float64) / tf.cast(b, tf.float64), tf.float32)
+
+
+def _padded(kernel: Kernel, batch: Tensor, size: Tensor, old: Tensor) -> Tensor:
+    """In the float32 arithmetic of ``tf.image.resize_with_pad``, so that each pixel lands where that puts it."""
+    exact = _divided(old, tf.reduce_max(_divided(old, size)))
+    inner = tf.maximum(tf.cast(exact, tf.int32), 1)
+    before = tf.maximum(tf.cast((tf.cast(size, tf.float32) - exact) * 0.5, tf.int32), 0)
+    return tf.pad(kernel(batch, inner), tf.pad(tf.stack([before, size - inner - before], 1), [[1, 1], [0, 0]]))
+
+
+def fitted(kernel: Kernel, fit: str, leader: Optional[Tensor] = None) -> Kernel:
+    """``kernel`` with a fit. With the height and width of a ``leader``, it pads exactly as for that picture."""
+    if fit == "crop":
+        return lambda batch, size: kernel(_cropped(batch, size), size)
+    if fit == "pad":
+        return lambda batch, size: _padded(kernel, batch, size, tf.shape(batch)[1:3] if leader is None else leader)
+    return kernel

@@ -1,0 +1,142 @@
+"""Segmentation masks: files whose pixels are class ids, or colours that stand for them."""
+
+from typing import Any, Optional, Tuple, Union
+
+import numpy as np
+
+from compat_io._tf import backports, devices, internals, tf
+from compat_io._types import ArrayLike, PathLike, Tensor, TensorLike
+from compat_io.images import decode, exif
+from compat_io.images.load import Loader, contents_of
+from compat_io.images.options import MAX_PIXELS, Decoded, Stored, found
+from compat_io.runtime import arguments, catching, flow
+
+_COLOURED = (
+    "it is a colour (RGB) image, not a mask of class ids; "
+    "pass colors= to load_mask or image_dataset, or save the ids as a palette or gray PNG"
+)
+#: Red, green and blue as one number.
+_PLACES = [65536, 256, 1]
+
+
+def _packed(call: str, colors: ArrayLike) -> Tuple[int, ...]:
+    table = np.array(colors, object)
+    fits = table.ndim == 2 and table.shape[1] == 3 and all(level in range(256) for level in table.flat)
+    if not fits or not len(table):
+        raise ValueError(f"{call}: colors must list (red, green, blue), from 0 to 255, for each class; got {colors!r}")
+    packed = tuple(map(int, table.astype(int).dot(_PLACES)))
+    for at, colour in enumerate(packed):
+        if packed.index(colour) < at:
+            raise ValueError(
+                f"{call}: colors gives {table[at].tolist()} to class {packed.index(colour)} and class {at}"
+            )
+    return packed
+
+
+def _by_colour(stored: Stored, colours: Tuple[int, ...]) -> Stored:
+    red, green, blue = tf.unstack(tf.cast(stored.narrow, tf.int32), 3, axis=2)
+    seen, which = tf.unique(tf.reshape(red * _PLACES[0] + green * _PLACES[1] + blue, [-1]))
+    matches = tf.cast(tf.equal(tf.expand_dims(seen, 1), colours), tf.int32)
+    ids = tf.reduce_sum(matches * tf.range(1, len(colours) + 1), 1) - 1
+
+    def unlisted() -> Tensor:
+        levels = flow.keep(seen, ids < 0)[0] // _PLACES % 256
+        colour = backports.reduce_join(tf.as_string(levels), 0, separator=", ")
+        return flow.text("it has the colour (", colour, "), which is not in colors")
+
+    problem = flow.when(tf.reduce_any(ids < 0) & tf.equal(stored.problem, ""), unlisted, lambda: stored.problem)
+    return found(tf.expand_dims(tf.reshape(tf.gather(ids, which), tf.shape(red)), 2), stored.turn, problem)
+
+
+def _as_gray(stored: Stored) -> Stored:
+    """One channel, where three say the same."""
+
+    def first_channel() -> Stored:
+        narrow, wide = stored.narrow[..., :1], stored.wide[..., :1]
+        same = tf.reduce_all(tf.equal(stored.narrow, narrow)) & tf.reduce_all(tf.equal(stored.wide, wide))
+        return Stored(flow.choose([(~same, _COLOURED)], stored.problem), narrow, wide, stored.turn)
+
+    return flow.when(tf.shape(stored.narrow)[2] + tf.shape(stored.wide)[2] > 1, first_channel, lambda: stored)
+
+
+class MaskLoader:
+    """``load_mask``'s options, checked once, and the work that they stand for."""
+
+    def __init__(self, call: str, size: TensorLike, colors: ArrayLike = None, **options: Any) -> None:
+        self._loader = Loader(call, size, method="nearest", dct="accurate", **options)
+        self._colours = None if colors is None else _packed(call, colors)
+        self.options = self._loader.options
+        self.shape = [*self._loader.shape[:2], 1]
+        self.key = self._loader.key and ("mask", self._colours, self._loader.key)
+
+    def decode(self, contents: Tensor) -> Stored:
+        if self._colours:
+            return _by_colour(decode.read_image(contents, self.options), self._colours)
+        return _as_gray(decode.read_mask(contents, self.options))
+
+    def read(self, path: Tensor) -> Stored:
+        return self.decode(contents_of(path, self.options))
+
+    def ids(self, stored: Stored, leader: Optional[Tensor] = None) -> Tensor:
+        """int32 ids of ``shape``. ``leader`` is as for ``fitting.fitted``."""
+
+        def finish(ids: Tensor) -> Tensor:
+            ids = exif.upright(ids, stored.turn) if self.options.upright else ids
+            return tf.cast(self._loader.resized(tf.reshape(ids, [tf.shape(ids)[0], -1, 1]), leader), tf.int32)
+
+        is_wide = bool(self._colours) or tf.size(stored.wide, out_type=tf.int64) > 0
+        ids = flow.when(is_wide, lambda: finish(stored.wide), lambda: finish(stored.narrow))
+        ids.set_shape(self.shape)
+        return ids
+
+
+@internals.no_autograph
+def decode_mask(contents: TensorLike, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Tensor:
+    """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
+    loader = MaskLoader("decode_mask", None, native_only=native_only, max_pixels=max_pixels)
+    data = arguments.scalar_string("decode_mask", "contents", contents)
+
+    def attempt(data: Tensor) -> Decoded:
+        stored = loader.decode(data)
+        return stored.problem, loader.ids(stored)
+
+    return decode.insist(("bytes", loader.key), attempt, data, ["decode_mask: cannot decode the bytes"], loader.shape)
+
+
+@internals.no_autograph
+def load_mask(
+    path: Union[PathLike, Tensor],
+    size: Optional[TensorLike] = None,
+    *,
+    like: str = "tf1",
+    align_corners: bool = False,
+    native_only: bool = False,
+    max_pixels: int = MAX_PIXELS,
+    colors: ArrayLike = None,
+    upright: bool = False,
+    fit: str = "stretch",
+) -> Tensor:
+    """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given.
+
+    ``colors`` lists the (red, green, blue) of each class id, for a mask that was saved as colours.
+    """
+    loader = MaskLoader(
+        "load_mask",
+        size,
+        colors,
+        like=like,
+        align_corners=align_corners,
+        fit=fit,
+        upright=upright,
+        native_only=native_only,
+        max_pixels=max_pixels,
+        catch=catching.is_worthwhile(),
+    )
+    name = arguments.scalar_string("load_mask", "path", path)
+
+    def attempt(path: Tensor) -> Decoded:
+        with devices.cpu():
+            stored = loader.read(path)
+            return stored.problem, loader.ids(stored)
+
+    return decode.insist(loader.key, attempt, name, ["load_mask: cannot load ", name], loader.shape)

@@ -1,0 +1,22 @@
+"""Catching a kernel's error inside a graph, where only a dataset can."""
+
+from typing import Callable, TypeVar
+
+from compat_io._tf import has, internals, names, tf
+from compat_io._types import Tensor
+from compat_io.runtime import elements
+
+T = TypeVar("T")
+
+
+def is_worthwhile() -> bool:
+    """Eager mode has ``try``. Inside TF1's dataset functions each use would take longer than decoding a photo."""
+    if internals.executing_eagerly() or not has("scan"):
+        return False
+    return has("tf2") or not internals.building_function()
+
+
+def attempt(fn: Callable[[Tensor], T], argument: Tensor, otherwise: T) -> T:
+    """``fn(argument)``, or ``otherwise`` if that raises when the graph runs."""
+    tried = names.ignore_errors(elements.map_whole(tf.data.Dataset.from_tensors(argument), fn))
+    return names.only_element(tried.concatenate(tf.data.Dataset.from_tensors(otherwise)).take(1))
