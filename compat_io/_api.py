@@ -4,6 +4,7 @@ from compat_io.bridge.convert import from_legacy as from_legacy
 from compat_io.bridge.pipeline import LegacyInput as LegacyInput
 from compat_io.data.arrays import from_arrays as from_arrays
 from compat_io.data.image_dataset import image_dataset as image_dataset
+from compat_io.data.image_folder import image_folder as image_folder
 from compat_io.data.iterators import Iterator as Iterator
 from compat_io.data.iterators import iterate as iterate
 from compat_io.data.mapping import map_numpy as map_numpy
@@ -16,11 +17,12 @@ from compat_io.files.listing import list_files as list_files
 from compat_io.files.paths import read_file as read_file
 from compat_io.files.streams import records as records
 from compat_io.files.streams import text_lines as text_lines
+from compat_io.files.tables import csv_dataset as csv_dataset
 from compat_io.images.decode import decode_image as decode_image
-from compat_io.images.decode import decode_mask as decode_mask
 from compat_io.images.dtypes import convert_dtype as convert_dtype
 from compat_io.images.load import load_image as load_image
-from compat_io.images.load import load_mask as load_mask
+from compat_io.images.masks import decode_mask as decode_mask
+from compat_io.images.masks import load_mask as load_mask
 from compat_io.images.resize import resize as resize
 from compat_io.runtime.evaluate import evaluate as evaluate
 from compat_io.runtime.evaluate import function as function

@@ -4,12 +4,13 @@ A graph cannot catch an error, and a decoder's error does not name its file. So 
 small dataset of its own that drops whatever raises, and whichever positions are missing afterwards name the bad files.
 """
 
+import functools
 import logging
 from typing import Callable, Optional, Tuple
 
 from compat_io._tf import direct, has, names, tf
-from compat_io._types import Dataset, Tensor
-from compat_io.images.load import Loader
+from compat_io._types import Dataset, Nest, Tensor
+from compat_io.images.examples import Reader
 from compat_io.runtime import elements
 
 _LOG = logging.getLogger("compat_io")
@@ -20,8 +21,8 @@ class BatchDecoder:
 
     map: Callable[..., Dataset] = staticmethod(elements.map_whole)
 
-    def __init__(self, loader: Loader, batch_size: int, files: Optional[int]) -> None:
-        self._loader = loader
+    def __init__(self, reader: Reader, batch_size: int, files: Optional[int]) -> None:
+        self._reader = reader
         self._to_fill_cores = -(-names.CORES // batch_size)
         # A thread for each batch is cheapest, but every batch at work takes memory, and a few cannot fill the cores.
         self._width = max(min(names.CORES, 4), self._to_fill_cores)
@@ -32,19 +33,18 @@ class BatchDecoder:
         """The one element of ``one_batch(batch)`` for each of ``batches``, in order, with several at work at once."""
         return names.interleave(batches, elements.whole(batches, one_batch), self._width)
 
-    def decode(self, paths: Tensor) -> Dataset:
-        """A dataset of one element: the positions in ``paths`` that did not raise, their problems and their pixels."""
-        batch = self._attempts((tf.range(tf.size(paths)), paths), tf.size(paths, out_type=tf.int64))
-        no_pixels = tf.cast(tf.zeros([0, *self._loader.shape]), self._loader.options.dtype)
+    def decode(self, paths: Tuple[Tensor, ...]) -> Dataset:
+        """A dataset of one element: the rows of ``paths`` that did not raise, their problems and their pixels."""
+        batch = self._attempts((tf.range(tf.size(paths[0])), paths), tf.size(paths[0], out_type=tf.int64))
+        no_pixels = tuple(tf.constant([], dtype, [0, *shape]) for dtype, shape in self._reader.results)
         nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
         return batch.concatenate(nothing).take(1)
 
-    def _load(self, file: Tuple[Tensor, Tensor]) -> Tuple[Tensor, Tensor, Tensor]:
-        problem, pixels = self._loader.attempt(file[1], foresee=False)
-        pixels.set_shape(self._loader.shape)
-        return file[0], problem, pixels
+    def _load(self, row: Nest) -> Nest:
+        position, paths = row
+        return (position, *self._reader.attempt(*paths))
 
-    def _attempts(self, files: Tuple[Tensor, Tensor], count: Tensor) -> Dataset:
+    def _attempts(self, files: Nest, count: Tensor) -> Dataset:
         """A dataset that starts with the batch, unless every file raises."""
         parallel = self._threads if self._threads > 1 else None
         loaded = elements.map_whole(tf.data.Dataset.from_tensor_slices(files), self._load, parallel)
@@ -54,18 +54,18 @@ class BatchDecoder:
 class _DirectDecoder(BatchDecoder):
     """Decodes a batch in one op, and again file by file only if that raises."""
 
-    map = staticmethod(direct.map_each)
+    map = staticmethod(functools.partial(direct.map_each, preserve_cardinality=True))
 
     def each(self, batches: Dataset, one_batch: Callable[[Tensor], Dataset]) -> Dataset:
         return direct.interleave(batches, one_batch, self._to_fill_cores + 1)
 
-    def _attempts(self, files: Tuple[Tensor, Tensor], count: Tensor) -> Dataset:
+    def _attempts(self, files: Nest, count: Tensor) -> Dataset:
         together, apart = map(names.ignore_errors, direct.map_rows(files, self._load))
         return together.concatenate(apart.batch(count))
 
 
 def with_fastest_decoder(
-    build: Callable[[BatchDecoder], Dataset], loader: Loader, batch_size: int, files: Optional[int]
+    build: Callable[[BatchDecoder], Dataset], reader: Reader, batch_size: int, files: Optional[int]
 ) -> Dataset:
     """``build`` of the fastest decoder that works here, for ``files`` paths an epoch or a number not known yet.
 
@@ -75,10 +75,10 @@ def with_fastest_decoder(
     failure = None
     if direct.possible():
         try:
-            return build(_DirectDecoder(loader, batch_size, files))
+            return build(_DirectDecoder(reader, batch_size, files))
         except Exception as error:
             failure = f"{type(error).__name__}: {error}"
-    dataset = build(BatchDecoder(loader, batch_size, files))
+    dataset = build(BatchDecoder(reader, batch_size, files))
     if failure:
         _LOG.warning("image_dataset: using slower steps with the same results, as the fast ones failed (%s)", failure)
     return dataset

@@ -6,9 +6,10 @@ stateless generator with the seed ``[shuffle_seed, -1 - e]``, and visits the ite
 
 from typing import Callable, Optional, Tuple
 
-from compat_io._tf import names, tf
-from compat_io._types import Dataset, Tensor, TensorLike
-from compat_io.runtime import arguments, elements
+from compat_io._tf import has, internals, names, tf
+from compat_io._types import Dataset, Nest, Tensor, TensorLike
+from compat_io.data import passes
+from compat_io.runtime import arguments, elements, flow
 
 
 class Order:
@@ -19,18 +20,20 @@ class Order:
         epochs: Optional[int],
         shard: Optional[Tuple[int, int]] = None,
         reshuffle: bool = False,
+        native_only: bool = False,
     ) -> None:
         self._seed = None if shuffle_seed is None else arguments.seed(call, "shuffle_seed", shuffle_seed)
         self.epochs = None if epochs is None else arguments.whole_number(call, "epochs", epochs, 0)
         self._index, self._count = (0, 1) if shard is None else _shard(call, shard)
+        self._reshuffle, self._native_only = bool(reshuffle) and self._seed is not None, native_only
 
     @property
     def is_plain(self) -> bool:
         """Whether each epoch is all the items, as given."""
         return self._seed is None and self._count == 1
 
-    def epoch_length(self, items: int) -> int:
-        return len(range(self._index, items, self._count))
+    def epoch_length(self, items: TensorLike) -> TensorLike:
+        return (items - self._index + self._count - 1) // self._count
 
     def _positions(self, items: TensorLike, epoch: TensorLike) -> Tensor:
         if self._seed is None:
@@ -43,12 +46,48 @@ class Order:
     def repeated(self, dataset: Dataset) -> Dataset:
         return dataset if self.epochs == 1 else dataset.repeat(self.epochs)
 
-    def visit(self, items: TensorLike, one_epoch: Callable[[Tensor], Dataset]) -> Dataset:
-        """The datasets that ``one_epoch`` makes of each epoch's positions, one after another."""
+    def visit(self, items: TensorLike) -> Dataset:
+        """A dataset of the positions of each epoch, one after another."""
+        if self._reshuffle:
+            return self._reshuffled(items)
         if self._seed is None or self.epochs == 1:
-            return self.repeated(one_epoch(self._positions(items, 0)))
-        epochs = tf.data.Dataset.range(tf.int64.max if self.epochs is None else self.epochs)
-        return elements.flat_map_whole(epochs, lambda epoch: one_epoch(self._positions(items, epoch)))
+            return self.repeated(tf.data.Dataset.from_tensor_slices(self._positions(items, 0)))
+        return self._of_epochs(items, self._epochs_from(0))
+
+    def _epochs_from(self, first: TensorLike) -> Dataset:
+        return tf.data.Dataset.range(first, tf.int64.max if self.epochs is None else first + self.epochs)
+
+    def _of_epochs(self, items: TensorLike, epochs: Dataset) -> Dataset:
+        return elements.flat_map_whole(epochs, lambda e: tf.data.Dataset.from_tensor_slices(self._positions(items, e)))
+
+    def _reshuffled(self, items: TensorLike) -> Dataset:
+        """A pass goes on where the last would have ended. An endless pass starts one epoch later than the last."""
+        take = passes.native_counter() if self._native_only else passes.counter()
+
+        def first_epoch() -> Tensor:
+            return take() * (self.epochs or 1)
+
+        if self._native_only and has("shard_policies"):
+            return self._one_by_one(items, first_epoch)
+        positions = self._of_epochs(items, passes.each(lambda: self._epochs_from(first_epoch())))
+        known = isinstance(items, int) and self.epochs is not None
+        return names.with_length(positions, self.epoch_length(items) * self.epochs) if known else positions
+
+    def _one_by_one(self, items: TensorLike, first_epoch: Callable[[], Tensor]) -> Dataset:
+        """The same positions from a source that has an element for each, which the tf.data service can share out."""
+        length = tf.cast(self.epoch_length(items), tf.int64)
+
+        @internals.no_autograph
+        def step(state: Nest, slot: Tensor) -> Nest:
+            first, known, positions = state
+            start = flow.when(first < 0, first_epoch, lambda: first)
+            epoch = start + slot // length
+            order = flow.when(epoch > known, lambda: self._positions(items, epoch), lambda: positions)
+            return (start, epoch, order), tf.gather(order, slot % length)
+
+        slots = tf.data.Dataset.range(tf.int64.max if self.epochs is None else length * self.epochs)
+        never = tf.constant(-1, tf.int64)
+        return names.scan(slots, (never, never, tf.zeros([0], tf.int32)), step)
 
 
 def _shard(call: str, shard: object) -> Tuple[int, int]:

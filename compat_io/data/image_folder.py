@@ -1,0 +1,163 @@
+"""Labelled images from a folder that has one folder for each class."""
+
+import collections
+import hashlib
+import logging
+import numbers
+import posixpath
+import unicodedata
+from typing import Any, Counter, Dict, List, Optional, Sequence, Tuple, Union
+
+import numpy as np
+
+from compat_io._tf import internals
+from compat_io._types import Dataset, PathLike, TensorLike
+from compat_io.data.image_dataset import image_dataset
+from compat_io.files import folders
+from compat_io.runtime import arguments, values
+
+_LOG = logging.getLogger("compat_io")
+_CALL = "image_folder"
+_SUFFIXES = {
+    *("jpg", "jpeg", "jpe", "jfif", "jif", "png", "apng", "bmp", "dib", "gif", "tif", "tiff", "webp"),
+    *("ppm", "pgm", "pbm", "pnm", "jp2", "j2k", "j2c", "jpc", "jpf", "jpx", "avif", "heic", "heif"),
+}
+#: Folders that archivers, operating systems and file servers leave behind. Some hold thumbnails.
+_LITTER = {"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"}
+
+#: The paths of each class's pictures, in the order of the labels.
+Classes = Dict[str, List[str]]
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith(".") and name not in _LITTER
+
+
+def _composed(name: str) -> str:
+    """macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _pictures(found: folders.Contents, others: Counter[str]) -> List[str]:
+    """The names of the pictures among the files. The rest are counted in ``others``."""
+    pictures = []
+    for name in found.files:
+        stem, _, suffix = name.rpartition(".")
+        if name[0] == ".":
+            others["hidden"] += 1
+        elif stem and suffix.lower() in _SUFFIXES:
+            pictures.append(name)
+        else:
+            others["." + suffix.lower() if stem else "without a suffix"] += 1
+    others.update("hidden folders" for name in found.folders if not _is_visible(name))
+    return sorted(pictures)
+
+
+def _class_folders(root: str, present: List[str], class_names: Optional[Sequence[str]]) -> Dict[str, str]:
+    """The folder of each class, in the order of the labels."""
+    if class_names is None:
+        return {name: name for name in sorted(filter(_is_visible, present))}
+    wanted = [] if isinstance(class_names, (str, bytes, set, frozenset)) else list(class_names)
+    if not wanted or not all(isinstance(name, str) for name in wanted):
+        raise TypeError(f"{_CALL}: class_names must be a list of folder names, got {class_names!r}")
+    if len(set(wanted)) < len(wanted):
+        raise ValueError(f"{_CALL}: class_names has a name twice: {wanted}")
+    stored = {_composed(name): name for name in present}
+    missing = [name for name in wanted if _composed(name) not in stored]
+    if missing:
+        raise ValueError(f"{_CALL}: class_names has {missing}, but the folders in {root!r} are {sorted(present)}")
+    return {str(name): stored[_composed(name)] for name in wanted}
+
+
+def _find(root: str, class_names: Optional[Sequence[str]]) -> Classes:
+    others: Counter[str] = collections.Counter()
+    top = folders.contents(root)
+    loose = len(_pictures(top, others))
+    classes: Classes = {}
+    for name, folder in _class_folders(root, top.folders, class_names).items():
+        classes[name] = []
+        for inner, found in sorted(folders.walk(posixpath.join(root, folder), _is_visible)):
+            classes[name] += [f"{inner}/{picture}" for picture in _pictures(found, others)]
+    total = sum(map(len, classes.values()))
+    passed = [f"{count} {kind}" for kind, count in others.most_common() if count]
+    passed += [f"{loose} pictures that are in no class folder"] * bool(loose)
+    rest = "; passed over " + ", ".join(passed) if passed else ""
+    if not total:
+        hint = ". For pictures without classes, use image_dataset and list_files" * bool(loose)
+        raise ValueError(f"{_CALL}: found no folder with pictures in {root!r}{rest}{hint}")
+    level = logging.WARNING if loose else logging.INFO
+    _LOG.log(level, "%s: found %d pictures of %d classes in %r%s", _CALL, total, len(classes), root, rest)
+    for label, (name, paths) in enumerate(classes.items()):
+        if not paths:
+            _LOG.warning("%s: the class %r has no pictures, and keeps the label %d", _CALL, name, label)
+    return classes
+
+
+def _split(classes: Classes, root: str, share: float, seed: int) -> Dict[str, Classes]:
+    """Each class gives validation the files whose names hash lowest, and keeps at least one for training."""
+    start = len(posixpath.join(root, ""))
+
+    def rank(path: str) -> bytes:
+        return hashlib.sha256(values.as_bytes(f"{seed}/{_composed(path[start:])}")).digest()
+
+    parts: Dict[str, Classes] = {"training": {}, "validation": {}}
+    for name, paths in classes.items():
+        held = set(sorted(paths, key=rank)[: min(int(len(paths) * share + 0.5), len(paths) - 1)])
+        parts["training"][name] = [path for path in paths if path not in held]
+        parts["validation"][name] = [path for path in paths if path in held]
+    if not any(parts["validation"].values()):
+        raise ValueError(f"{_CALL}: validation_split={share} takes no picture from any class; raise it")
+    return parts
+
+
+def _dataset(classes: Classes, **options: Any) -> Dataset:
+    paths = [path for each in classes.values() for path in each]
+    labels = np.repeat(np.arange(len(classes), dtype=np.int32), [len(each) for each in classes.values()])
+    dataset = image_dataset(paths, labels, **options)
+    dataset.class_names, dataset.file_paths = list(classes), paths
+    return dataset
+
+
+def _check_split(share: Optional[float], subset: Optional[str]) -> None:
+    if share is not None and (isinstance(share, bool) or not isinstance(share, numbers.Real)):
+        raise TypeError(f"{_CALL}: validation_split must be a number, got {share!r}")
+    if share and not 0 < share < 1:
+        raise ValueError(f"{_CALL}: validation_split must be between 0 and 1, got {share}")
+    arguments.one_of(_CALL, "subset", subset, (None, "training", "validation", "both"))
+    if bool(share) != bool(subset):
+        raise ValueError(
+            f"{_CALL}: validation_split and subset go together, as in 0.2 and 'both'; got {share} and {subset!r}"
+        )
+
+
+@internals.no_autograph
+def image_folder(
+    folder: PathLike,
+    *,
+    size: TensorLike,
+    class_names: Optional[Sequence[str]] = None,
+    validation_split: float = 0.0,
+    subset: Optional[str] = None,
+    shuffle_seed: Optional[int] = 0,
+    reshuffle: bool = True,
+    **options: Any,
+) -> Union[Dataset, Tuple[Dataset, Dataset]]:
+    """``image_dataset``, whose other options it takes, over a folder that has one folder for each class.
+
+    Labels are int32, and number the sorted folder names or else ``class_names``. The dataset has the attributes
+    ``class_names`` and ``file_paths``. ``subset`` is "training", "validation" or "both", which gives a pair. Each class
+    gives ``validation_split`` of its pictures to the validation subset, which is not shuffled.
+    """
+    _check_split(validation_split, subset)
+    if {"labels", "masks"} & set(options):
+        raise TypeError(f"{_CALL}: the folders give the labels; for labels or masks of your own, use image_dataset")
+    seed = 0 if shuffle_seed is None else arguments.seed(_CALL, "shuffle_seed", shuffle_seed)
+    root = folders.require_folder(_CALL, folder)
+    classes = _find(root, class_names)
+    parts = _split(classes, root, validation_split, seed) if subset else {"training": classes}
+
+    def dataset(name: str) -> Dataset:
+        order = shuffle_seed if name == "training" else None
+        return _dataset(parts[name], size=size, shuffle_seed=order, reshuffle=reshuffle, **options)
+
+    return (dataset("training"), dataset("validation")) if subset == "both" else dataset(subset or "training")

@@ -1,0 +1,48 @@
+"""Counting the passes over a dataset. A pass is counted when its first element is asked for."""
+
+import itertools
+import uuid
+from typing import Callable
+
+import numpy as np
+
+from compat_io._tf import counters, has, internals, tf, v1
+from compat_io._types import Dataset, Tensor
+from compat_io.runtime import elements, graph, python_op
+
+#: Called inside a dataset's function, it gives the int64 0 the first time that runs, then 1, and so on.
+Counter = Callable[[], Tensor]
+
+
+def each(make: Callable[[], Dataset]) -> Dataset:
+    """The dataset that ``make`` describes, made anew for each pass."""
+    return elements.flat_map_whole(tf.data.Dataset.range(1), lambda _: make())
+
+
+def counter() -> Counter:
+    """Counts in Python, and so across sessions."""
+    numbers = itertools.count()
+    return lambda: python_op.call(lambda _: [np.int64(next(numbers))], (), [tf.int64], [[]])[0]
+
+
+def native_counter() -> Counter:
+    """Counts in TensorFlow, and only in the process that made it.
+
+    On the tf.data service it stays at zero: workers that counted for themselves would disagree on the order.
+    """
+    name, least = f"compat_io_passes_{uuid.uuid4().hex}", tf.constant(0, tf.int64)
+    if not internals.executing_eagerly() and not internals.building_function():
+        # Each new session would start at zero, so those that compat_io drives are told how many went before.
+        least = v1.placeholder_with_default(least, [])
+        graph.supply(graph.Supply(least, itertools.count().__next__, fresh=True))
+    if has("shard_policies"):
+        with tf.control_dependencies([counters.write(name, "step", 1)]):
+            least = tf.identity(least)
+
+    def take() -> Tensor:
+        number = tf.maximum(counters.read(name, "next"), least)
+        step = counters.read(name, "step") if has("shard_policies") else 1
+        with tf.control_dependencies([counters.write(name, "next", number + step)]):
+            return tf.identity(number)
+
+    return take
