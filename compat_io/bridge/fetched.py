@@ -11,7 +11,7 @@ from compat_io._types import Array, Dataset, DType, Leaf, Nest, Tensor
 from compat_io.bridge.pipeline import Pipeline
 from compat_io.bridge.session import Pass
 from compat_io.runtime import values
-from compat_io.runtime.shutdown import EXIT, called_by_tensorflow
+from compat_io.runtime.shutdown import called_by_tensorflow
 
 # A call from tf.data into Python costs as much as several fetches, so small elements cross in chunks.
 # A chunk is complete when it reaches any of these.
@@ -101,10 +101,6 @@ class _Passes:
             raise MemoryError(error.message) from None
         except tf.errors.UnimplementedError as error:
             raise NotImplementedError(error.message) from None
-        except tf.errors.CancelledError:
-            if not EXIT.in_progress:
-                raise
-            parts = None
         if parts is None:
             raise StopIteration
         return parts

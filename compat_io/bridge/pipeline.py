@@ -11,6 +11,7 @@ from compat_io._types import Array, Dataset, DatasetIterator, Leaf, Nest, Operat
 from compat_io.bridge import reading
 from compat_io.runtime import graph as graphs
 from compat_io.runtime import values
+from compat_io.runtime.shutdown import EXIT
 
 _FOREIGN = (
     "from_legacy: input_fn returned something that was made outside it, in another graph or in eager mode. "
@@ -95,6 +96,7 @@ class Pipeline:
                 f"from_legacy: expected a function that builds the pipeline, got a {type(input_fn).__name__}. "
                 "Pass input_fn itself, or lambda: input_fn(arguments)."
             )
+        EXIT.expect_calls()
         self.graph = tf.Graph()
         direct.rule_out(self.graph)
         #: The dataset that was returned, if one was, and the op that starts our iterator over it.

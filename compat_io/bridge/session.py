@@ -9,22 +9,35 @@ from typing import Any, Callable, Dict, List, Optional, Union
 from compat_io._tf import legacy_graphs, tf, v1
 from compat_io._types import Array, Feeds, Nest, Operation, Session, Tensor
 from compat_io.bridge.pipeline import Pipeline, as_fed
+from compat_io.runtime.janitor import is_foreign
 from compat_io.runtime.shutdown import EXIT
 
 _GRACE_SECONDS = 10.0
 
 
-class _FedSession:
-    """The session as a queue runner sees it: every run gets the pipeline's feeds."""
+class _RunnerSession:
+    """The session as a queue runner sees it: every run gets the pipeline's feeds, and none starts during the exit.
+
+    A thread that comes back from a run while Python finalises can abort the process.
+    """
 
     def __init__(self, session: Session, feeds: Dict[Tensor, Array]) -> None:
         self._session, self._feeds = session, feeds
 
     def run(self, fetches: Nest, feed_dict: Optional[Feeds] = None) -> Nest:
+        EXIT.stop_here()
         return self._session.run(fetches, {**self._feeds, **(feed_dict or {})})
 
     def make_callable(self, fetches: Nest) -> Callable[[], Nest]:
-        return lambda: self.run(fetches)
+        if self._feeds:
+            return lambda: self.run(fetches)
+        run = self._session.make_callable(fetches)
+
+        def call() -> Nest:
+            EXIT.stop_here()
+            return run()
+
+        return call
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._session, name)
@@ -42,6 +55,7 @@ class Pass:
         self._fetch: Optional[Callable[[], List[Array]]] = None
         self._closed = False
         self._ended = False
+        self._exit = EXIT  # A pass may be closed after this module has been cleared.
         self._failure: Optional[BaseException] = None
 
     def _feeds(self, fetches: List[Union[Tensor, Operation]], known: Dict[Tensor, Array]) -> Dict[Tensor, Array]:
@@ -52,11 +66,11 @@ class Pass:
 
     def _start(self) -> Callable[[], List[Array]]:
         pipeline = self._pipeline
+        EXIT.stop_here()
         with self._lock:
-            if self._closed or EXIT.begun:
+            if self._closed:
                 raise tf.errors.CancelledError(None, None, "from_legacy: the pipeline has been stopped")
             session = self._session = legacy_graphs.private_session(pipeline.graph)
-            EXIT.open.add(self)
         feeds = dict(pipeline.feeds)
 
         def run(steps: List[Operation]) -> None:
@@ -69,8 +83,7 @@ class Pass:
         run(pipeline.steps[pipeline.steps_before_handles : pipeline.steps_before_threads])
         with self._lock:
             for runner in pipeline.runners:
-                own = self._feeds(runner.enqueue_ops, feeds)
-                seen = _FedSession(session, own) if own else session
+                seen = _RunnerSession(session, self._feeds(runner.enqueue_ops, feeds))
                 fresh = legacy_graphs.fresh_runner(runner)
                 self._threads += fresh.create_threads(seen, coord=self._coordinator, daemon=True, start=True)
         _forget_foreign_thread()
@@ -118,7 +131,9 @@ class Pass:
         return None
 
     def close(self) -> None:
-        """Stops and joins the queue threads, and closes the session."""
+        """Stops and joins the queue threads, and closes the session. During the exit that is seen to for it."""
+        if self._exit.begun:
+            return
         with self._lock:
             self._closed = True
             session, self._session, self._fetch = self._session, None, None
@@ -136,14 +151,13 @@ class Pass:
                     if thread.is_alive():
                         logging.getLogger("compat_io").warning("from_legacy: %s did not stop", thread.name)
             self._threads.clear()
-            EXIT.open.discard(self)
         _forget_foreign_thread()
 
 
 def _forget_foreign_thread() -> None:
     """Starting or joining a thread from one of TensorFlow's leaves that in ``threading.enumerate()`` for ever."""
     private: Any = threading
-    if isinstance(threading.current_thread(), private._DummyThread):
+    if is_foreign(threading.current_thread()):
         with private._active_limbo_lock:
             private._active.pop(threading.get_ident(), None)
 

@@ -8,6 +8,8 @@ from compat_io._tf import devices, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Session, Structure, Tensor
 from compat_io.data.structure import require_dataset
 from compat_io.runtime import eager, graph, python_op, values
+from compat_io.runtime.janitor import JANITOR
+from compat_io.runtime.shutdown import EXIT
 
 if TYPE_CHECKING:
     from typing import Protocol
@@ -50,9 +52,9 @@ def iterate(dataset: Dataset, feed_dict: Feeds = None, session: Optional[Session
     """
     home = _graph_of("iterate", dataset)
     if home is not None:
-        return graph.iterate(dataset, home, feed_dict, session)
+        return JANITOR.guard(graph.iterate(dataset, home, feed_dict, session))
     eager.refuse_feeds("iterate", feed_dict)
-    return eager.iterate(dataset)
+    return JANITOR.guard(eager.iterate(dataset))
 
 
 def _common_structure(datasets: Dict[str, Dataset]) -> Structure:
@@ -98,6 +100,8 @@ class _GraphSide:
             handles = {name: cursor.iterator.string_handle() for name, cursor in self._cursors.items()}
         if self._own:
             self.session = devices.users_session(home)
+        else:
+            EXIT.expect_calls()  # That session may go on reading ahead when the iterator has been dropped.
         self._handles = self.session.run(handles)
         graph.supply(graph.Supply(self._handle, lambda: self._handles[self.current], self.session))
 
@@ -177,7 +181,7 @@ class _EagerSide:
         try:
             return [part.numpy() for part in values.components(self._readers[self.current]())]
         except tf.errors.OutOfRangeError:
-            raise StopIteration from None  # which the op reports as OutOfRangeError
+            raise python_op.EndOfData from None
 
     def next_numpy(self) -> Nest:
         return eager.to_numpy(self._readers[self.current]())
@@ -212,6 +216,8 @@ class Iterator:
             else _GraphSide(datasets, structure, home, session, self.names[0])
         )
         self._finalizer = weakref.finalize(self, self._side.close, True)
+        self._finalizer.atexit = False  # Other atexit handlers and daemon threads may still read.
+        JANITOR.guard(self)
         for name in self.names:
             self._side.start(name)
 

@@ -6,7 +6,7 @@ import os
 from typing import Any, Iterator, Optional
 
 from compat_io._tf import behavior, devices, has, internals, tf
-from compat_io.runtime import MODES, VARIABLE
+from compat_io.runtime import MODES, VARIABLE, shutdown  # noqa: F401 (registers the exit handler)
 
 _chosen: Optional[str] = None
 _drop_in_imported = False

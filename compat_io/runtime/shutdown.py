@@ -1,63 +1,163 @@
 """Winds down before the interpreter does.
 
-A thread that is still in ``Session.run`` at exit can abort the process. A TensorFlow thread that calls Python during
-shutdown never returns, and its iterator then waits for it for ever. So the one exit handler closes what is running,
-and lets whatever still reads ahead come to rest.
+Once Python has begun to finalise, it ends any other thread that asks for the GIL. If that is one of tf.data's, the
+destructor of its iterator waits for it for ever. So no iterator or session is left for the finalisation to destroy:
+
+1. After the last atexit handler, while Python still works, another thread destroys them all.
+2. If that takes too long, or a daemon thread may still be reading, they are abandoned: calls into Python stop where
+   they are, and what would wait for them is never destroyed.
+
+A stopped call never returns. An error or an early end would reach the steps after it: ``ignore_errors`` would spin,
+and ``cache`` would keep a part of the data as if it were all.
 """
 
 import atexit
 import contextlib
+import ctypes
+import gc
+import io
+import sys
 import threading
 import time
-import weakref
-from typing import TYPE_CHECKING, Iterator
+from typing import Callable, Iterator, List, Set
 
-if TYPE_CHECKING:
-    from typing import Protocol
+from compat_io._tf import has, owners
+from compat_io.runtime.janitor import JANITOR, is_foreign
 
-    class Closable(Protocol):
-        def close(self) -> None: ...
+#: Seconds for which calls still reach their functions at exit, and for which the exit waits for native work.
+_GRACE, _PATIENCE = 1.0, 5.0
+_TICK = 0.01
+_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
 
 
-#: Seconds without a call that show the buffers to be full, and the longest that an exit is put off.
-_QUIET, _PATIENCE = 0.2, 10.0
+def _wait(until: Callable[[], object], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not until() and time.monotonic() < deadline:
+        time.sleep(_TICK)
+
+
+def _is_at_rest() -> bool:
+    before = time.process_time()
+    time.sleep(5 * _TICK)
+    return time.process_time() - before < _TICK / 10
+
+
+def _may_be_reading() -> bool:
+    """Whether a daemon thread is at work. One that waits, as a progress bar's or a log writer's does, is not."""
+    frames = sys._current_frames()
+    return any(
+        thread.ident in frames and frames[thread.ident].f_code is not threading.Condition.wait.__code__
+        for thread in threading.enumerate()
+        if thread is not threading.main_thread() and not is_foreign(thread)
+    )
+
+
+def _flush_files() -> None:
+    """A dataset's function keeps its module's globals for ever, or for the collector, which may drop a buffer."""
+    for file in [each for each in gc.get_objects() if type(each) in _FILES]:
+        with contextlib.suppress(OSError, ValueError):
+            if file.writable() and file.seekable():  # A pipe could block.
+                file.flush()
 
 
 class _Exit:
     def __init__(self) -> None:
-        #: What the handler is to close.
-        self.open: "weakref.WeakSet[Closable]" = weakref.WeakSet()  # noqa: UP037
-        #: Whether the handler has started, and whether it is still at work.
-        self.begun = self.in_progress = False
-        self._lock = threading.Lock()
-        self._calls, self._last_call = 0, float("-inf")
+        self.begun = False
+        self._expected = not has("string_ops")  # Their backports are Python, so any pipeline may call it.
+        self._shut = False
+        #: A token for each call that is under way, and the threads that have been stopped.
+        self._calls: Set[object] = set()
+        self._stopped: Set[int] = set()
 
-    def _count(self, change: int) -> None:
-        with self._lock:
-            self._calls += change
-            self._last_call = time.monotonic()
+    def expect_calls(self) -> None:
+        """Says that a TensorFlow thread may call Python. A program that never does is left to end by itself."""
+        self._expected = True
+        JANITOR.start()
+
+    def stop_here(self) -> None:
+        """Once the exit has begun, it never returns, except to the main thread."""
+        if self.begun and threading.get_ident() != threading.main_thread().ident:
+            self._stopped.add(threading.get_ident())
+            threading.Event().wait()
 
     @contextlib.contextmanager
     def call(self) -> Iterator[None]:
-        self._count(1)
+        token = object()
+        self._calls.add(token)
         try:
+            if self._shut:
+                self.stop_here()
             yield
+            if self._shut:
+                self.stop_here()
+        except Exception as error:
+            if not isinstance(error, StopIteration):
+                self.stop_here()  # An atexit handler has probably removed what the function needs.
+            raise
         finally:
-            self._count(-1)
+            self._calls.discard(token)
 
     def run(self) -> None:
-        self.begun = self.in_progress = True
-        for each in list(self.open):
-            with self.call():  # A prefetch thread asks once more, and stops when it is told that the data has ended.
-                each.close()
-        deadline = time.monotonic() + _PATIENCE
-        while (self._calls or time.monotonic() < self._last_call + _QUIET) and time.monotonic() < deadline:
-            time.sleep(_QUIET / 10)
-        self.in_progress = False
+        if not self._expected and not JANITOR.guards_any:  # Our readers may be reading the user's own py_func.
+            return
+        self.begun = True
+        held = owners.alive()
+        destroyed = False
+        try:
+            destroyed = not _may_be_reading() and self._destroy(held)
+            if not destroyed:
+                # A thread that is busy in TensorFlow should reach its stop while there still is a Python to stop it.
+                self._shut = True
+                _wait(_is_at_rest, _GRACE)
+        finally:  # also at a second Ctrl-C
+            if not destroyed:
+                self._abandon(held)
+            _flush_files()
+
+    def _destroy(self, held: List[object]) -> bool:
+        """Whether all of ``held`` could be destroyed in time. What lives on is added to it."""
+        count, done, doomed = len(held), threading.Event(), owners.in_order(held)
+        if doomed is None or not JANITOR.start():
+            return False
+
+        def job() -> None:
+            for owner in doomed:
+                held.extend(owners.destroy(owner))
+                if len(held) > count:
+                    break
+            done.set()
+
+        JANITOR.post(job)
+        done.wait(_TICK)
+        _wait(lambda: done.is_set() or self._stopped, _GRACE)
+        self._shut = not done.is_set()
+        _wait(lambda: done.is_set() or self._calls or self._stopped, _PATIENCE - _GRACE)
+        return done.is_set() and len(held) == count and not self._stopped
+
+    def _abandon(self, held: List[object]) -> None:
+        self._shut = True
+        # What is kept reaches the program's functions, and through them its globals, which would then never be
+        # released. But Python empties a module that outlives the others, so that the main one's files are closed.
+        kept = [held, owners.alive(), owners.eager_runtime(), sys.modules.get("__main__")]
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(kept))
+
+
+class _AfterAllHandlers:
+    """atexit lets go of its handlers when the last has run. So any of them may still read a dataset."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action, self._due = action, False
+
+    def __call__(self) -> None:
+        self._due = True
+
+    def __del__(self) -> None:
+        if self._due:
+            self._action()
 
 
 EXIT = _Exit()
-atexit.register(EXIT.run)
+atexit.register(_AfterAllHandlers(EXIT.run))
 
 #: Marks a block, or as a decorator a function, as a call from TensorFlow into Python.
 called_by_tensorflow = EXIT.call

@@ -1,0 +1,86 @@
+"""The Python objects that own tf.data's threads: sessions and eager iterators.
+
+Destroying one waits for its threads, and so for any call that they are making into Python.
+"""
+
+import gc
+import importlib
+import weakref
+from typing import Iterable, List, Optional
+
+from compat_io._tf import internals
+from compat_io._types import Tensor
+
+# isort: split
+from tensorflow.python.client.session import BaseSession
+from tensorflow.python.eager import context
+
+_ITERATORS = {
+    "iterator_ops": ("OwnedIterator", "IteratorV2", "EagerIterator"),
+    "multi_device_iterator_ops": ("OwnedMultiDeviceIterator", "MultiDeviceIteratorV2"),
+}
+
+
+def _classes() -> List[type]:
+    found = [BaseSession]
+    for module, classes in _ITERATORS.items():
+        try:
+            home = vars(importlib.import_module("tensorflow.python.data.ops." + module))
+        except ImportError:
+            continue
+        found += [home[name] for name in classes if name in home]
+    return found
+
+
+_CLASSES = _classes()
+
+
+def alive() -> List[object]:
+    """All that the process has, whoever made them."""
+    kinds = list(_CLASSES)
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    getattr(gc, "unfreeze", lambda: None)()
+    # An instance refers to its class. This is several times faster than looking through all objects.
+    return [each for each in gc.get_referrers(*kinds) if type(each) in kinds]
+
+
+def in_order(owners: List[object]) -> Optional[List[object]]:
+    """Those that may have threads, in an order in which they can be destroyed; None if no order is sure to be safe.
+
+    One's threads may call a function that runs another, and a session must not be destroyed while it runs.
+    """
+    iterators = [owner for owner in owners if not isinstance(owner, BaseSession)]
+    sessions = [
+        owner
+        for owner in owners
+        if isinstance(owner, BaseSession)
+        and getattr(owner, "_session", None) is not None
+        and any("Iterator" in op.type for op in owner.graph.get_operations())
+    ]
+    return iterators + sessions if len(sessions) < 2 else None
+
+
+def _handles(parts: Iterable[object]) -> List["weakref.ref[Tensor]"]:
+    return [weakref.ref(part) for part in parts if internals.is_eager_tensor(part)]
+
+
+def destroy(owner: object) -> List[Tensor]:
+    """Ends the threads of ``owner`` as dropping it would, whoever still holds it.
+
+    Returns the handles that keep them alive all the same, as one that a ``tf.function`` has captured does.
+    """
+    if isinstance(owner, BaseSession):
+        owner.__del__()
+        return []
+    # Its dataset stays: the threads may call the dataset's Python functions until they end.
+    state = vars(owner)
+    parts = [state.pop(name) for name in list(state) if "resource" in name or "deleter" in name]
+    handles = _handles(parts)
+    parts.clear()
+    return [handle for handle in (ref() for ref in handles) if handle is not None]
+
+
+def eager_runtime() -> Optional[object]:
+    """What owns the thread pool of eager mode, if there is one yet."""
+    return context._context
