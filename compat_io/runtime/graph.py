@@ -279,12 +279,14 @@ class _Trace(NamedTuple):
 
 
 class Function:
-    """Runs ``fn`` through placeholders, built once for each structure, dtype and rank of its arguments."""
+    """Runs ``fn`` through placeholders, built once for each structure, dtype and rank of its arguments.
+
+    Threads may share it. Only a call that has something to build takes the lock.
+    """
 
     def __init__(self, fn: Callable[..., Nest]) -> None:
         self._fn = fn
         self._own: Session = None
-        self._close: Callable[[], object] = lambda: None
 
     def _trace(self, graph: Graph, arguments: Nest) -> _Trace:
         known: Dict[str, _Trace] = store(graph, "traces", weakref.WeakKeyDictionary).setdefault(self, {})
@@ -292,17 +294,23 @@ class Function:
         kinds = values.map_leaves(lambda leaf: type(leaf).__name__, arguments)
         signature = repr((kinds, [(array.dtype.str, array.ndim) for array in arrays]))
         if signature not in known:
-            placeholders = [v1.placeholder(values.dtype_of(array), [None] * array.ndim) for array in arrays]
-            args, kwargs = values.rebuild_tensors(arguments, placeholders)
-            known[signature] = _Trace(placeholders, self._fn(*args, **kwargs))
+            # As default again, because threads that all ask for the first default graph may each make one.
+            with BUILDING, graph.as_default():
+                if signature not in known:
+                    placeholders = [v1.placeholder(values.dtype_of(array), [None] * array.ndim) for array in arrays]
+                    args, kwargs = values.rebuild_tensors(arguments, placeholders)
+                    known[signature] = _Trace(placeholders, self._fn(*args, **kwargs))
         return known[signature]
 
     def _session(self, graph: Graph) -> Session:
-        if self._own is None or self._own.graph is not graph:
-            self._close()
-            self._own = devices.reading_session(graph)
-            self._close = weakref.finalize(self, self._own.close)
-        return self._own
+        """That of another graph is only dropped: it closes itself when no thread runs it any more."""
+        own = self._own
+        if own is None or own.graph is not graph:
+            with BUILDING:
+                if self._own is own or self._own.graph is not graph:
+                    self._own = devices.reading_session(graph)
+                return self._own
+        return own
 
     def feed(self, arguments: Nest) -> Tuple[Nest, Feeds, Session]:
         """The arguments of ``evaluate`` for one call with ``(args, kwargs)``."""

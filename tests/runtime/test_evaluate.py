@@ -1,4 +1,7 @@
 import collections
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -86,3 +89,24 @@ def test_function_builds_once_for_each_dtype_and_rank():
             assert_same(double(np.arange(length, dtype="d")), np.arange(length) * 2.0)
         assert len(session.graph.get_operations()) == operations
         assert [x.op.type for x in traced] == ["Placeholder"] * 3
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("count", [1, 2])
+def test_threads_may_share_a_function_in_one_graph_or_several(count):
+    graphs, traced, gate = [tf.Graph() for _ in range(count)], [], threading.Barrier(4)
+
+    @cio.function
+    def double(x):
+        traced.append(x)
+        time.sleep(0.01)  # so that the others arrive meanwhile
+        return x * 2
+
+    def work(number):
+        with graphs[number % count].as_default():
+            gate.wait()
+            return [double(number + step) for step in range(5)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, range(4))) == [[2 * (number + step) for step in range(5)] for number in range(4)]
+    assert len(traced) == count
