@@ -5,12 +5,14 @@ from typing import Callable, List, Optional, Union
 import numpy as np
 
 from compat_io._tf import internals, names, tf
-from compat_io._types import Array, Dataset, Feeds, Leaf, Nest
-from compat_io.data.iterators import iterate
+from compat_io._types import Array, Dataset, DType, Feeds, Leaf, Nest
+from compat_io.data.peeking import peek
 from compat_io.data.structure import require_dataset
 from compat_io.runtime import arguments, elements, python_op, values
 
 _SHOWN = 8
+#: The most elements that ``map_numpy`` looks at for a result that is not empty.
+_MOST_SAMPLES = 1000
 
 
 def _describe(leaf: Leaf) -> str:
@@ -69,24 +71,72 @@ def _results(result: Nest) -> Nest:
     return values.map_leaves(lambda leaf: values.as_array(leaf, narrow=False), result, tuple)
 
 
-def _like(array: Array, first: Array) -> Array:
-    """``array`` in the dtype of the first element's, provided that loses nothing."""
-    same_kind = (array.dtype == object) == (first.dtype == object)
-    if array.ndim == first.ndim and (same_kind or not array.size):
-        converted = array.astype(first.dtype, copy=False)
-        if converted is array or np.all((converted == array) | (array != array)):
-            return converted
-    raise ValueError(
-        f"map_numpy: fn returned {first.dtype} of rank {first.ndim} for the first element, "
-        f"but {array.dtype} of rank {array.ndim} for a later one"
-    )
+def _exactly(array: Array, dtype: DType) -> Optional[Array]:
+    """A copy of ``array`` in ``dtype``, or None if that would change a value."""
+    if array.dtype == dtype:
+        return array.copy()  # TensorFlow would borrow the memory, which fn may fill again.
+    if not array.size:
+        return np.empty(array.shape, dtype)
+    if not {array.dtype.kind, dtype.kind} <= set("biufc"):
+        return None
+    with np.errstate(all="ignore"):
+        converted = (array if dtype.kind == "c" else array.real).astype(dtype)
+        # The way back too, because NumPy compares an int64 with a float by rounding it.
+        back = (converted if array.dtype.kind == "c" else converted.real).astype(array.dtype)
+        same = ((converted == array) & (back == array)) | (np.isnan(converted) & np.isnan(array))
+    return converted if same.all() else None
+
+
+def _is_untyped(array: Array) -> bool:
+    """Whether it may be an empty list, of which NumPy makes float64 for want of an item."""
+    return not array.size and array.dtype == np.float64
+
+
+class _Layout:
+    """The nesting, dtypes and ranks of the results, as the first of them show it."""
+
+    def __init__(self, first: Nest) -> None:
+        self.nest = values.map_leaves(lambda array: np.empty([0] * array.ndim, array.dtype), first)
+        self.ranks = [array.ndim for array in values.leaves(first)]
+        self.dtypes = [array.dtype for array in values.leaves(first)]
+        #: The positions of the leaves that have only been empty.
+        self.untyped = {at for at, array in enumerate(values.leaves(first)) if _is_untyped(array)}
+
+    def _leaves(self, result: Nest) -> List[Array]:
+        if values.map_leaves(lambda _: 0, result) != values.map_leaves(lambda _: 0, self.nest):
+            raise ValueError("map_numpy: fn returned another nesting than it did for the first element")
+        return values.leaves(result)
+
+    def learn(self, result: Nest) -> None:
+        for at, array in enumerate(self._leaves(result)):
+            if at in self.untyped and not _is_untyped(array):
+                self.untyped.remove(at)
+                self.dtypes[at] = array.dtype
+
+    def conform(self, result: Nest) -> List[Array]:
+        return [self._conform(at, array) for at, array in enumerate(self._leaves(result))]
+
+    def _conform(self, at: int, array: Array) -> Array:
+        dtype, rank = self.dtypes[at], self.ranks[at]
+        if at in self.untyped and array.size and array.dtype != dtype:
+            raise ValueError(
+                f"map_numpy: fn returned {array.dtype} after only empty results, which were taken for float64. "
+                "Give those their dtype, as in np.array(items, np.int64)."
+            )
+        converted = _exactly(array, dtype) if array.ndim == rank else None
+        if converted is None:
+            raise ValueError(
+                f"map_numpy: fn returned {dtype} of rank {rank} at first, but later {array.dtype} of rank "
+                f"{array.ndim} that does not fit it: {_items(array)}"
+            )
+        return converted
 
 
 def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = None) -> Dataset:
     """Maps plain Python over the elements. As in ``Dataset.map``, a tuple is spread over the arguments.
 
-    To learn the dtypes and ranks, ``fn`` is called once on the first element now; ``feed_dict`` feeds
-    the dataset's own placeholders for that.
+    To learn the dtypes and ranks, ``fn`` is called on the first element now, and on later ones for as long as it
+    returns an empty list; ``feed_dict`` feeds the dataset's own placeholders for that.
     """
     require_dataset("map_numpy", dataset)
     arguments.function("map_numpy", fn)
@@ -94,20 +144,22 @@ def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = N
     def run(element: Nest) -> Nest:
         return _results(fn(*element) if type(element) is tuple else fn(element))
 
-    samples = [run(element) for element in iterate(dataset.take(1), feed_dict)]
+    with peek(dataset, 1, feed_dict) as firsts:
+        samples = [python_op.apply(run, element) for element in firsts]
     if not samples:
         raise ValueError("map_numpy: the dataset is empty, so the types that fn returns cannot be learnt")
-    layout = values.map_leaves(lambda array: np.empty([0] * array.ndim, array.dtype), samples[0])
-    firsts = values.leaves(layout)
-
-    def conform(element: Nest) -> List[Array]:
-        result = run(element)
-        if values.map_leaves(lambda _: 0, result) != values.map_leaves(lambda _: 0, layout):
-            raise ValueError("map_numpy: fn returned another nesting than it did for the first element")
-        return [_like(array, first) for array, first in zip(values.leaves(result), firsts)]
+    layout = _Layout(samples[0])
+    if layout.untyped:
+        with peek(dataset.skip(1), _MOST_SAMPLES - 1, feed_dict) as others:
+            for element in others:
+                layout.learn(python_op.apply(run, element))
+                if not layout.untyped:
+                    break
 
     def apply(element: Nest) -> Nest:
-        dtypes, shapes = [values.dtype_of(first) for first in firsts], [[None] * first.ndim for first in firsts]
-        return values.rebuild_tensors(layout, python_op.call(conform, element, dtypes, shapes))
+        dtypes = [values.dtype_of(np.empty(0, dtype)) for dtype in layout.dtypes]
+        shapes = [[None] * rank for rank in layout.ranks]
+        results = python_op.call(lambda arrays: layout.conform(run(arrays)), element, dtypes, shapes)
+        return values.rebuild_tensors(layout.nest, results)
 
     return elements.map_whole(dataset, apply)

@@ -1,0 +1,54 @@
+"""The Python functions behind the ``Dataset.from_generator`` sources of a dataset."""
+
+import contextlib
+import types
+from typing import Any, Callable, Dict, Iterable, List
+
+from compat_io._tf import names
+from compat_io._types import Dataset
+
+#: A longer list holds data, not datasets.
+_LONGEST = 1000
+
+
+def enclosed(function: types.FunctionType) -> List[object]:
+    """The values in a function's closure."""
+    found = []
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # not assigned yet
+            found.append(cell.cell_contents)
+    return found
+
+
+def _parts(thing: object) -> List[object]:
+    if isinstance(thing, types.FunctionType):
+        return enclosed(thing)
+    if isinstance(thing, (tuple, list, dict)) and len(thing) <= _LONGEST:
+        return list(thing.values() if isinstance(thing, dict) else thing)
+    if isinstance(thing, names.DATASET) or type(thing).__name__ in ("StructuredFunctionWrapper", "_DefinedFunction"):
+        return list(vars(thing).values())
+    return []
+
+
+class Source:
+    """One ``from_generator``. Each pass over it calls ``function``."""
+
+    def __init__(self, state: Any) -> None:
+        self._state = state
+        self.function: Callable[..., Iterable[object]] = state._generator
+
+    def replace(self, function: Callable[..., Iterable[object]]) -> None:
+        self.function = self._state._generator = function
+        if hasattr(self._state._iterators, "default_factory"):  # 1.4
+            self._state._iterators.default_factory = lambda: iter(function())
+
+
+def sources(dataset: Dataset) -> List[Source]:
+    seen: Dict[int, object] = {}
+    todo: List[object] = [dataset]
+    while todo:
+        thing = todo.pop()
+        if id(thing) not in seen:
+            seen[id(thing)] = thing
+            todo += _parts(thing)
+    return [Source(thing) for thing in seen.values() if type(thing).__name__ == "_GeneratorState"]
