@@ -58,5 +58,5 @@ def _slices(tensors: Nest, rows: Optional[int], order: Order) -> Dataset:
         return order.repeated(tf.data.Dataset.from_tensor_slices(tensors))
     count = tf.shape(values.leaves(tensors)[0])[0] if rows is None else rows
     # Row by row, so that no epoch makes a second copy of the arrays.
-    positions = order.visit(count, tf.data.Dataset.from_tensor_slices)
+    positions = order.visit(count)
     return elements.map_whole(positions, lambda at: values.map_leaves(lambda rows: tf.gather(rows, at), tensors))
