@@ -6,6 +6,7 @@ several log deprecation warnings. Only 1.4's stand-ins for string ops call Pytho
 
 import functools
 import re
+import uuid
 import zlib
 from typing import Any, Callable, List, Optional, Sequence, Tuple, Union
 
@@ -27,6 +28,7 @@ def _kernel(module: Symbol, name: str) -> Callable[..., Any]:
 
 read_file = _kernel(gen_io_ops, "read_file")
 matching_files = _kernel(gen_io_ops, "matching_files")
+restore = _kernel(gen_io_ops, "restore")
 decode_raw = _kernel(gen_parsing_ops, "decode_raw")
 to_number = _kernel(gen_parsing_ops, "string_to_number")
 substr = _kernel(string_ops, "substr")
@@ -109,6 +111,11 @@ def escaped(text: Tensor) -> Tensor:
     return reduce_join(tf.gather(np.array(table, object), entries), 0)
 
 
+def lengths(texts: Tensor) -> Tensor:
+    """The number of bytes in each string. 1.4 has no such kernel."""
+    return string_ops.string_length(texts)
+
+
 def length(text: Tensor) -> Tensor:
     """The number of bytes in a scalar string."""
     return string_ops.string_length(text) if has("string_ops") else tf.size(decode_raw(text, tf.uint8))
@@ -162,6 +169,22 @@ def packed_strings(array: Array) -> Optional[Tensor]:
 def print_to_stderr(text: Tensor) -> Union[Operation, Tensor]:
     """An op, or a tensor, that prints a scalar string when it runs."""
     return tf.print(text) if has("string_ops") else v1.Print(0, [text])
+
+
+@functools.lru_cache(maxsize=None)
+def _mark_of_process() -> str:
+    name = f"ram://compat_io-{uuid.uuid4().hex}"
+    with v1.gfile.GFile(name, "wb") as file:
+        file.write(b"1")
+    return name
+
+
+def runs_where_built() -> Union[bool, Tensor]:
+    """False in a process that lacks this one's Python functions, such as a worker of the tf.data service."""
+    if not has("gzip_members"):
+        return True
+    # Not a plain constant, or the optimiser would answer before the graph is sent.
+    return tf.size(matching_files(v1.placeholder_with_default(_mark_of_process(), []))) > 0
 
 
 # Resizing

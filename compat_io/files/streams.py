@@ -2,53 +2,24 @@
 
 from typing import Optional, Tuple, Union
 
-from compat_io._tf import backports, has, internals, names, require, tf
+from compat_io._tf import backports, internals, require, tf
 from compat_io._types import Dataset, Paths, Tensor
-from compat_io.files import compressed
-from compat_io.runtime import arguments, elements, filenames, flow
+from compat_io.files import compressed, record_files, sources
+from compat_io.runtime import arguments, elements, flow
 
 #: How much of the start of a text file is looked at for its encoding and line ends.
 HEAD = 16384
 BOM = b"\xef\xbb\xbf"
 
 
-def _paths(call: str, paths: Union[Paths, Dataset]) -> Dataset:
-    if isinstance(paths, names.DATASET):
-        return elements.map_whole(paths, lambda path: filenames.safe(arguments.scalar_string(call, "paths", path)))
-    tensor = arguments.strings(call, "paths", paths, [0, 1])
-    return elements.map_whole(tf.data.Dataset.from_tensor_slices(tf.reshape(tensor, [-1])), filenames.safe)
-
-
-def _compression(call: str, compression: Optional[str]) -> str:
-    name = compression.upper() if isinstance(compression, str) else compression
-    return arguments.one_of(call, "compression", name or None, [None, "GZIP", "ZLIB"]) or ""
-
-
-def _with_head(paths: Dataset, size: int, compression: str = "") -> Dataset:
-    """Pairs of a path and its file's first bytes, read natively. A missing file is a NotFoundError here."""
-    options = {"compression_type": compression} if compression else {}
-
-    def read(path: Tensor) -> Dataset:
-        head = tf.data.FixedLengthRecordDataset(path, 1, buffer_size=size, **options).take(size).batch(size)
-        head = elements.map_whole(head, lambda single_bytes: backports.reduce_join(single_bytes, 0))
-        single = tf.data.Dataset.from_tensors
-        return tf.data.Dataset.zip((single(path), head.concatenate(single("")).take(1)))
-
-    return elements.flat_map_whole(paths, read)
-
-
-def _refusing(call: str, path: Tensor, problem: Tensor) -> Tensor:
-    return flow.checked(tf.equal(problem, ""), lambda: flow.text(f"{call}: cannot read ", path, ": ", problem), path)
-
-
 def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Dataset:
-    """As ``_with_head``, after a check of each whole compressed file."""
+    """As ``sources.with_head``, after a check of each whole compressed file."""
 
     def inspect(pair: Tuple[Tensor, Tensor]) -> Tuple[Tensor, Tensor]:
         problem, head = compressed.inspect(pair[0], compression, size)
-        return _refusing(call, pair[0], problem), head
+        return sources.refusing(call, pair[0], problem), head
 
-    return elements.map_whole(_with_head(paths, 1), inspect)
+    return elements.map_whole(sources.with_head(paths, 1), inspect)
 
 
 def _text_problem(head: Tensor) -> Tensor:
@@ -94,15 +65,19 @@ def text_lines(
     first line is given; ``native_only`` leaves that out.
     """
     skip = arguments.whole_number("text_lines", "skip", skip, 0)
-    kind = _compression("text_lines", compression)
-    files = _paths("text_lines", paths)
+    kind = sources.compression_type("text_lines", compression)
+    files = sources.files("text_lines", paths)
     if kind and native_only:
         require("gzip_members")
-    heads = _inspected("text_lines", files, kind, HEAD) if kind and not native_only else _with_head(files, HEAD, kind)
+    heads = (
+        _inspected("text_lines", files, kind, HEAD)
+        if kind and not native_only
+        else sources.with_head(files, HEAD, kind)
+    )
 
     def read(pair: Tuple[Tensor, Tensor]) -> Dataset:
         path, head = pair
-        lines = tf.data.TextLineDataset(_refusing("text_lines", path, _text_problem(head)), kind)
+        lines = tf.data.TextLineDataset(sources.refusing("text_lines", path, _text_problem(head)), kind)
         if skip:
             return lines.skip(skip)
         # Taking no line opens no file. A BOM alone is an empty file.
@@ -115,10 +90,14 @@ def text_lines(
 
 
 @internals.no_autograph
-def records(paths: Union[Paths, Dataset], *, compression: Optional[str] = None) -> Dataset:
-    """A dataset of the payloads of TFRecord files."""
-    kind = _compression("records", compression)
-    files = _paths("records", paths)
-    if kind and not has("gzip_members"):
-        files = elements.map_whole(_inspected("records", files, kind, 0), lambda pair: pair[0])
-    return elements.flat_map_whole(files, lambda path: tf.data.TFRecordDataset(path, kind))
+def records(paths: Union[Paths, Dataset], *, compression: Optional[str] = None, native_only: bool = False) -> Dataset:
+    """A dataset of the payloads of TFRecord files.
+
+    A damaged file gives the records before the damage, and then a DataLossError. Python checks that a compressed file
+    is whole; ``native_only`` leaves that out.
+    """
+    kind = sources.compression_type("records", compression)
+    files = sources.files("records", paths)
+    if kind and native_only:
+        require("gzip_members")
+    return record_files.read(files, kind, bool(kind) and not native_only)

@@ -21,7 +21,7 @@ from typing import (
 
 import numpy as np
 
-from compat_io._tf import devices, internals, names, tf, v1
+from compat_io._tf import devices, has, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Operation, Session, Tensor, TensorLike
 from compat_io.runtime import values
 
@@ -198,6 +198,8 @@ class Cursor:
             self.iterator = names.initializable_iterator(dataset)
             self._element = self.iterator.get_next()
         cursor_starts(graph).add(self.iterator.initializer)
+        if not has("dataset_graphs"):  # There an iterator knows only the functions that are older than its first run.
+            self._release_op(dataset)
 
     def plan(self, feed_dict: Feeds) -> Plan:
         return Plan(self.graph, [self.iterator.initializer], feed_dict)
@@ -209,12 +211,14 @@ class Cursor:
 
     def release(self, dataset: Dataset, session: Session) -> None:
         """Stops the threads of a pass, and frees its buffers and fed arrays, in a session that lives on."""
-        if internals.session_is_closed(session) or self.graph.finalized:
-            return
+        if not internals.session_is_closed(session) and not self.graph.finalized:
+            session.run(self._release_op(dataset))
+
+    def _release_op(self, dataset: Dataset) -> Operation:
         if self._release is None:
             with self.graph.as_default(), self.graph.control_dependencies(None):
                 self._release = internals.initializer(self.iterator, _empty_like(dataset))
-        session.run(self._release)
+        return self._release
 
 
 def _empty_like(dataset: Dataset) -> Dataset:

@@ -17,7 +17,8 @@ _SPACE = "[ \t\r\n]*"
 _DECIMAL = r"[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|(?i:nan|inf|infinity))"
 _LONGEST = 31  # the longest number that every release parses
 
-_QUOTES = ('.*".*', " Quotes are not interpreted: for quoted fields use tf.io.decode_csv.")
+_QUOTES = ('.*".*', " Quotes are not interpreted: csv_dataset reads a file with quoted fields.")
+_HEADER = " If the line is a title or a header, text_lines(skip=...) drops it, and csv_dataset finds the header."
 _UTF16 = (r".*\x00.*", " It holds NUL bytes, as UTF-16 text does: save the file as UTF-8.")
 
 
@@ -56,7 +57,7 @@ def _fields(lines: Tensor, sep: bytes, count: int) -> Tensor:
         ]
         if sep == b",":
             hints.append((f"([^,]*,){{{min(count, 1000)}}}.*", " A decimal comma, or one in a name, adds a field."))
-        hints.append((".*", " If it is a title or a header, text_lines(skip=...) drops it."))
+        hints.append((".*", _HEADER))
         start = f"split_columns: expected {count} fields but found "
         return flow.text(start, tf.gather(found, row), " in the line `", line, "`.", _hint(line, hints))
 
@@ -86,7 +87,7 @@ def _numbers(lines: Tensor, fields: Tensor, position: int, dtype: DType) -> Tens
             _QUOTES,
             (f"{_SPACE}[+-]?[0-9.]*,[0-9,.]+{_SPACE}", " It has a decimal comma or a thousands separator."),
             (f"{_SPACE}({_DECIMAL}){_SPACE}", f" The number {numeric}."),
-            (".*", " If the line is a title or a header, text_lines(skip=...) drops it."),
+            (".*", _HEADER),
         ]
         what = f"` (field {position + 1}) as {dtype.name} in the line `"
         return flow.text("split_columns: cannot read `", field, what, line, "`.", _hint(field, hints))

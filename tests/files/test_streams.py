@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 
 import compat_io as cio
-from tests.support import RELEASE, elements, message_of, v1
+from tests.support import RELEASE, elements, message_of
 
 pytestmark = pytest.mark.python_sensitive
 
@@ -86,25 +86,10 @@ def test_a_missing_file_is_named(tmp_path, read, compression):
         elements(read(tmp_path / "nowhere", compression=compression))
 
 
-def test_records(tmp_path):
-    payloads = [b"one", b"", b"\0\xff\0"]
-    with v1.python_io.TFRecordWriter(str(tmp_path / "plain")) as writer:
-        for payload in payloads:
-            writer.write(payload)
-    raw = (tmp_path / "plain").read_bytes()
-    packed, two, cut_payload, cut_header = files(
-        tmp_path, gzip.compress(raw), gzip.compress(raw) * 2, raw[:-5], raw[:-12]
-    )
-    assert elements(cio.records([tmp_path / "plain"] * 2)) == payloads * 2
-    assert elements(cio.records(packed, compression="GZIP")) == payloads
-    if RELEASE >= (2, 8):
-        assert elements(cio.records(two, compression="GZIP")) == payloads * 2
-    else:
-        with pytest.raises(tf.errors.InvalidArgumentError, match="several gzip members"):
-            elements(cio.records(two, compression="GZIP"))
-    with pytest.raises(tf.errors.DataLossError):
-        elements(cio.records(cut_payload))
-    assert elements(cio.records(cut_header)) == payloads[:2]  # a known difference: nothing tells
+def test_a_second_zlib_stream_is_not_dropped(tmp_path):
+    (path,) = files(tmp_path, zlib.compress(CLEAN) * 2)
+    with pytest.raises(tf.errors.InvalidArgumentError, match=f"{path.name}: .*several ZLIB streams"):
+        elements(cio.text_lines(path, compression="ZLIB"))
 
 
 def test_mistakes_raise_at_the_call():

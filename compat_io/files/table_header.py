@@ -1,0 +1,167 @@
+"""Finding where a table starts, its separator, and the places of its columns."""
+
+import csv
+import itertools
+import re
+import unicodedata
+from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Sequence
+
+from compat_io.files.compressed import Unreadable
+from compat_io.files.table_cells import Column, could_be
+
+_SEPARATORS = (",", ";", "\t")
+_SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n?', re.IGNORECASE)
+#: How many rows decide between separators where there is no header, and between a title and a header.
+_SAMPLE = 20
+
+
+class Layout(NamedTuple):
+    sep: str
+    #: How many lines come before the data.
+    start: int
+    #: The header's cells; none if the file has no header.
+    header: List[str]
+    #: How many cells a row has, trailing separators apart.
+    width: int
+    #: Where each column that was asked for is.
+    places: List[int]
+
+
+class _Row(NamedTuple):
+    sep: str
+    first: int
+    last: int
+    cells: List[str]
+
+
+def reader(lines: Iterable[str], sep: str) -> Any:
+    return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True)
+
+
+def shown(text: str) -> str:
+    """``text`` as a message quotes it. A byte that could not be decoded is held as a surrogate."""
+    text = re.sub("[\udc00-\udcff]", lambda match: f"\\x{ord(match.group()) % 256:02x}", text.rstrip("\n"))
+    return "`" + (text if len(text) <= 200 else text[:200] + "...").replace("\n", "\\n") + "`"
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """The number of cells, up to the last that is not blank."""
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def plain_name(name: str) -> str:
+    """What all spellings of a name share. NumPy's ``savetxt`` puts "# " before a header."""
+    name = re.sub(r"^# (?=\S)", "", name.lstrip("\ufeff"))
+    return "".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _rows_from_each_line(lines: List[str], start: int, seps: Sequence[str]) -> Iterator[_Row]:
+    """Each line is a fresh start, so that a stray quote in a title hides nothing."""
+    for first, sep in itertools.product(range(start, len(lines)), seps):
+        rows = reader(map(lines.__getitem__, range(first, len(lines))), sep)
+        try:
+            cells = next(rows)
+        except csv.Error:
+            continue
+        yield _Row(sep, first, first + rows.line_num, cells)
+
+
+def _missing(names: List[str], row: _Row) -> List[str]:
+    present = set(map(plain_name, row.cells))
+    return [name for name in names if plain_name(name) not in present]
+
+
+def _place(name: str, names: List[str], row: _Row, plain: List[str]) -> int:
+    key = plain_name(name)
+    places = [at for at, cell in enumerate(plain) if cell == key]
+    spelled = [row.cells[at].strip() for at in places]
+    if len(places) > 1 and len(set(spelled)) == len(places) and {name, *spelled} == set(spelled) <= set(names):
+        return places[spelled.index(name)]  # such as x and X, if both were asked for
+    if len(places) > 1:
+        raise Unreadable(
+            f"line {row.first + 1}: the header has {shown(name)} more than once, in columns "
+            f"{' and '.join(str(at + 1) for at in places)}. Rename one"
+        )
+    return places[0]
+
+
+def _no_header(lines: List[str], rows: Iterable[_Row], names: List[str]) -> str:
+    nearest = min(rows, key=lambda row: (len(_missing(names, row)), not filled_width(row.cells)), default=None)
+    if not "".join(lines).strip():
+        return "it is empty, and so has no header"
+    first, missing = (nearest.first, _missing(names, nearest)) if nearest else (0, names)
+    if re.search("[\udc80-\udcff]", lines[first]):
+        hint = "That line is in another encoding: set encoding, such as cp1252 for Excel on Windows"
+    elif len(missing) < len(names):
+        hint = "Check the names in columns"
+    else:
+        hint = (
+            "Set sep if it is no comma, semicolon or tab. If the file has no header, give columns as a list of dtypes"
+        )
+    return (
+        f"found no header with {', '.join(map(shown, missing))} in its first {len(lines)} lines. "
+        f"The nearest is line {first + 1}, {shown(lines[first])}. {hint}"
+    )
+
+
+def _by_header(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
+    names = [str(column.key) for column in columns]
+    wanted = set(map(plain_name, names))
+
+    def headers(some: List[str], first: int) -> Iterator[_Row]:
+        return (row for row in _rows_from_each_line(some, first, seps) if wanted <= set(map(plain_name, row.cells)))
+
+    row = next(headers(lines, start), None)
+    if row is None:
+        raise Unreadable(_no_header(lines, _rows_from_each_line(lines[: 50 * _SAMPLE], start, seps), names))
+    if filled_width(row.cells) == 1:  # It may be a title that is also the name of a column.
+        row = next(
+            (each for each in headers(lines[: row.last + _SAMPLE], row.last) if filled_width(each.cells) > 1), row
+        )
+    plain = list(map(plain_name, row.cells))
+    places = [_place(name, names, row, plain) for name in names]
+    if len(set(places)) < len(places):
+        twice = [shown(name) for name, place in zip(names, places) if places.count(place) > 1]
+        raise Unreadable(f"line {row.first + 1}: the header has one column for {' and '.join(twice)}")
+    # One column shows no separator, and a comma in its numbers is none.
+    sep = ";" if len(row.cells) == 1 and len(seps) > 1 and columns[0].is_numeric else row.sep
+    return Layout(sep, row.last, row.cells, filled_width(row.cells), places)
+
+
+def _fit(lines: List[str], sep: str, columns: Sequence[Column]) -> List[int]:
+    """Of the first rows, how many have the right cells, how many the right number of them, and how many several."""
+    right = counted = several = 0
+    try:
+        for cells in itertools.islice(filter(filled_width, reader(lines, sep)), _SAMPLE):
+            fits = filled_width(cells) <= len(columns) <= len(cells)
+            right += fits and all(map(could_be, columns, cells))
+            counted += fits
+            several += len(cells) > 1
+    except csv.Error:
+        pass
+    return [right, counted, several]
+
+
+def _by_count(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
+    fits = {sep: _fit(lines[start:], sep, columns) for sep in seps}
+    if len(columns) == 1:  # Any file is one column to a separator that it lacks.
+        best = [max(seps, key=lambda sep: fits[sep][2])]
+    else:
+        best = [sep for sep in seps if fits[sep] == max(fits.values())]
+    if len(best) > 1 and fits[best[0]][0]:
+        at = next(at for at in range(start, len(lines)) if lines[at].strip())
+        raise Unreadable(
+            f"line {at + 1}, {shown(lines[at])}, has {len(columns)} cells whether the separator is "
+            f"{' or '.join(map(shown, best))}. Set sep"
+        )
+    return Layout(best[0], start, [], len(columns), list(range(len(columns))))
+
+
+def find(lines: List[str], columns: Sequence[Column], sep: Optional[str]) -> Layout:
+    """The layout of a file that starts with ``lines``."""
+    declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
+    seps = [sep] if sep else [declared.group(1)] if declared else _SEPARATORS
+    return (_by_header if isinstance(columns[0].key, str) else _by_count)(lines, int(bool(declared)), seps, columns)

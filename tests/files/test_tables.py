@@ -1,0 +1,189 @@
+import csv
+import gzip
+import io
+import zlib
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import compat_io as cio
+from tests.support import assert_same, elements, message_of, plain, v1
+
+pytestmark = pytest.mark.python_sensitive
+
+COLUMNS = {"path": tf.string, "label": tf.int32, "weight": tf.float32}
+CLEAN = 'path,label,weight\ncat.jpg,3,0.5\n"a, ""b""\nc.jpg",-1,12.25\ncaf\u00e9.jpg,0,1000\n'
+EXPECTED = {
+    "path": np.array([b"cat.jpg", b'a, "b"\nc.jpg', "caf\u00e9.jpg".encode()], object),
+    "label": np.int32([3, -1, 0]),
+    "weight": np.float32([0.5, 12.25, 1000]),
+}
+ROWS = list(csv.reader(io.StringIO(CLEAN)))
+
+
+def saved(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+SEMICOLONS = saved(ROWS, delimiter=";")
+FORMS = {
+    "clean": CLEAN,
+    "bom": "\ufeff" + CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN[:-1],
+    "semicolons": SEMICOLONS,
+    "tabs": saved(ROWS, delimiter="\t"),
+    "all quoted": saved(ROWS, quoting=csv.QUOTE_ALL),
+    "sep line": "sep=|\n" + saved(ROWS, delimiter="|"),
+    "decimal commas": SEMICOLONS.replace(".5", ",5").replace(".25", ",25"),
+    "quoted decimal commas": CLEAN.replace("0.5", '"0,5"').replace("12.25", '"12,25"'),
+    "thousands": CLEAN.replace("1000", '"1,000.00"'),
+    "titles": 'My 5" prints; by label\n,,\n\n' + CLEAN,
+    "other spelling": CLEAN.replace("path,label,weight", " Path , LABEL,Weight "),
+    "other order": saved(row[::-1] for row in ROWS),
+    "index column": saved([str(n or ""), *row] for n, row in enumerate(ROWS)),
+    "trailing separators": saved([*row, "", ""] for row in ROWS),
+    "trailing separators under the header": saved([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
+    "empty rows": saved([*ROWS[:2], [], ["", "", ""], *ROWS[2:], [" "], []]),
+    "spaces": CLEAN.replace("cat.jpg,3,0.5", " cat.jpg , +3 , 0.5 "),
+    "floats for integers": CLEAN.replace(",3,", ",3.0,"),
+    "header again": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+}
+
+
+def written(folder, text, name="my table.csv"):
+    (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return folder / name
+
+
+def whole(paths, columns=COLUMNS, **options):
+    (batch,) = elements(cio.csv_dataset(paths, columns, **options).batch(10**6))
+    return batch
+
+
+def test_files_as_people_save_them_read_as_the_clean_one(tmp_path):
+    dataset = cio.csv_dataset([written(tmp_path, text, name) for name, text in FORMS.items()], COLUMNS)
+    assert {key: shape.as_list() for key, shape in cio.output_shapes(dataset).items()} == {key: [] for key in COLUMNS}
+    batches = elements(dataset.batch(3))
+    assert len(batches) == len(FORMS)
+    for name, batch in zip(FORMS, batches):
+        print(name)
+        assert_same(batch, EXPECTED)
+
+
+def test_a_list_of_dtypes_reads_a_file_without_a_header(tmp_path):
+    paths = [written(tmp_path, saved(ROWS[1:], delimiter=sep), str(n)) for n, sep in enumerate(",;\t")]
+    found = whole(cio.from_arrays(paths), list(COLUMNS.values()))
+    assert_same(found, tuple(np.tile(EXPECTED[key], 3) for key in COLUMNS))
+
+
+def test_encodings_and_compression(tmp_path):
+    for data, options in [
+        (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
+        (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+        (gzip.compress(CLEAN[:30].encode()) + gzip.compress(CLEAN[30:].encode()), {"compression": "gzip"}),
+        (zlib.compress(CLEAN[:30].encode()) + zlib.compress(CLEAN[30:].encode()), {"compression": "ZLIB"}),
+    ]:
+        assert_same(whole(written(tmp_path, data), **options), EXPECTED)
+
+
+def test_defaults_fill_empty_cells(tmp_path):
+    path = written(tmp_path, "path,label,weight,ok\n,1,,TRUE\nb,,NA,0\n")
+    found = whole(path, {**COLUMNS, "ok": tf.bool}, defaults={"path": "none", "label": -1, "weight": 2.5})
+    expected = [np.array([b"none", b"b"], object), np.int32([1, -1]), np.float32([2.5, 2.5]), np.array([True, False])]
+    assert_same(found, dict(zip([*COLUMNS, "ok"], expected)))
+
+
+def test_a_number_with_two_readings_follows_the_file_or_the_argument(tmp_path):
+    for text, options, expected in [
+        ("x;y\n1,234;a\n0,5;b\n", {}, [1.234, 0.5]),
+        ("x;y\n1,234;a\n0.5;b\n", {"decimal": "."}, [1234, 0.5]),
+        ("x;y\n1,234;a\n2;b\n", {"decimal": ","}, [1.234, 2]),
+        ("x,y\n1.234,a\n2,b\n", {}, [1.234, 2]),
+        ("x\n1,5\n2,5\n", {}, [1.5, 2.5]),
+    ]:
+        assert_same(whole(written(tmp_path, text), {"x": tf.float64}, **options), {"x": np.float64(expected)})
+
+
+def test_what_is_bad_or_ambiguous_is_named(tmp_path):
+    head = "path,label,weight\n"
+    cases = [
+        (CLEAN + "d.jpg,three,1\n", "line 6, column 2 (`label`): `three` is not a number"),
+        ("Title\n" + head + "a,1,\n", "line 3, column 3 (`weight`): `` is empty"),
+        (head + '"a\nb",1.5,1\n', "line 3, column 2 (`label`): `1.5` is not whole"),
+        (head + "a,2147483648,1\n", "`2147483648` is out of range for int32"),
+        (head + "a,1,1e39\n", "`1e39` is out of range for float32"),
+        (head + "a,1_0,1\n", "`1_0` is not a number"),
+        (head + "a,1.23457E+08,1\n", "may have lost its last digits"),
+        (head + 'a,1,"1,234"\n', "line 2, column 3 (`weight`): `1,234` may mean 1234 or 1.234"),
+        ("path;label;weight\na;1;1.234\n", "`1.234` may mean 1.234 or 1234"),
+        (head + "a,1,0,5\n", "line 2, `a,1,0,5`, has 4 cells where the header has 3"),
+        (head + "a,1\n", "Column 3, `weight`, has none"),
+        (head + '"a,1,1\nb,2,2\n', 'line 2, `"a,1,1`: a quote is never closed'),
+        (head + "a,1,1\nb,2,3\nTotal,3,4\n", "line 4, `Total,3,4`, is a row of totals"),
+        (CLEAN + "label,path,weight\n", "line 6 is the header again, in another order"),
+        ("path,label,Label,weight\n", "`label` more than once, in columns 2 and 3"),
+        ("path,class,weight\na,1,1\n", "found no header with `label`"),
+        ("", "it is empty"),
+        (CLEAN.encode("cp1252"), r"line 5, column 1 (`path`): `caf\xe9.jpg` is not utf-8 text"),
+        (CLEAN.encode("utf-16"), "UTF-16"),
+        (gzip.compress(CLEAN.encode()), "set compression to GZIP"),
+        (b"PK\x03\x04\x14\0", "workbook"),
+    ]
+    path = tmp_path / "my table.csv"
+    dataset = cio.csv_dataset(path, COLUMNS)
+    for text, words in cases:
+        written(tmp_path, text)
+        with pytest.raises(tf.errors.InvalidArgumentError) as error:
+            elements(dataset)
+        message = message_of(error).replace("\\\\", "\\").replace('\\"', '"')  # 1.4 escapes them
+        assert str(path) in message and words in message
+
+
+def test_a_cut_or_missing_file_is_named(tmp_path):
+    with pytest.raises(tf.errors.InvalidArgumentError, match=r"my table\.csv: the GZIP data is cut short"):
+        whole(written(tmp_path, gzip.compress(CLEAN.encode())[:-10]), compression="GZIP")
+    with pytest.raises(tf.errors.NotFoundError, match="nowhere"):
+        whole(tmp_path / "nowhere")
+
+
+def test_the_rows_before_a_bad_one_arrive(tmp_path):
+    rows = cio.iterate(cio.csv_dataset(written(tmp_path, "n\n1\n2\nx\n4\n"), {"n": tf.int64}))
+    assert [next(rows), next(rows)] == [{"n": 1}, {"n": 2}]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="line 4"):
+        next(rows)
+
+
+def test_a_long_file_has_tensorflows_numbers_on_each_of_two_passes_at_once(tmp_path):
+    draw = np.random.RandomState(0)
+    texts = [f"{value:.9e}" for value in draw.randn(25000) * 10.0 ** draw.randint(-30, 30, 25000)]
+    texts[0] = "1.00000005960464477539062501"  # rounds otherwise if it goes through a float64
+    path = written(
+        tmp_path, saved([["n", "x", "note"], *([n, text, "two\nlines" * 3] for n, text in enumerate(texts))])
+    )
+    dataset = cio.csv_dataset(path, {"n": tf.int64, "x": tf.float32}).batch(12500)
+    batches = elements(tf.data.Dataset.zip((dataset, dataset)))
+    numbers = plain(lambda: v1.string_to_number(texts))
+    for side in zip(*batches):
+        assert_same(np.concatenate([batch["x"] for batch in side]), numbers)
+        assert_same(np.concatenate([batch["n"] for batch in side]), np.arange(25000))
+
+
+def test_mistakes_raise_at_the_call():
+    for error, columns, options in [
+        (TypeError, "label", {}),
+        (ValueError, {}, {}),
+        (TypeError, {1: tf.int32}, {}),
+        (ValueError, COLUMNS, {"sep": ", "}),
+        (ValueError, COLUMNS, {"encoding": "excel"}),
+        (ValueError, COLUMNS, {"decimal": "'"}),
+        (ValueError, COLUMNS, {"defaults": {"other": 1}}),
+        (TypeError, COLUMNS, {"defaults": {"label": 1.5}}),
+        (ValueError, COLUMNS, {"defaults": {"label": 2**31}}),
+    ]:
+        with pytest.raises(error, match="csv_dataset"):
+            cio.csv_dataset("table.csv", columns, **options)
