@@ -34,6 +34,15 @@ def test_inspect_records(capsys):
     assert "'id': 1" in second and "'image': uint8[4, 6, 3] [255, " in second and "'jpeg': b'\\xff\\xd8" in second
 
 
+@pytest.mark.releases("newest")
+@pytest.mark.slow
+def test_the_segmentation_model_learns(capsys, mode):
+    if mode == "graph":
+        pytest.skip("Keras 3 is eager")
+    (line,) = run("segmentation", capsys)
+    assert float(line.split()[-1]) > 0.98  # which masks that were moved apart from their pictures do not allow
+
+
 @pytest.mark.once
 @pytest.mark.releases("newest")
 @pytest.mark.slow

@@ -28,7 +28,6 @@ def _kernel(module: Symbol, name: str) -> Callable[..., Any]:
 
 read_file = _kernel(gen_io_ops, "read_file")
 matching_files = _kernel(gen_io_ops, "matching_files")
-restore = _kernel(gen_io_ops, "restore")
 decode_raw = _kernel(gen_parsing_ops, "decode_raw")
 to_number = _kernel(gen_parsing_ops, "string_to_number")
 substr = _kernel(string_ops, "substr")
@@ -209,11 +208,11 @@ def _with_uint16(kernel: Callable[..., Any]) -> Callable[..., Any]:
 
 def _centres(old: TensorLike, new: TensorLike) -> Tensor:
     """Where the centre of each new pixel lies among the old ones, in the kernel's float32 arithmetic."""
-    return (tf.cast(tf.range(new), tf.float32) + 0.5) * _ratio(old, new)
+    return (tf.cast(tf.range(new), tf.float32) + 0.5) * quotient(old, new)
 
 
-def _ratio(a: TensorLike, b: TensorLike) -> Tensor:
-    # Divided in float64, because the graph optimiser turns a float32 division into an inexact product.
+def quotient(a: TensorLike, b: TensorLike) -> Tensor:
+    """In float32, but divided in float64: the graph optimiser turns a float32 division into an inexact product."""
     return tf.cast(tf.cast(a, tf.float64) / tf.cast(b, tf.float64), tf.float32)
 
 
@@ -253,7 +252,7 @@ def filter_kernel(name: str, antialias: bool) -> Callable[[Tensor, Tensor], Tens
     require("tf2_resize")
 
     def resize(images: Tensor, size: TensorLike) -> Tensor:
-        scale = _ratio(size, tf.shape(images)[1:3])
+        scale = quotient(size, tf.shape(images)[1:3])
         return gen_image_ops.scale_and_translate(images, size, scale, [0.0, 0.0], name, antialias)
 
     return resize

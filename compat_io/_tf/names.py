@@ -7,6 +7,9 @@ from typing import Callable, Tuple
 from compat_io._tf.release import has, tf, v1
 from compat_io._types import Dataset, DatasetIterator, DType, Nest, Structure, Symbol, Tensor, TensorLike
 
+# isort: split
+from tensorflow.python.ops import script_ops
+
 #: For ``isinstance``. The ragged ones are empty on releases that have no ragged tensors.
 DATASET: Symbol = tf.compat.v2.data.Dataset if has("dataset_graphs") else tf.data.Dataset
 RAGGED: Symbol = tf.RaggedTensor if has("ragged") else ()
@@ -68,8 +71,8 @@ def full_batches(dataset: Dataset, size: int) -> Dataset:
     return dataset.apply(_contrib("data").batch_and_drop_remainder(size))
 
 
-#: A stateful op that calls Python with NumPy arrays. ``py_func`` itself warns from 1.13 on.
-py_func: Symbol = tf.numpy_function if has("dataset_graphs") else v1.py_func
+#: An op that calls Python with NumPy arrays. The public one warns, and ``numpy_function`` was at first always stateful.
+py_func: Symbol = getattr(script_ops, "py_func_common", v1.py_func)
 
 
 def interleave(dataset: Dataset, fn: Callable[..., Dataset], width: int) -> Dataset:

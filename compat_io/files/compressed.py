@@ -99,4 +99,4 @@ def inspect(path: Tensor, compression: str, head_size: int) -> List[Tensor]:
         problem = _problem(name, compression, version(name))
         return problem, b"" if problem else io.BufferedReader(Unpacked(name, compression)).read(head_size)
 
-    return python_op.call(run, path, [tf.string] * 2, [[], []])
+    return python_op.call(run, path, [tf.string] * 2, [[], []], stateful=False)

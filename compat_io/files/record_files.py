@@ -9,7 +9,7 @@ from typing import List, NamedTuple, Tuple
 
 import numpy as np
 
-from compat_io._tf import backports, has, names, tf, v1
+from compat_io._tf import backports, data_loss, has, names, tf, v1
 from compat_io._types import Array, Dataset, Tensor
 from compat_io.files import compressed, sources
 from compat_io.runtime import elements, flow, python_op
@@ -70,13 +70,13 @@ def _refusal(file: _File, counts: Dataset, shape: List[int]) -> Dataset:
 
     def fail(count: Tensor) -> Tensor:
         message = flow.text("records: cannot read ", file.path, ": ", _cause(file, count), ".")
-        return tf.reshape(flow.data_loss(message), shape)
+        return tf.reshape(data_loss.failing(message), shape)
 
     return elements.map_whole(counts, fail)
 
 
 def _has_more(file: _File, length: Tensor) -> Dataset:
-    """One element: whether the file holds more than its records of ``length`` bytes, or is cut, with no error to tell."""
+    """One element: whether the file is cut, or holds more than its records of ``length`` bytes."""
     if file.compression:
         return elements.map_whole(_one(0), lambda _: tf.not_equal(file.problem(), ""))
     spare = tf.data.FixedLengthRecordDataset(file.path, 1, footer_bytes=length, buffer_size=1)
@@ -139,7 +139,7 @@ def _counted_first(file: _File) -> Dataset:
         count, whole = _good_records(path, file.compression, compressed.version(path))
         return np.int64(count), np.bool_(whole)
 
-    count, whole = python_op.call(run, file.path, [tf.int64, tf.bool], [[], []])
+    count, whole = python_op.call(run, file.path, [tf.int64, tf.bool], [[], []], stateful=False)
     failed = ~whole | tf.not_equal(file.problem(), "")
     return (
         file.stored()

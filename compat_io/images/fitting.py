@@ -2,7 +2,7 @@
 
 from typing import Callable, Optional
 
-from compat_io._tf import tf
+from compat_io._tf import backports, tf
 from compat_io._types import Tensor
 
 FITS = ("stretch", "crop", "pad")
@@ -19,14 +19,9 @@ def _cropped(batch: Tensor, size: Tensor) -> Tensor:
     return tf.slice(batch, tf.pad(start, [[1, 1]]), tf.pad(kept + 1, [[1, 1]]) - 1)
 
 
-def _divided(a: Tensor, b: Tensor) -> Tensor:
-    """A float32 quotient. The graph optimiser would turn a plain one into an inexact product."""
-    return tf.cast(tf.cast(a, tf.float64) / tf.cast(b, tf.float64), tf.float32)
-
-
 def _padded(kernel: Kernel, batch: Tensor, size: Tensor, old: Tensor) -> Tensor:
     """In the float32 arithmetic of ``tf.image.resize_with_pad``, so that each pixel lands where that puts it."""
-    exact = _divided(old, tf.reduce_max(_divided(old, size)))
+    exact = backports.quotient(old, tf.reduce_max(backports.quotient(old, size)))
     inner = tf.maximum(tf.cast(exact, tf.int32), 1)
     before = tf.maximum(tf.cast((tf.cast(size, tf.float32) - exact) * 0.5, tf.int32), 0)
     return tf.pad(kernel(batch, inner), tf.pad(tf.stack([before, size - inner - before], 1), [[1, 1], [0, 0]]))

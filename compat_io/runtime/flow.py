@@ -62,24 +62,3 @@ def checked(ok: Tensor, message: Branch, value: Tensor) -> Tensor:
     passed = when(ok, lambda: tf.constant(True), lambda: _fail(message()))
     with tf.control_dependencies([passed]):
         return tf.identity(value)
-
-
-def _percent_encoded(special: bytes) -> Sequence[bytes]:
-    return [b"%%%02X" % byte if byte in special else bytes([byte]) for byte in range(256)]
-
-
-def data_loss(message: Tensor) -> Tensor:
-    """A string tensor that raises DataLossError with the text of ``message`` when it is computed.
-
-    No op raises that class on request, and a Python function's error loses it. But Restore raises it for a file that
-    is no checkpoint, and quotes the name. So the message becomes folders in a name of /dev/null. TensorFlow resolves
-    ``..`` by spelling alone, and opens nothing else. The name is a glob, so it may hold no wildcard.
-    """
-    wildcards = b"*?[\\"
-    message = backports.select(
-        backports.is_utf8(message),
-        backports.translate(message, _percent_encoded(wildcards)),
-        backports.translate(message, _percent_encoded(wildcards + bytes(range(128, 256)))),
-    )
-    back = backports.translate(message, [b"/.." * (byte == ord("/")) for byte in range(256)])
-    return backports.restore(text("/\n", message, "\n/..", back, "/dev/null"), "", tf.string)

@@ -26,9 +26,16 @@ def apply(fn: Callable[[Nest], T], value: Nest) -> T:
 
 
 def call(
-    fn: Callable[[Nest], Sequence[ArrayLike]], value: Nest, dtypes: Sequence[DType], shapes: Sequence[Shape]
+    fn: Callable[[Nest], Sequence[ArrayLike]],
+    value: Nest,
+    dtypes: Sequence[DType],
+    shapes: Sequence[Shape],
+    stateful: bool = True,
 ) -> List[Tensor]:
-    """Runs ``fn`` on the NumPy form of the nest ``value``; it returns one array for each of ``dtypes``."""
+    """Runs ``fn`` on the NumPy form of the nest ``value``; it returns one array for each of ``dtypes``.
+
+    tf.data refuses to checkpoint a pipeline that holds a ``stateful`` one.
+    """
     if internals.executing_eagerly():
         return [values.as_tensor(result) for result in _arrays(apply(fn, eager.to_numpy(value)))]
 
@@ -38,7 +45,7 @@ def call(
             return _arrays(apply(fn, values.rebuild_numpy(value, map(_copy, arrays))))
 
     shutdown.EXIT.expect_calls()
-    results: List[Tensor] = names.py_func(run, values.components(value), list(dtypes))
+    results: List[Tensor] = names.py_func(run, values.components(value), list(dtypes), stateful)
     for result, shape in zip(results, shapes):
         result.set_shape(shape)
     return results

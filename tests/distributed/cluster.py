@@ -60,9 +60,16 @@ def service(folder):
     dispatcher = tf.data.experimental.service.DispatchServer()
     address = "127.0.0.1:" + dispatcher.target.rpartition(":")[2]
     paths = cio.list_files(folder, "*g")
+    masks = cio.list_files(folder / "masks")
     options = {"size": SIZE, "batch_size": 3, "dtype": tf.float32, "native_only": True}
     pipelines = {
         "images": cio.image_dataset(paths, np.arange(len(paths)), shuffle_seed=1, **options),
+        "folder": cio.image_folder(folder / "classes", **options),
+        "shard": cio.image_folder(folder / "classes", shard=(1, 2), epochs=2, **options),
+        "pairs": cio.image_dataset(paths[1::2], np.arange(1, 20, 2), masks=masks, shuffle_seed=1, **options),
+        "mapped": tf.data.Dataset.from_tensor_slices((paths, np.arange(len(paths))))
+        .map(lambda path, n: (cio.load_image(path, SIZE, dtype=tf.float32, native_only=True), n))
+        .batch(3),
         "text": cio.text_lines(cio.list_files(folder, "*.csv"), skip=1, skip_blank=True)
         .batch(2)
         .map(lambda lines: cio.split_columns(lines, ",", [tf.float32, tf.int64])),

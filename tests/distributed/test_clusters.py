@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from tests.data.test_epochs import order
 from tests.distributed import cluster
 from tests.golden.inputs import picture
 from tests.images import made
@@ -36,12 +37,27 @@ def test_workers_without_compat_io_serve_each_element_once(tmp_path, pixels):
     for part in range(4):
         rows = "".join(f" {n / 4}, +{n}\r\n\r\n" for n in range(part * 5, part * 5 + 5))
         made.write(tmp_path, f"{part}.csv", ("\ufeffvalue,n\r\n" + rows).encode())
+    (tmp_path / "masks").mkdir()
+    for n in range(20):
+        (tmp_path / "classes" / f"{n:02}").mkdir(parents=True)
+        made.write(tmp_path / "classes" / f"{n:02}", "a.png", (tmp_path / f"{n:02}.img").read_bytes())
+        if n % 2:
+            made.write(tmp_path / "masks", f"{n:02}.png", made.saved(np.full((12, 20), n, "uint8"), "PNG"))
     run("service", tmp_path)
     quarters = np.arange(20, dtype="f") / 4
-    for name, expected in (("images", pixels * np.float32(1 / 255)), ("text", quarters), ("legacy", quarters)):
+    scaled = pixels * np.float32(1 / 255)
+    for name, expected in dict(images=scaled, folder=scaled, mapped=scaled, text=quarters, legacy=quarters).items():
         values, numbers = load(tmp_path / f"{name}.npz")
         assert sorted(numbers) == list(range(20))
         assert_same(values, expected[numbers])
+    images, numbers = load(tmp_path / "shard.npz")
+    assert sorted(numbers) == sorted(n for epoch in range(2) for n in order(epoch, count=20)[1::2])
+    assert_same(images, scaled[numbers])
+    images, masks, numbers = load(tmp_path / "pairs.npz")
+    assert sorted(numbers) == list(range(1, 20, 2))
+    assert_same(
+        [images, masks], [scaled[numbers], np.ones((10, 6, 10, 1), "int32") * np.int32(numbers).reshape(-1, 1, 1, 1)]
+    )
 
 
 def test_two_processes_train_a_step_on_their_shards(tmp_path, pixels):

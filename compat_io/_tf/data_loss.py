@@ -1,0 +1,49 @@
+"""Raising DataLossError, with a text of our own, from a graph.
+
+No op does that on request, and a Python function's error loses its class. But Restore raises it for a file that is no
+checkpoint, and quotes the file's name. So the text becomes folders in a name of /dev/null. TensorFlow resolves ``..``
+by spelling alone, and opens nothing else.
+"""
+
+import functools
+from typing import Any, Sequence
+
+from compat_io._tf import backports
+from compat_io._tf.release import has, tf
+from compat_io._types import Tensor
+
+# isort: split
+from tensorflow.python.framework import function
+from tensorflow.python.ops import gen_io_ops
+
+#: The name is a glob, so it may hold none of these.
+_WILDCARDS = b"*?[\\"
+
+
+def _percent_encoded(text: Tensor, special: bytes) -> Tensor:
+    table: Sequence[bytes] = [b"%%%02X" % byte if byte in special else bytes([byte]) for byte in range(256)]
+    return backports.translate(text, table)
+
+
+def _restore(name: Tensor) -> Tensor:
+    return gen_io_ops.restore(name, "", tf.string)
+
+
+@functools.lru_cache(maxsize=None)
+def _stateless_restore() -> Any:
+    """Restore counts as stateful, and tf.data refuses to checkpoint a pipeline that holds such an op."""
+    definition = function.Defun(tf.string, func_name="compat_io_data_loss", noinline=True)(_restore).definition
+    definition.signature.is_stateful = False
+    return function._from_definition(definition)
+
+
+def failing(message: Tensor) -> Tensor:
+    """A string tensor that raises DataLossError with the text of ``message`` when it is computed."""
+    readable = backports.select(
+        backports.is_utf8(message),
+        _percent_encoded(message, _WILDCARDS),
+        _percent_encoded(message, _WILDCARDS + bytes(range(128, 256))),
+    )
+    back = backports.translate(readable, [b"/.." * (byte == ord("/")) for byte in range(256)])
+    name = backports.join(["/\n", readable, "\n/..", back, "/dev/null"])
+    return _stateless_restore()(name) if has("dataset_graphs") else _restore(name)
