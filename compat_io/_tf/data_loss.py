@@ -9,7 +9,7 @@ import functools
 from typing import Any, Sequence
 
 from compat_io._tf import backports
-from compat_io._tf.release import has, tf
+from compat_io._tf.release import has, tf, v1
 from compat_io._types import Tensor
 
 # isort: split
@@ -46,4 +46,8 @@ def failing(message: Tensor) -> Tensor:
     )
     back = backports.translate(readable, [b"/.." * (byte == ord("/")) for byte in range(256)])
     name = backports.join(["/\n", readable, "\n/..", back, "/dev/null"])
-    return _stateless_restore()(name) if has("dataset_graphs") else _restore(name)
+    if not has("dataset_graphs"):
+        return _restore(name)
+    with tf.init_scope():  # Eager mode looks for functions in its own library, and not in the caller's graph.
+        _stateless_restore().add_to_graph(v1.get_default_graph())
+    return _stateless_restore()(name)

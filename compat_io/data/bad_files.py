@@ -117,7 +117,7 @@ def _with_state_in_python(batches: Dataset, step: Callable[[Nest, Nest], Nest]) 
     states: Dict[int, Array] = {}
 
     def load(number: Array) -> Tuple[Array]:
-        return (states.pop(int(number), np.int64([0, 0 if number == 0 else 2**62])),)
+        return (states.pop(int(number), np.array([0, 0 if number == 0 else 2**62], np.int64)),)
 
     def save(both: Nest) -> Tuple[bool]:
         states[int(both[0]) + 1] = both[1]

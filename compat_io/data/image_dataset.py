@@ -1,7 +1,7 @@
 """Batches of images from a list of files."""
 
 import os
-from typing import Optional, Tuple, Union
+from typing import Any, Dict, Optional, Tuple, Union
 
 from compat_io._tf import backports, internals, names, tf
 from compat_io._types import ArrayLike, Dataset, DType, Nest, Paths, Tensor, TensorLike
@@ -85,7 +85,13 @@ def image_dataset(
     group = _GROUP if batch_size is None else arguments.whole_number(_CALL, "batch_size", batch_size, 1)
     skip = arguments.one_of(_CALL, "on_error", on_error, ("raise", "skip")) == "skip"
     order = Order(_CALL, shuffle_seed, epochs, shard, reshuffle, native_only)
-    common = {"like": like, "align_corners": align_corners, "fit": fit, "upright": upright, "foresee": False}
+    common: Dict[str, Any] = {
+        "like": like,
+        "align_corners": align_corners,
+        "fit": fit,
+        "upright": upright,
+        "foresee": False,
+    }
     common.update(native_only=native_only, max_pixels=max_pixels)
     pictures = Loader(
         _CALL,

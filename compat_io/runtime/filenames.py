@@ -1,7 +1,7 @@
 """Handing paths to kernels.
 
-A kernel that cannot open a file quotes the path in its error. If the path is not UTF-8, as in a list that Excel saved as
-Latin-1, Python cannot take that error: TensorFlow 2 raises UnicodeDecodeError, and 1.15 crashes.
+A kernel that cannot open a file quotes the path in its error. If the path is not UTF-8, as in a list that Excel saved
+as Latin-1, Python cannot take that error: TensorFlow 2 raises UnicodeDecodeError, and 1.15 crashes.
 """
 
 import numpy as np
