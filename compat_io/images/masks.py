@@ -130,7 +130,7 @@ def load_mask(
         upright=upright,
         native_only=native_only,
         max_pixels=max_pixels,
-        catch=catching.is_worthwhile(),
+        catch=catching.is_worthwhile(native_only),
     )
     name = arguments.scalar_string("load_mask", "path", path)
 

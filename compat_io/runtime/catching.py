@@ -9,11 +9,14 @@ from compat_io.runtime import elements
 T = TypeVar("T")
 
 
-def is_worthwhile() -> bool:
-    """Eager mode has ``try``. Inside TF1's dataset functions each use would take longer than decoding a photo."""
+def is_worthwhile(native_only: bool) -> bool:
+    """Eager mode has ``try``. Inside TF1's dataset functions each use would take longer than decoding a photo.
+
+    A ``native_only`` pipeline must stay fit for iterator checkpoints, which refuse a function that reads a dataset.
+    """
     if internals.executing_eagerly() or not has("scan"):
         return False
-    return has("tf2") or not internals.building_function()
+    return (has("tf2") and not native_only) or not internals.building_function()
 
 
 def attempt(fn: Callable[[Tensor], T], argument: Tensor, otherwise: T) -> T:
