@@ -23,7 +23,9 @@ def examples(page):
 SETUP, *API = examples("api.md")
 
 
-@pytest.mark.parametrize("code", [*API, *examples("old-to-new.md")])
+@pytest.mark.parametrize(
+    "code", [*API, *examples("image-datasets.md"), *examples("tables.md"), *examples("old-to-new.md")]
+)
 def test_an_example_gives_the_result_that_it_shows(code, tmp_path, monkeypatch):
     assert "assert " in code
     monkeypatch.chdir(tmp_path)

@@ -79,7 +79,8 @@ def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     "name", [*sorted(set(cio.__all__) - {"UnsupportedError"}), "it.get_next", "it.switch", "it.restart", "it.close"]
 )
 def test_the_reference_gives_the_whole_signature(name):
-    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("api.md", "from-legacy.md"))
+    reference = ("api.md", "image-datasets.md", "tables.md", "from-legacy.md")
+    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in reference)
     prose = re.sub(r"^```.*?^```", "", pages, flags=re.MULTILINE | re.DOTALL)
     real = (
         signatures.actual(getattr(cio.Iterator, name[3:]))[1:] if "." in name else signatures.actual(getattr(cio, name))

@@ -11,15 +11,15 @@ def _kernel(name: str) -> Symbol:
     return getattr(gen_lookup_ops, name, None) or getattr(gen_lookup_ops, "_" + name)
 
 
-def _table(name: str) -> Tensor:
+def table(name: str) -> Tensor:
     """Made when it is first used, and found by its name from then on: in each session, and in each server."""
     return _kernel("mutable_hash_table_v2")(key_dtype=tf.string, value_dtype=tf.int64, shared_name=name)
 
 
-def read(name: str, key: str) -> Tensor:
+def read(counters: Tensor, key: str) -> Tensor:
     """An int64 scalar; zero until it is written."""
-    return tf.reshape(_kernel("lookup_table_find_v2")(_table(name), [key], tf.constant(0, tf.int64)), [])
+    return tf.reshape(_kernel("lookup_table_find_v2")(counters, [key], tf.constant(0, tf.int64)), [])
 
 
-def write(name: str, key: str, number: TensorLike) -> Operation:
-    return _kernel("lookup_table_insert_v2")(_table(name), [key], tf.reshape(tf.cast(number, tf.int64), [1]))
+def write(counters: Tensor, key: str, number: TensorLike) -> Operation:
+    return _kernel("lookup_table_insert_v2")(counters, [key], tf.reshape(tf.cast(number, tf.int64), [1]))

@@ -93,55 +93,58 @@ def _report(batch: Nest, native_only: bool) -> Tensor:
     return python_op.call(_log, lines, [tf.bool], [[]])[0]
 
 
-def _next_hungry(batch: Nest, before: Tensor, hungry: Tensor, epoch_length: Tensor) -> Tensor:
+def _next_hungry(batch: Nest, number: Tensor, hungry: Tensor, epoch_length: Tensor) -> Tensor:
     """The first epoch that has had no good row yet; an error if that epoch has ended.
 
-    ``before`` rows came before this batch, and ``hungry`` was the answer then.
+    ``number`` full batches came before this one, and ``hungry`` was the answer then. If that is not known it is
+    negative, and the next epoch to begin is judged.
     """
     (positions, problems, _), (paths, *_) = batch
+    size = tf.size(paths[0], out_type=tf.int64)
+    before, ended = number * size, (number + 1) * size // epoch_length
+    hungry = backports.select(hungry < 0, (before + epoch_length - 1) // epoch_length, hungry)
     good = before + tf.cast(flow.keep(positions, tf.equal(problems, "")), tf.int64)
-    ended = (before + tf.size(paths[0], out_type=tf.int64)) // epoch_length
     waiting = tf.range(hungry, tf.maximum(hungry, ended + 1) + 1, dtype=tf.int64)
     is_fed = tf.reduce_any(tf.equal(tf.expand_dims(waiting, 1), good // epoch_length), 1)
     first = flow.keep(waiting, ~is_fed)[0]
 
     def explain() -> Tensor:
-        last = rows((paths, _problems(batch, _UNREADABLE)), (first + 1) * epoch_length - 1 - before)
+        last = rows((paths, _problems(batch, _UNREADABLE)), ((first + 1) * epoch_length - 1 - before) % size)
         return _complaint("image_dataset: every file of an epoch was bad, so nothing is left. The last was ", *last)
 
     return flow.checked(first >= ended, explain, first)
 
 
-def _with_state_in_python(batches: Dataset, step: Callable[[Nest, Nest], Nest]) -> Dataset:
-    """``names.scan`` for a release that has none. Passes that run at once each find the state that one of them left."""
+def _with_state_in_python(numbered: Dataset, step: Callable[[Tensor, Nest], Nest]) -> Dataset:
+    """``names.scan`` for a release that has none. The state is -1 after an error, or if another pass took it."""
     states: Dict[int, Array] = {}
 
     def load(number: Array) -> Tuple[Array]:
-        return (states.pop(int(number), np.array([0, 0 if number == 0 else 2**62], np.int64)),)
+        return (np.int64(states.pop(int(number), -1)),)
 
     def save(both: Nest) -> Tuple[bool]:
         states[int(both[0]) + 1] = both[1]
         return (True,)
 
-    def one(numbered: Nest) -> Nest:
-        number, batch = numbered
-        state, batch = step(python_op.call(load, number, [tf.int64], [[2]])[0], batch)
-        with tf.control_dependencies(python_op.call(save, (number, state), [tf.bool], [[]])):
+    def one(element: Nest) -> Nest:
+        state, batch = step(python_op.call(load, element[0], [tf.int64], [[]])[0], element)
+        with tf.control_dependencies(python_op.call(save, (element[0], state), [tf.bool], [[]])):
             return values.identity(batch)
 
-    return elements.map_whole(names.numbered(batches), one)
+    return elements.map_whole(numbered, one)
 
 
 def _with_fed_epochs(batches: Dataset, epoch_length: TensorLike) -> Dataset:
     """The same batches, and an error at the end of an epoch that had no good row."""
 
     @internals.no_autograph
-    def check(state: Tensor, batch: Nest) -> Nest:
-        before, hungry = tf.unstack(state, 2)
-        hungry = _next_hungry(batch, before, hungry, tf.cast(epoch_length, tf.int64))
-        return tf.stack([before + tf.size(batch[1][0][0], out_type=tf.int64), hungry]), batch
+    def check(hungry: Tensor, element: Nest) -> Nest:
+        number, batch = element
+        hungry = _next_hungry(batch, number, hungry, tf.cast(epoch_length, tf.int64))
+        return tf.reshape(hungry, []), batch
 
-    return names.scan(batches, tf.zeros([2], tf.int64), check) if has("scan") else _with_state_in_python(batches, check)
+    numbered = names.numbered(batches)
+    return names.scan(numbered, np.int64(-1), check) if has("scan") else _with_state_in_python(numbered, check)
 
 
 def without_bad(batches: Dataset, endless_epoch: Optional[TensorLike], native_only: bool) -> Dataset:

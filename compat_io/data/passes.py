@@ -36,13 +36,16 @@ def native_counter() -> Counter:
         least = v1.placeholder_with_default(least, [])
         graph.supply(graph.Supply(least, itertools.count().__next__, fresh=True))
     if has("shard_policies"):
-        with tf.control_dependencies([counters.write(name, "step", 1)]):
+        with tf.control_dependencies([counters.write(counters.table(name), "step", 1)]):
             least = tf.identity(least)
+    # The oldest releases give a function new resources for each pass, but for those that it captures.
+    captured = None if has("scan") else counters.table(name)
 
     def take() -> Tensor:
-        number = tf.maximum(counters.read(name, "next"), least)
-        step = counters.read(name, "step") if has("shard_policies") else 1
-        with tf.control_dependencies([counters.write(name, "next", number + step)]):
+        table = counters.table(name) if captured is None else captured
+        number = tf.maximum(counters.read(table, "next"), least)
+        step = counters.read(table, "step") if has("shard_policies") else 1
+        with tf.control_dependencies([counters.write(table, "next", number + step)]):
             return tf.identity(number)
 
     return take

@@ -98,7 +98,7 @@ ROWS = (
     Row("string_to_number strings.to_number", why="a blank is 0.0, as on 1.15", use=OneApi("`compat_io.split_columns`"),
         mend=Ours("_mends.ops", "string_to_number"), when="strict_numbers", fallback=[Alias("string_to_number")]),
     Row("decode_csv io.decode_csv", DRIFTS, "the fifth positional argument is `name` on TF1 and `na_value` on TF2",
-        "keyword arguments, or `compat_io.split_columns`", fallback=[TOP]),
+        "keyword arguments, `compat_io.csv_dataset` or `split_columns`", fallback=[TOP]),
     Row("parse_single_example io.parse_single_example", DRIFTS,
         "the third and fourth positional arguments change places on TF2", "keyword arguments", fallback=[TOP]),
     Row("parse_example io.parse_example", DRIFTS, "the third and fourth positional arguments change places on TF2",

@@ -47,7 +47,8 @@ def test_an_epoch_loop_keeps_only_the_arrays_that_can_still_be_read():
         gc.collect()
         cio.from_arrays([8])
         supplies = graph.store(session.graph, "supplies", dict).values()
-        assert sorted(supply.value().tolist() for supply in supplies) == [[7], [8]]
+        first = [[0, 9]] * (RELEASE == (1, 4))  # Its graph keeps the first of equal functions, with its dataset.
+        assert sorted(supply.value().tolist() for supply in supplies) == [*first, [7], [8]]
 
 
 @pytest.mark.once

@@ -129,9 +129,11 @@ def test_without_batches_a_bad_file_raises_in_its_place(paths):
 def test_endless_epochs_of_bad_files_are_an_error(tmp_path, native_only):
     missing = [tmp_path / f"{n}.jpg" for n in range(7)]
     dataset = images(missing, epochs=None, on_error="skip", batch_size=3, native_only=native_only)
-    with pytest.raises(tf.errors.InvalidArgumentError) as error:
-        next(cio.iterate(dataset))
-    assert "every file of an epoch was bad" in message_of(error) and str(missing[-1]) in message_of(error)
+    with cio.Iterator(dataset) as each:
+        for last in (missing[-1], tmp_path):  # What reads ahead after the error must not spin either.
+            with pytest.raises(tf.errors.InvalidArgumentError) as error:
+                next(each)
+            assert "every file of an epoch was bad" in message_of(error) and str(last) in message_of(error)
 
 
 def test_one_good_file_keeps_endless_epochs_going(paths):
