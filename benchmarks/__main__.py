@@ -14,7 +14,7 @@ import tensorflow as tf
 from PIL import Image
 
 import compat_io as cio
-from benchmarks import calls, chart, growth, images, legacy, photos, training
+from benchmarks import calls, chart, growth, images, legacy, photos, tables, training
 from benchmarks.timing import Contest, measure
 
 IS_TF2 = tf.__version__.startswith("2")
@@ -30,6 +30,7 @@ print(time.perf_counter() - start)
 def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Contest]:
     yield from images.contests(pictures, scratch)
     if IS_TF2:
+        yield from tables.contests(scratch)
         yield from calls.contests()
         yield from legacy.contests(photos.write(pictures, scratch / "legacy", *images.SMALL), scratch)
         yield from training.contests(scratch)

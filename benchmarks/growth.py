@@ -15,6 +15,7 @@ import numpy as np
 import tensorflow as tf
 
 import compat_io as cio
+from benchmarks import tables
 from benchmarks.timing import drain, repeated
 
 v1 = tf.compat.v1
@@ -42,6 +43,10 @@ def records(scratch: pathlib.Path, megabytes: int) -> str:
     with tf.io.TFRecordWriter(str(scratch / "records")) as writer:
         drain(writer.write(b"x" * 984) for _ in range(megabytes * 1000))
     return streamed(cio.records(scratch / "records").batch(100))
+
+
+def table(scratch: pathlib.Path, rows: int) -> str:
+    return streamed(cio.csv_dataset(tables.write(scratch / "table.csv", rows), tables.COLUMNS).batch(tables.BATCH))
 
 
 def files(scratch: pathlib.Path, count: int) -> str:
@@ -109,6 +114,7 @@ BOTH = ("graph", "eager")
 CASES: Dict[str, Any] = {
     "text_lines, MB": (lines, [100, 1000], ["eager"]),
     "records, MB": (records, [100, 1000], ["eager"]),
+    "csv_dataset, rows": (table, [10**6, 10**7], ["eager"]),
     "image_dataset, files": (files, [2000, 20000], ["eager"]),
     "first shuffled batch, paths": (first_batch, [10**6], BOTH),
     "from_arrays, MB": (arrays, [2500], ["graph"]),

@@ -1,4 +1,4 @@
-"""image_dataset against hand-written pipelines."""
+"""The image datasets against hand-written pipelines, and against Keras."""
 
 import concurrent.futures
 import functools
@@ -47,8 +47,8 @@ def converted_and_resized(path: Any) -> Any:
     return tf.image.resize(tf.image.convert_image_dtype(decoded(path), tf.float32), SIZE)
 
 
-def tuned(paths: List[str], load: Callable[[Any], Any]) -> Work:
-    return one_pass(tf.data.Dataset.from_tensor_slices(paths).map(load, AUTOTUNE).batch(BATCH).prefetch(AUTOTUNE))
+def tuned(paths: Any, load: Callable[..., Any] = converted_and_resized) -> Any:
+    return tf.data.Dataset.from_tensor_slices(paths).map(load, AUTOTUNE).batch(BATCH).prefetch(AUTOTUNE)
 
 
 def queue_runners(paths: List[str]) -> Work:
@@ -80,24 +80,69 @@ def thread_pool(paths: List[str], load: Callable[[str], np.ndarray]) -> Work:
     return run
 
 
+def in_a_function(make: Callable[[], Any]) -> Work:
+    @tf.function
+    def count() -> Any:
+        return make().reduce(0, lambda batches, _: batches + 1)
+
+    return count
+
+
+def pairs(paths: List[str], folder: pathlib.Path) -> Contest:
+    masks = photos.write_masks(paths, folder / "masks")
+
+    def load(path: Any, mask: Any) -> Any:
+        ids = tf.image.resize(tf.image.decode_png(tf.io.read_file(mask), 1), SIZE, "nearest")
+        return converted_and_resized(path), tf.cast(ids, tf.int32)
+
+    ours = cio.image_dataset(paths, masks=masks, size=SIZE, batch_size=BATCH, dtype=tf.float32)
+    return Contest(
+        "image_dataset, 500x375, with masks",
+        "hand-tuned tf.data",
+        one_pass(ours),
+        one_pass(tuned((paths, masks), load)),
+        1,
+    )
+
+
+def class_folders(folder: pathlib.Path, photo: str) -> Iterator[Contest]:
+    loaders = (
+        lambda root: cio.image_folder(root, size=SIZE, dtype=tf.float32),
+        lambda root: tf.keras.utils.image_dataset_from_directory(root, image_size=SIZE, seed=0, verbose=False),
+    )
+    peer = "Keras image_dataset_from_directory"
+    yield Contest("image_folder, 500x375", peer, *(one_pass(load(folder)) for load in loaders), 1.25)
+    many = functools.lru_cache(None)(lambda: photos.link(photo, folder.with_name("many"), 200, 1000))
+
+    def start(load: Callable[[pathlib.Path], Any]) -> Any:
+        batches = iter(load(many()))
+        return next(batches), batches
+
+    yield Contest(
+        "image_folder, first batch of 200,000 files", peer, *(functools.partial(start, load) for load in loaders), 1
+    )
+
+
 def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Contest]:
     is_tf2 = tf.__version__.startswith("2")
-    for size, count in (LARGE, SMALL) if is_tf2 else (LARGE,):
+    for size, count in (LARGE, SMALL):
         large, folder = size == LARGE[0], scratch / str(size[0])
         paths = photos.write(pictures, folder, size, count)
         ours = functools.partial(cio.image_dataset, paths, size=SIZE, batch_size=BATCH, dtype=tf.float32)
         work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours())
-        hand_tuned = tuned(paths, converted_and_resized)
+        hand_tuned = one_pass(tuned(paths))
         yield Contest(work, "hand-tuned tf.data", exact, hand_tuned, 2 if large else 1)
         if not is_tf2:
-            return
-        limit = tuned(paths, lambda path: tf.shape(decoded(path)))
-        yield Contest(work, "tf.data that only reads and decodes", exact, limit, 0.85 if large else None)
+            continue
+        limit = one_pass(tuned(paths, lambda path: tf.shape(decoded(path))))
+        yield Contest(work, "tf.data that only reads and decodes", exact, limit, 0.85 if large else 0.8)
         if large:
             yield Contest(work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(fast_decode=True)), hand_tuned, 4)
         else:
-            keras = tf.keras.utils.image_dataset_from_directory(folder, None, image_size=SIZE, shuffle=False)
-            yield Contest(work, "Keras image_dataset_from_directory", exact, one_pass(keras), 1)
+            traced = in_a_function(ours), in_a_function(functools.partial(tuned, paths))
+            yield Contest(work + ", in tf.function", "hand-tuned tf.data", *traced, 1)
+            yield pairs(paths, scratch)
+            yield from class_folders(folder, paths[0])
         yield Contest(work, "queue runners", exact, queue_runners(paths))
         yield Contest(work, "OpenCV on a thread pool", exact, thread_pool(paths, with_opencv))
         yield Contest(work, "Pillow on a thread pool", exact, thread_pool(paths, with_pillow))

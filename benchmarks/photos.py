@@ -1,6 +1,8 @@
 """JPEG files of a given size, cut from real photos or made up."""
 
+import os
 import pathlib
+import shutil
 from typing import List, Optional, Tuple
 
 import numpy as np
@@ -35,3 +37,27 @@ def write(pictures: List[Image.Image], folder: pathlib.Path, size: Tuple[int, in
         else:
             path.write_bytes(paths[number % DISTINCT].read_bytes())
     return list(map(str, paths))
+
+
+def write_masks(paths: List[str], folder: pathlib.Path) -> List[str]:
+    """A gray PNG for each picture, with eight classes in patches that follow its brightness."""
+    folder.mkdir()
+    masks = [folder / f"{number:05}.png" for number in range(len(paths))]
+    for number, mask in enumerate(masks):
+        if number < DISTINCT:
+            gray = Image.open(paths[number]).convert("L")
+            gray.resize((16, 12)).resize(gray.size, 3).point(lambda level: level // 32).save(mask)
+        else:
+            mask.write_bytes(masks[number % DISTINCT].read_bytes())
+    return list(map(str, masks))
+
+
+def link(photo: str, folder: pathlib.Path, classes: int, each: int) -> pathlib.Path:
+    """Fills ``folder`` with class folders, whose files are hard links to a copy of ``photo``."""
+    for label in range(classes):
+        inner = folder / f"class{label}"
+        inner.mkdir(parents=True)
+        shutil.copy(photo, inner / "0.jpg")
+        for number in range(1, each):
+            os.link(inner / "0.jpg", inner / f"{number}.jpg")
+    return folder

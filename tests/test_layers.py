@@ -27,6 +27,7 @@ LAYERS = [
 DEPTH = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 #: Private attributes that are not TensorFlow's: the standard library's, and those of our own contrib classes.
 NOT_TENSORFLOWS = {
+    "_current_frames",
     *("_replace", "_asdict", "_fields", "_getframe", "_run_module_as_main", "_exit"),
     *("_DummyThread", "_active", "_active_limbo_lock"),
     *("_adopt", "_reverse_mapping", "_frozen", "_freq"),

@@ -49,14 +49,15 @@ def _withdraw_unread(ended: List[Tensor]) -> None:
 class Loan:
     """The copies that one dataset reads. Making one frees earlier copies that nothing can read any more."""
 
-    _uncollected = 0
+    #: The bytes that have been copied since the collector was last run.
+    uncollected = 0
 
     def __init__(self) -> None:
         self._placeholders: List[Tensor] = []
         self._ended: List[Tensor] = []
         # A dataset refers to itself, and Python's collector, which counts objects and not bytes, is in no hurry.
-        if Loan._uncollected > _COLLECT_BYTES and gc.isenabled():
-            Loan._uncollected = 0
+        if Loan.uncollected > _COLLECT_BYTES and gc.isenabled():
+            Loan.uncollected = 0
             gc.collect()
         if not internals.executing_eagerly():
             self._ended = graph.store(v1.get_default_graph(), "ended_loans", list)
@@ -65,7 +66,7 @@ class Loan:
     def tensor(self, array: Array) -> Tensor:
         """A constant or a fed placeholder, which a later change to ``array`` does not reach."""
         copy = array.copy()
-        Loan._uncollected += copy.nbytes
+        Loan.uncollected += copy.nbytes
         if internals.executing_eagerly() or internals.building_function():
             return values.as_tensor(copy)
         placeholder = v1.placeholder(values.dtype_of(copy), copy.shape, name="fed_by_compat_io_iterate_or_Iterator")
@@ -75,7 +76,7 @@ class Loan:
 
     def to(self, dataset: Dataset) -> Dataset:
         """Returns ``dataset``, which must be the one that the user gets."""
-        dataset._compat_io_loan = self
+        dataset.compat_io_loan = self
         return dataset
 
     def __del__(self) -> None:

@@ -2,9 +2,9 @@
 
 import os
 import struct
-import sys
 
 import numpy as np
+import PIL
 import pytest
 import tensorflow as tf
 from PIL import Image
@@ -57,7 +57,7 @@ def test_tiffs_where_white_is_zero_or_that_have_12_bits():
         (tiff(b"\0\0\xfe\xfe", 2, 16, 0), [255, 1], [0, 0xFEFE]),
         (tiff(b"\x55\x5f\xff\0", 2, 12, 1), [85, 255], [0x555, 0xFFF]),
     ]
-    if sys.version_info < (3, 7):  # Pillow 8, the last for that Python, does not open the 16-bit one.
+    if PIL.__version__.startswith("8."):  # It does not open the 16-bit one.
         with pytest.raises(tf.errors.InvalidArgumentError, match="Pillow cannot read this kind"):
             read(cases.pop(3)[0])
     for contents, pixels, ids in cases:
