@@ -30,7 +30,7 @@ class Loader:
         fit: str = "stretch",
         **decoding: Any,
     ) -> None:
-        self._kernel = resize.kernel_for(call, method, like, align_corners, antialias)
+        self.kernel = resize.kernel_for(call, method, like, align_corners, antialias)
         self._fit = arguments.one_of(call, "fit", fit, fitting.FITS)
         self._bilinear = method == "bilinear" and not antialias
         self._size = None if size is None else resize.Size(call, size)
@@ -50,7 +50,7 @@ class Loader:
         """``leader`` is as for ``fitting.fitted``."""
         if self._size is None:
             return pixels
-        return resize.apply(pixels, self._size, fitting.fitted(self._kernel, self._fit, leader))
+        return resize.apply(pixels, self._size, fitting.fitted(self.kernel, self._fit, leader))
 
     def _finish(self, stored: Tensor) -> Tensor:
         """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.

@@ -7,6 +7,7 @@ import numpy as np
 from compat_io._tf import backports, devices, internals, tf
 from compat_io._types import ArrayLike, PathLike, Tensor, TensorLike
 from compat_io.images import decode, exif
+from compat_io.images.fitting import Kernel
 from compat_io.images.load import Loader, contents_of
 from compat_io.images.options import MAX_PIXELS, Decoded, Stored, found
 from compat_io.runtime import arguments, catching, flow
@@ -59,11 +60,28 @@ def _as_gray(stored: Stored) -> Stored:
     return flow.when(tf.shape(stored.narrow)[2] + tf.shape(stored.wide)[2] > 1, first_channel, lambda: stored)
 
 
+def _by_whole_rows(nearest: Kernel) -> Kernel:
+    """``nearest`` for one image of one channel, in a third of the time: the kernel copies pixel by pixel.
+
+    It still chooses the rows and the columns, so the result is its own.
+    """
+
+    def resize(batch: Tensor, size: Tensor) -> Tensor:
+        plane = backports.squeeze(batch, [0, 3])
+        for old, new in zip(tf.unstack(tf.shape(plane), 2), tf.unstack(size, 2)):
+            chosen = nearest(tf.reshape(tf.range(old), [1, -1, 1, 1]), tf.stack([new, 1]))
+            plane = tf.transpose(tf.gather(plane, tf.reshape(chosen, [-1])), [1, 0])
+        return plane[None, :, :, None]
+
+    return resize
+
+
 class MaskLoader:
     """``load_mask``'s options, checked once, and the work that they stand for."""
 
     def __init__(self, call: str, size: TensorLike, colors: ArrayLike = None, **options: Any) -> None:
         self._loader = Loader(call, size, method="nearest", dct="accurate", **options)
+        self._loader.kernel = _by_whole_rows(self._loader.kernel)
         self._colours = None if colors is None else _packed(call, colors)
         self.options = self._loader.options
         self.shape = [*self._loader.shape[:2], 1]

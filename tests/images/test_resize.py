@@ -7,6 +7,7 @@ import tensorflow as tf
 
 import compat_io as cio
 from tests.golden.inputs import TF1_METHODS, picture
+from tests.images import made
 from tests.support import RELEASE, assert_same, elements, plain, v1
 
 KERNELS = dict(zip(TF1_METHODS, ["resize_bilinear", "resize_nearest_neighbor", "resize_bicubic", "resize_area"]))
@@ -163,3 +164,19 @@ def test_convert_dtype_is_one_multiplication_in_every_context():
     assert_same(elements(cio.convert_dtype(cio.from_arrays((digits, labels)), tf.float32)), list(zip(expected, labels)))
     if RELEASE >= (1, 14):
         assert_same(cio.evaluate(tf.function(lambda x: cio.convert_dtype(x, "float32"))(digits)), expected)
+
+
+@pytest.mark.parametrize("options", [{}, {"align_corners": True}, {"like": "tf2"}], ids=["tf1", "corners", "tf2"])
+def test_a_mask_is_resized_as_the_nearest_kernel_does_it(tmp_path, options):
+    draw = np.random.RandomState(0)
+    load = cio.function(lambda path, size: cio.load_mask(path, size, **options))
+    sides = [draw.choice([1, 2, 3, 7, 29, 224, 375], 4) for _ in range(12)]
+    masks = [draw.randint(0, 256, (1, *four[:2], 1)).astype("int32") for four in sides]
+    cases = [(mask, four[2:].astype("int32")) for mask, four in zip(masks, sides)]
+    if "like" in options:
+        expected = [half_pixel(mask, size.tolist(), "nearest") for mask, size in cases]
+    else:
+        expected = plain(lambda: [v1.image.resize_nearest_neighbor(*case, **options) for case in cases])
+    for (mask, size), resized in zip(cases, expected):
+        path = made.write(tmp_path, "mask.png", made.saved(mask[0, ..., 0].astype("uint8"), "PNG"))
+        assert_same(load(str(path), size), resized[0])
