@@ -1,5 +1,6 @@
 """Batches of images from a list of files."""
 
+import logging
 import os
 from typing import Any, Dict, Optional, Tuple, Union
 
@@ -16,6 +17,7 @@ from compat_io.images.masks import MaskLoader
 from compat_io.images.options import MAX_PIXELS
 from compat_io.runtime import arguments, elements, values
 
+_LOG = logging.getLogger("compat_io")
 _CALL = "image_dataset"
 #: How many files are decoded together where no batches are asked for.
 _GROUP = 16
@@ -116,15 +118,18 @@ def image_dataset(
     items = tf.size(table[0][0]) if count is None else count
     groups = _batched(order.visit(items), group, drop_remainder and batch_size is not None and not skip)
     length = None
-    # A tf.data service worker sees only a part of a native_only dataset, and must not count it.
-    if files is not None and order.epochs is not None and not native_only:
+    if files is not None and order.epochs is not None:
         full, rest = divmod(files * order.epochs, batch_size or 1)
-        length = full + (rest > 0 and not drop_remainder)
+        if drop_remainder and rest and not full:
+            _LOG.warning("%s: drop_remainder leaves nothing of %d pictures in batches of %d", _CALL, rest, group)
+        # A tf.data service worker sees only a part of a native_only dataset, and must not count it.
+        length = None if native_only else full + (rest > 0 and not drop_remainder)
 
     def whole(batch: Nest) -> Nest:
         element = bad_files.whole_or_error(batch)
         if batch_size is None:
-            return values.map_leaves(lambda leaf: backports.squeeze(leaf, [0]), element)
+            with tf.control_dependencies(values.leaves(element)):  # A bad row's own error comes first.
+                return values.map_leaves(lambda leaf: backports.squeeze(leaf, [0]), element)
         return _of_full_size(element, group) if drop_remainder else element
 
     def decoded(decoder: BatchDecoder) -> Dataset:

@@ -25,6 +25,16 @@ _SUFFIXES = {
 #: Folders that archivers, operating systems and file servers leave behind. Some hold thumbnails.
 _LITTER = {"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "System Volume Information", "lost+found"}
 
+#: Our names for the arguments of Keras's image_dataset_from_directory.
+_FOR_KERAS = {
+    "seed": "shuffle_seed",
+    "shuffle": "shuffle_seed",
+    "color_mode": "channels",
+    "interpolation": "method",
+    "crop_to_aspect_ratio": "fit",
+    "pad_to_aspect_ratio": "fit",
+}
+
 #: The paths of each class's pictures, in the order of the labels.
 Classes = Dict[str, List[str]]
 
@@ -151,6 +161,8 @@ def image_folder(
     _check_split(validation_split, subset)
     if {"labels", "masks"} & set(options):
         raise TypeError(f"{_CALL}: the folders give the labels; for labels or masks of your own, use image_dataset")
+    for name in sorted(set(options) & set(_FOR_KERAS)):
+        raise TypeError(f"{_CALL}: {name} is Keras's argument; use {_FOR_KERAS[name]}")
     seed = 0 if shuffle_seed is None else arguments.seed(_CALL, "shuffle_seed", shuffle_seed)
     root = folders.require_folder(_CALL, folder)
     classes = _find(root, class_names)

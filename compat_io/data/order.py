@@ -94,4 +94,7 @@ def _shard(call: str, shard: object) -> Tuple[int, int]:
     if not isinstance(shard, (tuple, list)) or len(shard) != 2:
         raise TypeError(f"{call}: shard must be (index, count), got {shard!r}")
     index = arguments.whole_number(call, "the shard's index", shard[0], 0)
-    return index, arguments.whole_number(call, "the shard's count", shard[1], index + 1)
+    count = arguments.whole_number(call, "the shard's count", shard[1], 1)
+    if index >= count:
+        raise ValueError(f"{call}: the shard's index counts from 0, so it must be below the shard's count; got {shard}")
+    return index, count

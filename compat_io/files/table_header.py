@@ -7,7 +7,7 @@ import unicodedata
 from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
 from compat_io.files.compressed import Unreadable
-from compat_io.files.table_cells import Column, could_be
+from compat_io.files.table_cells import Column, could_be, readings
 
 _SEPARATORS = (",", ";", "\t")
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n?', re.IGNORECASE)
@@ -107,6 +107,36 @@ def _no_header(lines: List[str], rows: Iterable[_Row], names: List[str]) -> str:
     )
 
 
+def _under_titles(lines: List[str], row: _Row, later: List[_Row]) -> _Row:
+    """The header, where ``row`` is the first that has all the names. It may be a title that holds a column's name."""
+    width, names = filled_width(row.cells), set(map(plain_name, row.cells)) - {""}
+    for other in later:
+        wider = filled_width(other.cells) > width
+        if wider and width == 1:
+            return other
+        starts_a_table = other.first == row.last or not lines[other.first - 1].strip(",;\t \n")
+        if starts_a_table and not names <= set(map(plain_name, other.cells)) and not any(map(readings, other.cells)):
+            if wider:
+                return other
+            raise Unreadable(
+                f"line {row.first + 1}, {shown(lines[row.first])}, and line {other.first + 1}, "
+                f"{shown(lines[other.first])}, may each be the header. Ask for one more column, or delete the title"
+            )
+    return row
+
+
+def _require_one_separator(lines: List[str], row: _Row, rivals: Sequence[str]) -> None:
+    """Commas may cut ``Weight, kg;Name`` and ``12,5;Rex`` as evenly as the semicolons do."""
+    for sep in rivals:
+        rows = [each.cells for each in _rows_from_each_line(lines[: row.last + _SAMPLE], row.first, [sep])]
+        widths = {len(cells) for cells in rows if filled_width(cells)}
+        if sep in "".join(row.cells) and len(widths) == 1 and 1 not in widths and '"' not in "".join(rows[0]):
+            raise Unreadable(
+                f"line {row.first + 1}, {shown(lines[row.first])}, has the names if the separator is {shown(row.sep)}, "
+                f"but every row has {shown(sep)} too. Set sep, and ask for columns by their whole names"
+            )
+
+
 def _by_header(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
     names = [str(column.key) for column in columns]
     wanted = set(map(plain_name, names))
@@ -117,10 +147,8 @@ def _by_header(lines: List[str], start: int, seps: Sequence[str], columns: Seque
     row = next(headers(lines, start), None)
     if row is None:
         raise Unreadable(_no_header(lines, _rows_from_each_line(lines[: 50 * _SAMPLE], start, seps), names))
-    if filled_width(row.cells) == 1:  # It may be a title that is also the name of a column.
-        row = next(
-            (each for each in headers(lines[: row.last + _SAMPLE], row.last) if filled_width(each.cells) > 1), row
-        )
+    row = _under_titles(lines, row, list(headers(lines[: row.last + _SAMPLE], row.last)))
+    _require_one_separator(lines, row, seps[seps.index(row.sep) + 1 :])
     plain = list(map(plain_name, row.cells))
     places = [_place(name, names, row, plain) for name in names]
     if len(set(places)) < len(places):

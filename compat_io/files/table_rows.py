@@ -87,27 +87,27 @@ class Rows:
         self._offset = 0
         head = self._next_block()
         if head:
-            self._lines[0] = head[0] = self._first_line(head[0])
+            self._check_encoding(head[0])
         self.layout = layout = table_header.find(head, request.columns, request.sep)
         self._rows_at_once = max(len(head), 1)
         blocks = itertools.chain([head[layout.start :]], iter(self._next_block, []))
         self._reader = table_header.reader(itertools.chain.from_iterable(blocks), layout.sep)
         self._names = list(map(plain_name, layout.header[: layout.width]))
 
-    def _first_line(self, line: str) -> str:
+    def _check_encoding(self, line: str) -> None:
         if NUL in line or line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
             raise Unreadable(f"it is UTF-16 or UTF-32, or no text at all. Set encoding, which is {self._encoding}")
         if line.startswith("\xef\xbb\xbf"):
             raise Unreadable(f"it starts with the byte order mark of UTF-8, but encoding is {self._encoding}")
-        return line.lstrip("\ufeff")
 
     def _next_block(self) -> List[str]:
         try:
             lines = self._text.readlines(_BLOCK)
         except UnicodeError as error:
             raise Unreadable(f"it is not {self._encoding} text ({error}). Set encoding") from None
-        if "\0" in "".join(lines):
-            lines = [line.replace("\0", NUL) for line in lines]
+        text = "".join(lines)
+        if "\0" in text or "\ufeff" in text:  # Where files were joined, a byte order mark starts any line.
+            lines = [line.replace("\0", NUL).lstrip("\ufeff") for line in lines]
         self._lines += lines
         self._rows_at_once = max(len(lines), 1)
         return lines
@@ -115,7 +115,7 @@ class Rows:
     def __iter__(self) -> Iterator[Batch]:
         reader, start, width = self._reader, self.layout.start, self.layout.width
         # The first cell of a row that may be empty, or the header again.
-        suspects = {"", *(mark + cell.strip() for cell in self.layout.header for mark in ("", "\ufeff"))}
+        suspects = {"", *(cell.strip() for cell in self.layout.header)}
         while True:
             batch, fatal = Batch(width), None
             cells, ends, before = batch.cells, batch.ends, reader.line_num
@@ -146,8 +146,8 @@ class Rows:
     def _is_data(self, row: List[str], end: int, batch: Batch, overlong: List[int]) -> bool:
         """Whether an unusual row counts. If so, it is given the width of the others, and marked if it is bad."""
         width, filled = batch.width, filled_width(row)
-        if not filled:
-            return False
+        if not filled:  # In a file of one column, pandas writes a missing value as two quotes.
+            return width == 1 and self._lines[end - 1 - self._offset].strip() == '""'
         if filled == width > 1 and plain_name(row[0]) in self._names:
             again = list(map(plain_name, row[:width]))
             if again == self._names:  # as where files were joined

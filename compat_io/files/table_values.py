@@ -14,7 +14,7 @@ from compat_io.files.table_rows import NUL, Batch, Request, Rows
 Piece = List[bytes]
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|totale|totaal)\W*", re.IGNORECASE)
+_TOTAL = re.compile(r"(\w+ )?((sub)?totals?|sum|summe|gesamt\w*|totale|totaal)( \w+){0,2}\W*", re.IGNORECASE)
 
 
 class _Marks:
@@ -92,9 +92,8 @@ class Table:
             for batch, is_last in _with_last(iter(rows)):
                 at = len(batch.ends) - 1
                 if is_last and _sums_up(self._path, self._request, batch.row(at)):
-                    batch.problems[at] = (
-                        f"line {batch.line(at)}, {shown(batch.source(at))}, is a row of totals. Delete it"
-                    )
+                    what = "is a row of totals. Delete it, or move it up if it is data"
+                    batch.problems[at] = f"line {batch.line(at)}, {shown(batch.source(at))}, {what}"
                 yield rows.file.consumed, list(self._cut(batch, self._values(rows, batch, readers)))
         except Unreadable as error:
             yield 0, [self._refusal(str(error))]

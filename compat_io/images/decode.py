@@ -70,7 +70,7 @@ def read_image(contents: Tensor, options: Options) -> Stored:
 
 
 def read_mask(contents: Tensor, options: Options) -> Stored:
-    """Palette indices or gray values in one channel, or a colour file's three channels."""
+    """Palette indices or gray values in one channel, or else RGB or RGBA."""
     options = options._replace(dct="accurate", channels=3)
     return _by_format(
         contents,

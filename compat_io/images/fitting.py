@@ -4,6 +4,7 @@ from typing import Callable, Optional
 
 from compat_io._tf import backports, tf
 from compat_io._types import Tensor
+from compat_io.runtime import flow
 
 FITS = ("stretch", "crop", "pad")
 
@@ -27,10 +28,18 @@ def _padded(kernel: Kernel, batch: Tensor, size: Tensor, old: Tensor) -> Tensor:
     return tf.pad(kernel(batch, inner), tf.pad(tf.stack([before, size - inner - before], 1), [[1, 1], [0, 0]]))
 
 
+def _at_size_of(leader: Optional[Tensor], kernel: Kernel, batch: Tensor) -> Tensor:
+    """A cut in a smaller mask's whole pixels would fall beside its picture's."""
+    if leader is None:
+        return batch
+    same = tf.reduce_all(tf.equal(tf.shape(batch)[1:3], leader))
+    return flow.when(same, lambda: batch, lambda: kernel(batch, leader))
+
+
 def fitted(kernel: Kernel, fit: str, leader: Optional[Tensor] = None) -> Kernel:
-    """``kernel`` with a fit. With the height and width of a ``leader``, it pads exactly as for that picture."""
+    """``kernel`` with a fit. With the height and width of a ``leader``, it crops and pads as for that picture."""
     if fit == "crop":
-        return lambda batch, size: kernel(_cropped(batch, size), size)
+        return lambda batch, size: kernel(_cropped(_at_size_of(leader, kernel, batch), size), size)
     if fit == "pad":
         return lambda batch, size: _padded(kernel, batch, size, tf.shape(batch)[1:3] if leader is None else leader)
     return kernel

@@ -16,6 +16,8 @@ _COLOURED = (
     "it is a colour (RGB) image, not a mask of class ids; "
     "pass colors= to load_mask or image_dataset, or save the ids as a palette or gray PNG"
 )
+_ONLY_ALPHA = "it has one colour, and its shapes are in the alpha channel; save that channel as a gray PNG"
+_NO_COLOURS = "its 16-bit values are not colours from 0 to 255; if they are class ids, leave out colors"
 #: Red, green and blue as one number.
 _PLACES = [65536, 256, 1]
 
@@ -34,8 +36,26 @@ def _packed(call: str, colors: ArrayLike) -> Tuple[int, ...]:
     return packed
 
 
+def _is_wide(stored: Stored) -> Tensor:
+    return tf.size(stored.wide, out_type=tf.int64) > 0
+
+
+def _without_alpha(stored: Stored) -> Tuple[Tensor, Tensor]:
+    """The int32 red, green and blue of a file that has three or four channels, and its problem."""
+    samples = flow.when(_is_wide(stored), lambda: stored.wide, lambda: tf.cast(stored.narrow, tf.int32))
+    varies = tf.reduce_any(tf.not_equal(samples, samples[:1, :1]), [0, 1])
+    only_alpha = tf.reduce_any(varies[3:]) & ~tf.reduce_any(varies[:3])
+    return samples[..., :3], flow.choose([(only_alpha, _ONLY_ALPHA)], stored.problem)
+
+
 def _by_colour(stored: Stored, colours: Tuple[int, ...]) -> Stored:
-    red, green, blue = tf.unstack(tf.cast(stored.narrow, tf.int32), 3, axis=2)
+    rgb, fault = _without_alpha(stored)
+    rgb, fault = flow.when(
+        _is_wide(stored),
+        lambda: (rgb // 257, flow.choose([(tf.reduce_any(rgb % 257 > 0), _NO_COLOURS)], fault)),
+        lambda: (rgb, fault),
+    )
+    red, green, blue = tf.unstack(rgb, 3, axis=2)
     seen, which = tf.unique(tf.reshape(red * _PLACES[0] + green * _PLACES[1] + blue, [-1]))
     matches = tf.cast(tf.equal(tf.expand_dims(seen, 1), colours), tf.int32)
     ids = tf.reduce_sum(matches * tf.range(1, len(colours) + 1), 1) - 1
@@ -45,7 +65,7 @@ def _by_colour(stored: Stored, colours: Tuple[int, ...]) -> Stored:
         colour = backports.reduce_join(tf.as_string(levels), 0, separator=", ")
         return flow.text("it has the colour (", colour, "), which is not in colors")
 
-    problem = flow.when(tf.reduce_any(ids < 0) & tf.equal(stored.problem, ""), unlisted, lambda: stored.problem)
+    problem = flow.when(tf.reduce_any(ids < 0) & tf.equal(fault, ""), unlisted, lambda: fault)
     return found(tf.expand_dims(tf.reshape(tf.gather(ids, which), tf.shape(red)), 2), stored.turn, problem)
 
 
@@ -53,9 +73,9 @@ def _as_gray(stored: Stored) -> Stored:
     """One channel, where three say the same."""
 
     def first_channel() -> Stored:
-        narrow, wide = stored.narrow[..., :1], stored.wide[..., :1]
-        same = tf.reduce_all(tf.equal(stored.narrow, narrow)) & tf.reduce_all(tf.equal(stored.wide, wide))
-        return Stored(flow.choose([(~same, _COLOURED)], stored.problem), narrow, wide, stored.turn)
+        rgb, problem = _without_alpha(stored)
+        coloured = tf.reduce_any(tf.not_equal(rgb, rgb[..., :1]))
+        return found(rgb[..., :1], stored.turn, flow.choose([(coloured, _COLOURED)], problem))
 
     return flow.when(tf.shape(stored.narrow)[2] + tf.shape(stored.wide)[2] > 1, first_channel, lambda: stored)
 
@@ -89,7 +109,8 @@ class MaskLoader:
 
     def decode(self, contents: Tensor) -> Stored:
         if self._colours:
-            return _by_colour(decode.read_image(contents, self.options), self._colours)
+            whole = self.options._replace(channels=4, dtype=tf.float32)  # with alpha, and all its bits
+            return _by_colour(decode.read_image(contents, whole), self._colours)
         return _as_gray(decode.read_mask(contents, self.options))
 
     def read(self, path: Tensor) -> Stored:
@@ -102,7 +123,7 @@ class MaskLoader:
             ids = exif.upright(ids, stored.turn) if self.options.upright else ids
             return tf.cast(self._loader.resized(tf.reshape(ids, [tf.shape(ids)[0], -1, 1]), leader), tf.int32)
 
-        is_wide = bool(self._colours) or tf.size(stored.wide, out_type=tf.int64) > 0
+        is_wide = bool(self._colours) or _is_wide(stored)
         ids = flow.when(is_wide, lambda: finish(stored.wide), lambda: finish(stored.narrow))
         ids.set_shape(self.shape)
         return ids

@@ -15,8 +15,9 @@ from compat_io.runtime import python_op
 
 # Named, so that no file reaches a plugin that runs another program, as EPS does. The last two need
 # a recent Pillow and the pillow-heif plugin.
-_MASK_FORMATS = ("BMP", "GIF", "TIFF", "WEBP")
-_FORMATS = (*_MASK_FORMATS, "PPM", "JPEG2000", "AVIF", "HEIF")
+_FORMATS = ("BMP", "GIF", "TIFF", "WEBP", "PPM", "JPEG2000", "AVIF", "HEIF")
+# Pillow may rescale their samples.
+_NOT_FOR_MASKS = _FORMATS[4:]
 _BITS_TAG, _PHOTOMETRIC_TAG = 258, 262
 # Where a BMP's second header starts, with its own length. The palette follows it.
 _BMP_INFO = 14
@@ -96,8 +97,8 @@ def _palette_bmp(contents: bytes) -> Any:
     return image
 
 
-def _open(contents: bytes, options: Options, formats: Sequence[str]) -> _Frame:
-    image = _identify(contents, formats)
+def _open(contents: bytes, options: Options) -> _Frame:
+    image = _identify(contents, _FORMATS)
     if image.width * image.height > options.max_pixels:
         raise _RefusedError("".join(map(str, options.size_complaint(image.height, image.width))))
     if image.format == "BMP" and image.mode in ("1", "L"):
@@ -143,11 +144,11 @@ def _pixels(frame: _Frame, options: Options) -> Array:
 
 def _stored_values(frame: _Frame, _: Options) -> Array:
     image = frame.image
-    if image.mode == "F" or (frame.bits > 8 and len(image.getbands()) > 1):
+    if image.mode == "F" or image.format in _NOT_FOR_MASKS or (frame.bits > 8 and len(image.getbands()) > 1):
         raise _RefusedError("its samples cannot be read as class ids; save it as a palette or gray PNG")
-    if image.mode in ("LA", "PA"):
+    if image.mode == "PA":
         image = image.getchannel(0)
-    stored = np.asarray(image if len(image.getbands()) == 1 else image.convert("RGB")).astype(np.int32)
+    stored = np.asarray(image if len(image.getbands()) == 1 else image.convert("RGBA")).astype(np.int32)
     if image.mode == "L" and frame.bits < 8:  # Pillow stretches these over 0 to 255
         stored //= 255 // (2**frame.bits - 1)
     if frame.white_is_zero and frame.bits <= 8:  # and has inverted these
@@ -155,19 +156,13 @@ def _stored_values(frame: _Frame, _: Options) -> Array:
     return np.atleast_3d(stored)
 
 
-def _call(
-    read: Callable[[_Frame, Options], Array],
-    formats: Sequence[str],
-    contents: Tensor,
-    options: Options,
-    unknown: Tensor,
-) -> Stored:
+def _call(read: Callable[[_Frame, Options], Array], contents: Tensor, options: Options, unknown: Tensor) -> Stored:
     def attempt(data: bytes) -> Tuple[bool, str, Array, int]:
         blank, lack = np.zeros((1, 1, options.channels), np.uint8), _lack()
         if lack:
             return bool(_SIGNATURE.match(data)), _NO_FAULT + lack, blank, 1
         try:
-            frame = _open(data, options, formats)
+            frame = _open(data, options)
             return True, "", read(frame, options), frame.turn
         except _RefusedError as error:
             return bool(str(error)), str(error), blank, 1
@@ -189,9 +184,9 @@ def _call(
 
 def decode(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
     """``unknown`` is the problem to give for a format that Pillow does not know."""
-    return _call(_pixels, _FORMATS, contents, options, unknown)
+    return _call(_pixels, contents, options, unknown)
 
 
 def stored_values(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
-    """Palette indices or gray values in one channel, or a colour file's three channels."""
-    return _call(_stored_values, _MASK_FORMATS, contents, options, unknown)
+    """Palette indices or gray values in one channel, or else RGB or RGBA."""
+    return _call(_stored_values, contents, options, unknown)

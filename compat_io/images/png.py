@@ -14,7 +14,7 @@ MAGIC = b"\x89PNG\r\n\x1a\n"
 _HEADER_END = 33
 # The tag, width, height, bit depth and colour type.
 _HEADER_LAYOUT = [(0, 4), (4, 4), (8, 4), (12, 1), (13, 1)]
-_PALETTE, _COLOUR = 3, 2
+_GRAY, _PALETTE = 0, 3
 _EXIF_HEADS = [binary.code(head) for head in (b"II*\0", b"MM\0*", b"Exif")]
 
 
@@ -116,7 +116,7 @@ class Png:
         return self._if_sound(lambda: flow.when(self._options.deep and self._depth > 8, wide, narrow), channels)
 
     def mask(self) -> Stored:
-        """Palette indices or gray values in one channel, or a colour file's three channels."""
+        """Palette indices or gray values in one channel, or else RGB or RGBA."""
 
         def indices() -> Stored:
             # The kernel only gives colours, so it gets a palette in which each colour is its own index.
@@ -138,6 +138,6 @@ class Png:
 
         cases = [
             (lambda: tf.equal(self._kind, _PALETTE), indices),
-            (lambda: tf.equal(self._kind % 4, _COLOUR), lambda: samples(3)),
+            (lambda: self._kind > _GRAY, lambda: samples(4)),
         ]
         return self._if_sound(lambda: flow.first_of(cases, lambda: samples(1)), 1)

@@ -86,7 +86,7 @@ def test_native_only_skips_and_logs_without_python(paths, capfd):
         ({"size": None}, ValueError, "size"),
         ({"batch_size": 0}, ValueError, "batch_size"),
         ({"on_error": "ignore"}, ValueError, "'skip'"),
-        ({"shard": (2, 2)}, ValueError, "count must be at least 3"),
+        ({"shard": (2, 2)}, ValueError, "must be below the shard"),
         ({"shard": (2, 3), "epochs": None}, ValueError, "in this shard"),
         ({"method": "cubic"}, ValueError, "method"),
         ({"chanels": 1}, TypeError, "chanels"),

@@ -49,8 +49,18 @@ def test_a_smaller_mask_is_padded_as_its_picture(tmp_path):
     assert_same(masks, images.astype("int32"))
 
 
-def test_a_bad_pair_is_named_or_skipped_whole(pairs, tmp_path, caplog):
-    dataset = cio.image_dataset(size=(6, 10), **pairs)
+def test_a_smaller_mask_is_cropped_as_its_picture(tmp_path):
+    small = IDS[0, :3, :4]
+    large = small.repeat(4, 0).repeat(4, 1)
+    path, mask = png(tmp_path, "a.png", large), png(tmp_path, "b.png", small)
+    middle = large[None, :, 2:14, None]
+    dataset = cio.image_dataset([path], masks=[mask], size=(12, 12), channels=1, fit="crop")
+    assert_same(elements(dataset), [(middle, middle.astype("int32"))])
+
+
+@pytest.mark.parametrize("batch_size", [32, None])
+def test_a_bad_pair_is_named_or_skipped_whole(pairs, batch_size, caplog):
+    dataset = cio.image_dataset(size=(6, 10), batch_size=batch_size, **pairs)
     faults = [
         (made.saved(IDS[1].T.copy(), "PNG"), "the picture is 10x6 and the mask 6x10"),
         (made.saved(made.RGB, "PNG"), "the mask: it is a colour"),
@@ -74,6 +84,11 @@ def test_masks_of_colours(pairs):
         path.write_bytes(made.saved(colors[ids], "PNG"))
     ((_, masks),) = elements(cio.image_dataset(size=(6, 10), colors=colors, **pairs))
     assert_same(masks, IDS[..., None].astype("int32"))
+
+
+def test_dropping_every_picture_is_warned_of(pairs, caplog):
+    assert elements(cio.image_dataset(size=(2, 2), batch_size=4, drop_remainder=True, **pairs)) == []
+    assert "leaves nothing of 3 pictures" in caplog.text
 
 
 def test_mistakes_raise_at_the_call():

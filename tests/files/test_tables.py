@@ -51,6 +51,10 @@ FORMS = {
     "empty rows": saved([*ROWS[:2], [], ["", "", ""], *ROWS[2:], [" "], []]),
     "spaces": CLEAN.replace("cat.jpg,3,0.5", " cat.jpg , +3 , 0.5 "),
     "floats for integers": CLEAN.replace(",3,", ",3.0,"),
+    "joined with a bom": "".join(
+        "\ufeff" + saved(rows, quoting=csv.QUOTE_ALL) for rows in (ROWS[:2], [ROWS[0], *ROWS[2:]])
+    ),
+    "spaces between thousands": SEMICOLONS.replace("1000", "1 000"),
     "header again": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
 }
 
@@ -98,6 +102,29 @@ def test_defaults_fill_empty_cells(tmp_path):
     assert_same(found, dict(zip([*COLUMNS, "ok"], expected)))
 
 
+def test_a_missing_value_in_one_column_keeps_its_row(tmp_path):
+    path = written(tmp_path, 'x\n1.0\n""\n\n \n3.0\n')
+    assert_same(whole(path, {"x": tf.float32}, defaults={"x": -1}), {"x": np.float32([1, -1, 3])})
+
+
+def test_one_name_does_not_make_a_line_the_header(tmp_path):
+    for text in [
+        "Label\nfile,label\na,cat\n",
+        "Label, May\nfile,label,size\na,cat,1\n",
+        "file;label;size, cm\na;cat;1,5\n",
+        'label,"a;b"\ncat,"c;d"\n',
+        "file,label\nlabel.1,cat\n",
+    ]:
+        assert whole(written(tmp_path, text), {"label": tf.string})["label"].tolist() == [b"cat"]
+    for text, words in [
+        ("Label,cats\nDate,May\n\nfile,label\na,cat\n", "line 4, `file,label`, may each be the header"),
+        ("Label, first;Name\ncat, old;Tom\n", "every row has `;` too"),
+    ]:
+        with pytest.raises(tf.errors.InvalidArgumentError) as error:
+            whole(written(tmp_path, text), {"label": tf.string})
+        assert words in message_of(error)
+
+
 def test_a_number_with_two_readings_follows_the_file_or_the_argument(tmp_path):
     for text, options, expected in [
         ("x;y\n1,234;a\n0,5;b\n", {}, [1.234, 0.5]),
@@ -125,6 +152,7 @@ def test_what_is_bad_or_ambiguous_is_named(tmp_path):
         (head + "a,1\n", "Column 3, `weight`, has none"),
         (head + '"a,1,1\nb,2,2\n', 'line 2, `"a,1,1`: a quote is never closed'),
         (head + "a,1,1\nb,2,3\nTotal,3,4\n", "line 4, `Total,3,4`, is a row of totals"),
+        (head + "a,1,1\nb,2,3\nTotal weight,3,4\n", "is a row of totals"),
         (CLEAN + "label,path,weight\n", "line 6 is the header again, in another order"),
         ("path,label,Label,weight\n", "`label` more than once, in columns 2 and 3"),
         ("path,class,weight\na,1,1\n", "found no header with `label`"),

@@ -87,6 +87,28 @@ def test_a_mask_of_colours(tmp_path):
     assert "stray.png: it has the colour (128, 1, 0)" in message_of(error)
 
 
+def test_a_mask_whose_ids_would_be_lost_is_refused(tmp_path):
+    ids = made.RGB[..., 0] % 2
+    in_alpha = np.stack([0 * ids] * 3 + [255 * ids], -1)
+    as_ids = cio.function(lambda path: cio.load_mask(path))
+    as_colours = cio.function(lambda path: cio.load_mask(path, colors=[(0, 0, 0), (1, 1, 1)]))
+    for load, contents, words in [
+        (as_ids, made.saved(in_alpha, "PNG"), "alpha channel"),
+        (as_ids, made.saved(in_alpha[..., 2:], "PNG"), "alpha channel"),
+        (as_ids, made.saved(in_alpha, "TIFF"), "alpha channel"),
+        (as_colours, made.saved(in_alpha, "PNG"), "alpha channel"),
+        (as_colours, made.png(ids.astype("uint16"), 16, 0), "leave out colors"),
+        (as_ids, made.saved(ids, "PPM"), "save it as a palette or gray PNG"),
+    ]:
+        with pytest.raises(tf.errors.InvalidArgumentError, match=words):
+            load(str(made.write(tmp_path, "mask", contents)))
+    for load, contents in [
+        (as_ids, made.saved(in_alpha + ids[..., None] * np.uint8([1, 1, 1, 0]), "PNG")),
+        (as_colours, made.png(ids.astype("uint16") * 257, 16, 0)),
+    ]:
+        assert_same(load(str(made.write(tmp_path, "mask", contents))), ids[..., None].astype("int32"))
+
+
 @pytest.mark.parametrize("colors", [[], [(0, 0)], [(0, 0, 256)], [(0.5, 0, 0)], "red", [(1, 2, 3), (1, 2, 3)]])
 def test_bad_colors_raise_at_the_call(colors):
     with pytest.raises(ValueError, match="colors"):
