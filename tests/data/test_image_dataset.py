@@ -5,7 +5,7 @@ import tensorflow as tf
 import compat_io as cio
 from tests.golden.test_goldens import TF1, key
 from tests.images import made
-from tests.support import RELEASE, assert_same, elements, message_of
+from tests.support import RELEASE, assert_same, elements, message_of, python
 
 
 @pytest.fixture
@@ -133,3 +133,26 @@ def test_the_batches_after_a_bad_one_keep_their_files(paths):
         with pytest.raises(tf.errors.NotFoundError):
             next(batches)
         assert numbers([first, next(batches)]) == [[0, 1, 2, 3], [8, 9]]
+
+
+DROPPED_PASSES = """
+import tensorflow as tf
+import compat_io as cio
+from compat_io._tf import names
+
+def one_batch(number):
+    return tf.data.Dataset.zip((tf.data.Dataset.from_tensors(number),) * 2)
+
+dataset = names.interleave(tf.data.Dataset.range(1), one_batch, 2).take(1).map(lambda first, _: first)
+with tf.compat.v1.Session() as session:
+    print(sum(len(list(cio.iterate(dataset, session=session))) for _ in range(1500)))
+"""
+
+
+@pytest.mark.once
+@pytest.mark.slow
+@pytest.mark.releases("1.15", "2.0")
+def test_passes_that_end_with_a_batch_at_work_do_not_crash():
+    # glibc overwrites freed memory, so that a late thread which reads it crashes at once.
+    env = {"COMPAT_IO_MODE": "graph", "MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+    assert python("-c", DROPPED_PASSES, env=env).stdout.strip() == "1500"
