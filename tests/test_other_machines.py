@@ -43,8 +43,10 @@ def test_a_file_is_resized_on_the_cpu_whatever_device_the_caller_is_on(tmp_path)
     graph = loaded[0].graph.as_graph_def()
     nodes = [*graph.node, *(node for function in graph.library.function for node in function.node_def)]
     devices = [node.device for node in nodes if node.op.startswith("Resize")]
-    # On 2.0 the branches of a cond name no device, and run on that of the cond.
-    assert len(devices) > 1 and set(devices) == {"/device:CPU:0", *[""] * (RELEASE == (2, 0))}
+    if RELEASE == (2, 0):  # There the branches of a cond name no device, and run on that of the cond.
+        conds = [op for op in loaded[0].graph.get_operations() if op.type.endswith("If")]
+        devices = [*filter(None, devices), *(op.device for op in conds if op.outputs[0].shape.ndims == 3)]
+    assert len(devices) > 1 and set(devices) == {"/device:CPU:0"}
 
 
 def test_a_pattern_may_have_the_separator_of_windows(tmp_path, monkeypatch):

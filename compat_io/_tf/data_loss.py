@@ -26,7 +26,8 @@ def _percent_encoded(text: Tensor, special: bytes) -> Tensor:
 
 
 def _restore(name: Tensor) -> Tensor:
-    return gen_io_ops.restore(name, "", tf.string)
+    kernel = getattr(gen_io_ops, "restore", None) or gen_io_ops._restore
+    return kernel(name, "", tf.string)
 
 
 @functools.lru_cache(maxsize=None)

@@ -4,8 +4,11 @@ import contextlib
 import types
 from typing import Any, Callable, Dict, Iterable, List
 
-from compat_io._tf import names
+from compat_io._tf import has, names
 from compat_io._types import Dataset
+
+# isort: split
+from tensorflow.python.ops import script_ops
 
 #: A longer list holds data, not datasets.
 _LONGEST = 1000
@@ -20,11 +23,21 @@ def enclosed(function: types.FunctionType) -> List[object]:
     return found
 
 
+def _called_by(traced: Any) -> List[object]:
+    """The functions behind the Python ops of a traced function. 1.14 keeps nothing else of what it traced."""
+    graph = traced.graph.as_graph_def()
+    nodes = [*graph.node, *(node for function in graph.library.function for node in function.node_def)]
+    tokens = [node.attr["token"].s.decode() for node in nodes if node.op == "PyFunc"]
+    return [script_ops._py_funcs._funcs.get(token) for token in tokens]
+
+
 def _parts(thing: object) -> List[object]:
     if isinstance(thing, types.FunctionType):
         return enclosed(thing)
     if isinstance(thing, (tuple, list, dict)) and len(thing) <= _LONGEST:
         return list(thing.values() if isinstance(thing, dict) else thing)
+    if type(thing).__name__ == "ConcreteFunction" and not has("kept_dataset_functions"):
+        return _called_by(thing)
     if isinstance(thing, names.DATASET) or type(thing).__name__ in ("StructuredFunctionWrapper", "_DefinedFunction"):
         return list(vars(thing).values())
     return []

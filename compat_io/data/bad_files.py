@@ -144,7 +144,9 @@ def _with_fed_epochs(batches: Dataset, epoch_length: TensorLike) -> Dataset:
         return tf.reshape(hungry, []), batch
 
     numbered = names.numbered(batches)
-    return names.scan(numbered, np.int64(-1), check) if has("scan") else _with_state_in_python(numbered, check)
+    if not has("scan"):
+        return _with_state_in_python(numbered, check)
+    return names.scan(numbered, tf.constant(-1, tf.int64), check)
 
 
 def without_bad(batches: Dataset, endless_epoch: Optional[TensorLike], native_only: bool) -> Dataset:

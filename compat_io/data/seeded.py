@@ -6,7 +6,7 @@ from compat_io._tf import internals, names, tf
 from compat_io._types import Dataset, Nest, Tensor
 from compat_io.data import passes
 from compat_io.data.structure import require_dataset
-from compat_io.runtime import arguments
+from compat_io.runtime import arguments, elements
 
 #: How far apart the positions of two passes start.
 _STRIDE = 2**40
@@ -41,6 +41,7 @@ def _fresh_positions() -> Dataset:
 
     def positions() -> Dataset:
         start = take() * _STRIDE
-        return tf.data.Dataset.range(start, start + _STRIDE)
+        # Not a range from start: some releases, 2.8 among them, cut its numbers to 32 bits.
+        return elements.map_whole(tf.data.Dataset.range(_STRIDE), lambda position: start + position)
 
     return names.with_length(passes.each(positions), _STRIDE)  # so that a zip with it keeps the other's length

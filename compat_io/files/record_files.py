@@ -168,4 +168,5 @@ def read(paths: Dataset, compression: str, inspects: bool) -> Dataset:
     if not has("dataset_graphs"):
         return elements.flat_map_whole(files, lambda pair: _counted_first(file(pair)))
     files = elements.flat_map_whole(files, with_first)
-    return names.unbatch(elements.flat_map_whole(files, lambda parts: _batches(file(parts), parts[2])))
+    # On 2.8 a distribution strategy shares out the files only if the last step holds their reader.
+    return elements.flat_map_whole(files, lambda parts: names.unbatch(_batches(file(parts), parts[2])))
