@@ -80,7 +80,7 @@ def interleave(dataset: Dataset, fn: Callable[..., Dataset], width: int) -> Data
     if has("dataset_graphs") and not has("safe_interleave"):
         # There a thread of Dataset.interleave can outlive a dropped pass and crash. The older kernel joins its threads.
         older = importlib.import_module("tensorflow.python.data.ops.readers").ParallelInterleaveDataset
-        sizes = {"cycle_length": width, "block_length": 1, "buffer_output_elements": 2, "prefetch_input_elements": 1}
+        sizes = {"cycle_length": width, "block_length": 1, "buffer_output_elements": 2, "prefetch_input_elements": 2}
         return dataset.apply(lambda source: older(source, fn, sloppy=False, **sizes))
     if has("parallel_interleave"):
         return dataset.interleave(fn, cycle_length=width, block_length=1, num_parallel_calls=width)

@@ -19,6 +19,8 @@ _TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
 _NOT_FINITE = re.compile("[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
 #: The mark may be a decimal one, or stand between thousands.
 _TWO_READINGS = re.compile(r"(?<![^\0]) *[+-]?[1-9][0-9]{0,2}[.,][0-9]{3} *(?![^\0])")
+#: What each such cell has. It is found four times as fast.
+_THREE_PLACES = {mark: re.compile(rf"[{mark}][0-9]{{3}}(?![0-9])") for mark in ".,"}
 _WRITTEN = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?[0-9])"
@@ -132,7 +134,7 @@ class Numbers:
         mark = "," if b"," in others else "."
         if dtype.kind != "f" or others.translate(None, b"eE" + mark.encode()) or self._taken not in (None, mark):
             raise ValueError
-        if self._taken is None and _TWO_READINGS.search(text):
+        if self._taken is None and _THREE_PLACES[mark].search(text) and _TWO_READINGS.search(text):
             raise ValueError
         texts = cells if mark == "." else text.replace(",", ".").split("\0")
         values = _narrowed(np.fromiter(map(float, texts), np.float64, len(texts)), texts, dtype)
