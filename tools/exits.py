@@ -211,9 +211,10 @@ class Round:
             if done:
                 break
             if seconds > (patience if ending else 120):
-                os.kill(child, signal.SIGKILL)
+                os.kill(child, signal.SIGABRT)  # faulthandler writes where each thread stands
                 os.waitpid(child, 0)
-                return ["it hung" if ending else "it never got to its end"], seconds
+                what = "it hung" if ending else "it never got to its end"
+                return [what + "\n" + (folder / "stderr").read_text()], seconds
             time.sleep(0.02)
         status = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
         lines = (folder / "stderr").read_text().split("ending\n")[-1].splitlines()

@@ -8,12 +8,13 @@ import importlib
 import weakref
 from typing import Iterable, List, Optional
 
-from compat_io._tf import internals
+from compat_io._tf import internals, tf
 from compat_io._types import Tensor
 
 # isort: split
 from tensorflow.python.client.session import BaseSession
 from tensorflow.python.eager import context
+from tensorflow.python.framework.ops import EagerTensor
 
 _ITERATORS = {
     "iterator_ops": ("OwnedIterator", "IteratorV2", "EagerIterator"),
@@ -43,6 +44,12 @@ def alive() -> List[object]:
     getattr(gc, "unfreeze", lambda: None)()
     # An instance refers to its class. This is several times faster than looking through all objects.
     return [each for each in gc.get_referrers(*kinds) if type(each) in kinds]
+
+
+def iterator_handles() -> List[Tensor]:
+    """On later releases a handle owns the threads. One that a ``tf.function`` has captured outlives its iterator."""
+    tensors = [each for each in gc.get_objects() if type(each) is EagerTensor]
+    return [each for each in tensors if each.dtype == tf.resource and "IteratorResource" in repr(each)]
 
 
 def in_order(owners: List[object]) -> Optional[List[object]]:

@@ -104,7 +104,7 @@ class _Exit:
         held = owners.alive()
         destroyed = False
         try:
-            destroyed = not _may_be_reading() and self._destroy(held)
+            destroyed = not _may_be_reading() and self._destroy(held) and not owners.iterator_handles()
             if not destroyed:
                 # A thread that is busy in TensorFlow should reach its stop while there still is a Python to stop it.
                 self._shut = True
@@ -138,7 +138,7 @@ class _Exit:
         self._shut = True
         # What is kept reaches the program's functions, and through them its globals, which would then never be
         # released. But Python empties a module that outlives the others, so that the main one's files are closed.
-        kept = [held, owners.alive(), owners.eager_runtime(), sys.modules.get("__main__")]
+        kept = [held, owners.alive(), owners.iterator_handles(), owners.eager_runtime(), sys.modules.get("__main__")]
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(kept))
 
 

@@ -41,6 +41,24 @@ def test_a_program_may_exit_while_a_pass_reads_ahead_through_python(mode, stuck,
         assert not (tmp_path / "cache.index").exists()
 
 
+CAPTURED = """
+import time, tensorflow as tf, compat_io as cio
+
+def main():
+    numbers = iter(cio.tap(tf.data.Dataset.range(10**9), lambda _: time.sleep(0.002)).prefetch(10**6))
+    print(int(tf.function(lambda: next(numbers), autograph=False)()))
+
+main()
+"""
+
+
+@pytest.mark.once
+@pytest.mark.slow
+@pytest.mark.releases("2.15", "newest")
+def test_a_program_may_exit_when_only_a_traced_function_holds_its_iterator():
+    assert python("-c", CAPTURED, timeout=100).stdout == "0\n"
+
+
 def test_a_pass_may_be_collected_on_its_own_thread():
     dropped, collected = threading.Event(), threading.Event()
 
