@@ -196,7 +196,15 @@ class Round:
         if self.ending == "exit":
             sys.exit(3)
         if self.ending == "ctrl-c":
-            threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+            def press(_=None):
+                threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+            # Python drops a Ctrl-C that lands in a __del__, and TensorFlow runs one for each eager element.
+            sys.unraisablehook = lambda lost: (press if lost.exc_type is KeyboardInterrupt else sys.__unraisablehook__)(
+                lost
+            )
+            press()
             while True:
                 work()
 
