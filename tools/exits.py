@@ -171,7 +171,7 @@ class Round:
         kept[-1].write("flushed")
         faulthandler.enable()
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.excepthook = lambda kind, *_: print("expected", kind.__name__, file=sys.stderr)
+        sys.excepthook = lambda kind, *_: os.write(2, f"expected {kind.__name__}\n".encode())
         dataset = BUFFERS[self.buffer](WAYS[self.way](folder, self.draw))
         end = functools.partial(self.end, folder)
         if self.owner == "fit":

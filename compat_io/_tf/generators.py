@@ -4,7 +4,7 @@ import contextlib
 import types
 from typing import Any, Callable, Dict, Iterable, List
 
-from compat_io._tf import has, names
+from compat_io._tf import has
 from compat_io._types import Dataset
 
 # isort: split
@@ -12,6 +12,7 @@ from tensorflow.python.ops import script_ops
 
 #: A longer list holds data, not datasets.
 _LONGEST = 1000
+_HOLDERS = ("Dataset", "DatasetV2", "StructuredFunctionWrapper", "_DefinedFunction")
 
 
 def enclosed(function: types.FunctionType) -> List[object]:
@@ -38,7 +39,7 @@ def _parts(thing: object) -> List[object]:
         return list(thing.values() if isinstance(thing, dict) else thing)
     if type(thing).__name__ == "ConcreteFunction" and not has("kept_dataset_functions"):
         return _called_by(thing)
-    if isinstance(thing, names.DATASET) or type(thing).__name__ in ("StructuredFunctionWrapper", "_DefinedFunction"):
+    if any(kind.__name__ in _HOLDERS for kind in type(thing).__mro__):
         return list(vars(thing).values())
     return []
 

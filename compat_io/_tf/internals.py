@@ -83,7 +83,7 @@ def session_is_closed(session: Session) -> bool:
 
 def fetcher(session: Session, tensors: Sequence[Tensor]) -> Callable[[], List[Array]]:
     """``lambda: session.run(tensors)``, without working out the fetches again on each call."""
-    if not hasattr(session, "_make_callable_from_options"):  # 1.4, or a MonitoredSession
+    if not has("callables") or not hasattr(session, "_make_callable_from_options"):  # A MonitoredSession lacks it.
         return lambda: session.run(tensors)
     options = config_pb2.CallableOptions(fetch=[tensor.name for tensor in tensors])
     return _Fetcher(session._make_callable_from_options(options))

@@ -47,6 +47,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
     "parallel_interleave": Capability((1, 12), "a parallel Dataset.interleave"),
     "safe_interleave": Capability((2, 1), "a parallel Dataset.interleave that may be dropped in mid-pass"),
+    "callables": Capability((1, 12), "a session's callable that may be collected after the session"),
     "scan": Capability((1, 12), "datasets that carry a state, or give their one element"),
     "dataset_graphs": Capability((1, 14), "datasets that are built into a graph when they are made"),
     "uint16_resize": Capability((1, 12), "resizing uint16"),
