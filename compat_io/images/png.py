@@ -5,7 +5,7 @@ import zlib
 from typing import Callable
 
 from compat_io._tf import backports, internals, tf
-from compat_io._types import Tensor
+from compat_io._types import DType, Tensor
 from compat_io.images import binary, exif
 from compat_io.images.options import Options, Stored, found, refused
 from compat_io.runtime import flow
@@ -118,26 +118,31 @@ class Png:
     def mask(self) -> Stored:
         """Palette indices or gray values in one channel, or else RGB or RGBA."""
 
-        def indices() -> Stored:
+        def indices() -> Tensor:
             # The kernel only gives colours, so it gets a palette in which each colour is its own index.
             start = tf.cast(self._find(binary.Bytes(self._contents), b"IDAT"), tf.int32)
             header = backports.substring(self._contents, 0, _HEADER_END)
             rest = backports.substring(self._contents, start, backports.length(self._contents))
-            return found(tf.image.decode_png(backports.join([header, _IDENTITY_PALETTE, rest]), 1))
+            return tf.image.decode_png(backports.join([header, _IDENTITY_PALETTE, rest]), 1)
 
-        def samples(channels: int) -> Stored:
-            def unstretched() -> Stored:  # The kernel stretches 1, 2 and 4 bits over 0 to 255.
-                stretched = tf.cast(tf.image.decode_png(self._contents, channels), tf.int32)
-                return found(stretched // (255 // (2 ** tf.maximum(self._depth, 1) - 1)))
+        def samples(channels: int) -> Tensor:
+            def decoded(dtype: DType) -> Tensor:
+                return tf.cast(tf.image.decode_png(self._contents, channels, dtype), tf.int32)
 
-            cases = [
-                (lambda: tf.equal(self._depth, 8), lambda: found(tf.image.decode_png(self._contents, channels))),
-                (lambda: self._depth > 8, lambda: found(tf.image.decode_png(self._contents, channels, tf.uint16))),
-            ]
-            return flow.first_of(cases, unstretched)
+            def unstretched() -> Tensor:  # The kernel stretches 1, 2 and 4 bits over 0 to 255.
+                return decoded(tf.uint8) // (255 // (2 ** tf.maximum(self._depth, 1) - 1))
 
-        cases = [
-            (lambda: tf.equal(self._kind, _PALETTE), indices),
-            (lambda: self._kind > _GRAY, lambda: samples(4)),
-        ]
-        return self._if_sound(lambda: flow.first_of(cases, lambda: samples(1)), 1)
+            return flow.when(self._depth > 8, lambda: decoded(tf.uint16), unstretched)
+
+        # The inner branches give one tensor. On 2.3 to 2.6 a pass starts by hashing each branch once for each result
+        # of every branch around it.
+        is_palette, is_gray = tf.equal(self._kind, _PALETTE), tf.equal(self._kind, _GRAY)
+
+        def narrow() -> Stored:
+            return found(flow.when(is_palette, indices, lambda: tf.image.decode_png(self._contents, 1)))
+
+        def wide() -> Stored:
+            return found(flow.when(is_gray, lambda: samples(1), lambda: samples(4)))
+
+        is_narrow = is_palette | (is_gray & tf.equal(self._depth, 8))
+        return self._if_sound(lambda: flow.when(is_narrow, narrow, wide), 1)
