@@ -77,7 +77,7 @@ py_func: Symbol = getattr(script_ops, "py_func_common", v1.py_func)
 
 def interleave(dataset: Dataset, fn: Callable[..., Dataset], width: int) -> Dataset:
     """``flat_map`` for an ``fn`` whose datasets have one element each, with ``width`` of them at work at once."""
-    if has("dataset_graphs") and not has("safe_interleave"):
+    if has("pooled_interleave") and not has("safe_interleave"):
         # There a thread of Dataset.interleave can outlive a dropped pass and crash. The older kernel joins its threads.
         older = importlib.import_module("tensorflow.python.data.ops.readers").ParallelInterleaveDataset
         sizes = {"cycle_length": width, "block_length": 1, "buffer_output_elements": 2, "prefetch_input_elements": 2}

@@ -46,6 +46,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "lasting_shuffle": Capability((1, 6), "the order that a seeded Dataset.shuffle has kept since"),
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
     "parallel_interleave": Capability((1, 12), "a parallel Dataset.interleave"),
+    "pooled_interleave": Capability((1, 15), "a parallel Dataset.interleave that does not wait for its threads"),
     "safe_interleave": Capability((2, 1), "a parallel Dataset.interleave that may be dropped in mid-pass"),
     "callables": Capability((1, 12), "a session's callable that may be collected after the session"),
     "scan": Capability((1, 12), "datasets that carry a state, or give their one element"),

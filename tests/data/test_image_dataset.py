@@ -151,7 +151,7 @@ with tf.compat.v1.Session() as session:
 
 @pytest.mark.once
 @pytest.mark.slow
-@pytest.mark.releases("1.15", "2.0")
+@pytest.mark.releases("1.14", "1.15", "2.0")
 def test_passes_that_end_with_a_batch_at_work_do_not_crash():
     # glibc overwrites freed memory, so that a late thread which reads it crashes at once.
     env = {"COMPAT_IO_MODE": "graph", "MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
