@@ -56,6 +56,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "literal_globs": Capability((2, 8), "a glob that finds nothing in a missing folder, and no error"),
     "generator_datasets": Capability((1, 12), "a dataset that is told when a pass is abandoned"),
     "kept_dataset_functions": Capability((1, 15), "dataset steps that keep the Python function that they traced"),
+    "moved_branches": Capability((1, 15), "a cond inside a cond, in a function that is imported into another"),
     "table_restarts": Capability((1, 15), "initialising a table again with the same entries"),
     "safe_eager_exit": Capability((1, 15), "eager iterators that do not call Python while it shuts down"),
     "anonymous_state": Capability((2, 8), "tables and variables that live as long as their handles"),

@@ -27,6 +27,13 @@ def _state(pipeline: Pipeline) -> Set[Operation]:
     }
 
 
+def _has_nested_branches(pipeline: Pipeline) -> bool:
+    functions = pipeline.graph.as_graph_def().library.function
+    conds = [(function.signature.name, node) for function in functions for node in function.node_def if node.op == "If"]
+    branches = {node.attr[side].func.name for _, node in conds for side in ("then_branch", "else_branch")}
+    return any(name in branches for name, _ in conds)
+
+
 def can_move(pipeline: Pipeline) -> bool:
     """False where the pipeline is no dataset, or reads from a queue, a reader or another iterator."""
     if pipeline.dataset is None or pipeline.computed:
@@ -34,6 +41,8 @@ def can_move(pipeline: Pipeline) -> bool:
     if internals.executing_eagerly() and not has("dataset_graphs"):
         # A Session optimises the arithmetic in `map` and 1.12's eager mode does not: the bits would differ.
         return False
+    if not has("moved_branches") and _has_nested_branches(pipeline):
+        return False  # 1.14's optimiser may lose an inner branch's function, depending on the functions' names.
     if any(
         op.type == "LoopCond" or (op.type == "Switch" and legacy_graphs.is_handle(op.inputs[0]))
         for op in pipeline.needed
