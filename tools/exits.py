@@ -155,6 +155,18 @@ OWNERS = {owner.__name__: owner for owner in (iterate, iterator, native, capture
 ENDINGS = {"end": 0, "exception": 1, "ctrl-c": -signal.SIGINT if sys.version_info >= (3, 8) else 1, "exit": 3}
 
 
+def press_ctrl_c():
+    threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+
+
+def press_again(lost):
+    """Python drops a Ctrl-C that lands in a __del__, and TensorFlow runs one for each eager element."""
+    if lost.exc_type is KeyboardInterrupt:
+        press_ctrl_c()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 class Round:
     def __init__(self, way, number, keras):
         self.way, self.number, self.draw = way, number, random.Random(f"{way} {number}")
@@ -196,15 +208,8 @@ class Round:
         if self.ending == "exit":
             sys.exit(3)
         if self.ending == "ctrl-c":
-
-            def press(_=None):
-                threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
-
-            # Python drops a Ctrl-C that lands in a __del__, and TensorFlow runs one for each eager element.
-            sys.unraisablehook = lambda lost: (press if lost.exc_type is KeyboardInterrupt else sys.__unraisablehook__)(
-                lost
-            )
-            press()
+            sys.unraisablehook = press_again
+            press_ctrl_c()
             while True:
                 work()
 

@@ -127,10 +127,10 @@ def _under_titles(lines: List[str], row: _Row, later: List[_Row]) -> _Row:
 
 def _require_one_separator(lines: List[str], row: _Row, rivals: Sequence[str]) -> None:
     """Commas may cut ``Weight, kg;Name`` and ``12,5;Rex`` as evenly as the semicolons do."""
-    for sep in rivals:
+    for sep in (rival for rival in rivals if rival in "".join(row.cells)):
         rows = [each.cells for each in _rows_from_each_line(lines[: row.last + _SAMPLE], row.first, [sep])]
         widths = {len(cells) for cells in rows if filled_width(cells)}
-        if sep in "".join(row.cells) and len(widths) == 1 and 1 not in widths and '"' not in "".join(rows[0]):
+        if len(widths) == 1 and 1 not in widths and '"' not in "".join(rows[0]):
             raise Unreadable(
                 f"line {row.first + 1}, {shown(lines[row.first])}, has the names if the separator is {shown(row.sep)}, "
                 f"but every row has {shown(sep)} too. Set sep, and ask for columns by their whole names"

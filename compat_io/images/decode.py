@@ -98,7 +98,7 @@ def finished(stored: Stored, options: Options, finish: Finish) -> Tensor:
         pixels.set_shape([None, None, options.channels])
         return finish(pixels)
 
-    is_wide = options.deep and tf.size(stored.wide, out_type=tf.int64) > 0
+    is_wide = options.deep and stored.is_wide()
     return flow.when(is_wide, lambda: ready(tf.cast(stored.wide, tf.uint16)), lambda: ready(stored.narrow))
 
 

@@ -36,13 +36,9 @@ def _packed(call: str, colors: ArrayLike) -> Tuple[int, ...]:
     return packed
 
 
-def _is_wide(stored: Stored) -> Tensor:
-    return tf.size(stored.wide, out_type=tf.int64) > 0
-
-
 def _without_alpha(stored: Stored) -> Tuple[Tensor, Tensor]:
     """The int32 red, green and blue of a file that has three or four channels, and its problem."""
-    samples = flow.when(_is_wide(stored), lambda: stored.wide, lambda: tf.cast(stored.narrow, tf.int32))
+    samples = flow.when(stored.is_wide(), lambda: stored.wide, lambda: tf.cast(stored.narrow, tf.int32))
     varies = tf.reduce_any(tf.not_equal(samples, samples[:1, :1]), [0, 1])
     only_alpha = tf.reduce_any(varies[3:]) & ~tf.reduce_any(varies[:3])
     return samples[..., :3], flow.choose([(only_alpha, _ONLY_ALPHA)], stored.problem)
@@ -51,7 +47,7 @@ def _without_alpha(stored: Stored) -> Tuple[Tensor, Tensor]:
 def _by_colour(stored: Stored, colours: Tuple[int, ...]) -> Stored:
     rgb, fault = _without_alpha(stored)
     rgb, fault = flow.when(
-        _is_wide(stored),
+        stored.is_wide(),
         lambda: (rgb // 257, flow.choose([(tf.reduce_any(rgb % 257 > 0), _NO_COLOURS)], fault)),
         lambda: (rgb, fault),
     )
@@ -123,7 +119,7 @@ class MaskLoader:
             ids = exif.upright(ids, stored.turn) if self.options.upright else ids
             return tf.cast(self._loader.resized(tf.reshape(ids, [tf.shape(ids)[0], -1, 1]), leader), tf.int32)
 
-        is_wide = bool(self._colours) or _is_wide(stored)
+        is_wide = bool(self._colours) or stored.is_wide()
         ids = flow.when(is_wide, lambda: finish(stored.wide), lambda: finish(stored.narrow))
         ids.set_shape(self.shape)
         return ids

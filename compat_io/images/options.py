@@ -63,6 +63,9 @@ class Stored(NamedTuple):
     #: The EXIF orientation, which has not been applied; 1 unless ``upright`` was asked for.
     turn: Tensor
 
+    def is_wide(self) -> Tensor:
+        return tf.size(self.wide, out_type=tf.int64) > 0
+
     def height_and_width(self) -> Tensor:
         return tf.maximum(tf.shape(self.narrow), tf.shape(self.wide))[:2]
 
