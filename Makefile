@@ -2,7 +2,7 @@
 PYTHON ?= python3
 export DIR
 
-.PHONY: demo check test test-all sweep bench clean
+.PHONY: demo check test test-all test-newest pins sweep bench clean
 
 # Where TensorFlow 1.15 cannot be had, the demo leaves out the part that needs it.
 demo: .venv/demo/ready .venv/tox/ready
@@ -17,8 +17,14 @@ test: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py
 
 test-all: .venv/tox/ready
-	@.venv/tox/bin/python tools/matrix.py --notest -e golden-tf1
+	@COMPAT_IO_TEST_ALL=1 .venv/tox/bin/python tools/matrix.py
 	@.venv/tox/bin/python tools/every_release.py
+
+test-newest: .venv/tox/ready
+	@.venv/tox/bin/python tools/matrix.py -e newest,newest-unlimited
+
+pins: .venv/tox/ready
+	@.venv/tox/bin/python tools/pins.py
 
 sweep: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py --serial -e sweep-tf1,sweep-tf2
@@ -26,14 +32,15 @@ sweep: .venv/tox/ready
 bench: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py --serial -e bench-tf2,bench-tf1 -- $${DIR:+--photos "$$DIR"}
 
-.venv/demo/ready: setup.cfg
-	$(PYTHON) -m venv .venv/demo
-	.venv/demo/bin/python -m pip install --quiet --editable '.[tensorflow]'
+.venv/demo/ready: setup.cfg tools/pins/demo.txt | .venv/tox/ready
+	python="$$($(PYTHON) tools/pythons.py)" && "$$python" -m venv --clear .venv/demo
+	.venv/demo/bin/python -m pip install --quiet -r tools/pins/demo.txt
+	.venv/demo/bin/python -m pip install --quiet --no-build-isolation --editable '.[tensorflow]'
 	@touch $@
 
-.venv/tox/ready:
+.venv/tox/ready: tools/pins/tools.txt
 	$(PYTHON) -m venv .venv/tox
-	.venv/tox/bin/python -m pip install --quiet tox tox-uv
+	.venv/tox/bin/python -m pip install --quiet -r tools/pins/tools.txt
 	@touch $@
 
 clean:

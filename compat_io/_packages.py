@@ -1,20 +1,50 @@
-"""The other packages that legacy names come from, and the command that installs them. Imports no TensorFlow."""
+"""The packages around compat_io: which are missing or unfit, and the command that fixes that. Imports none of them."""
 
+import glob
 import importlib.util
 import os
 import re
+import shlex
+import subprocess
+import sys
 from typing import Iterable, List, Tuple
 
+from compat_io.errors import CannotRun
+
 SLIM, KERAS, ESTIMATOR = PACKAGES = ("tf_slim", "tf_keras", "tensorflow_estimator")
-_DISTRIBUTION = re.compile(r"(?:tensorflow(?:_(?:[cg]pu|intel|macos|rocm))?|tf_nightly\w*)-(\d+)\.(\d+)\..*-info")
+_TENSORFLOW = r"tensorflow(?:_(?:[cg]pu|intel|macos|rocm))?|tf_nightly\w*"
+#: What pip may install beside a TensorFlow that cannot be imported with it:
+#: the package, its first such version, and the last TensorFlow that it can break.
+_TOO_NEW = (("numpy", (2, 0), (2, 17)), ("numpy", (2, 6), (2, 22)), ("protobuf", (3, 21), (2, 9)))
 
 
-def _release() -> Tuple[int, ...]:
-    """As pip has it on record beside the package. It is only for advice: the rest of the code asks ``_tf``."""
-    spec = importlib.util.find_spec("tensorflow")
-    names = os.listdir(os.path.dirname(os.path.dirname(spec.origin))) if spec and spec.origin else []
-    found = filter(None, map(_DISTRIBUTION.fullmatch, names))
-    return max((tuple(map(int, match.groups())) for match in found), default=())
+def _version(distribution: str) -> Tuple[int, ...]:
+    """As pip has it on record, or empty. It is only for advice: the rest of the code asks ``_tf``."""
+    record = re.compile(rf"(?:{distribution})-(\d+)\.(\d+)\..*-info")
+    for folder in sys.path:
+        names = glob.glob(os.path.join(glob.escape(folder), "*-info"))
+        found = filter(None, (record.fullmatch(os.path.basename(name)) for name in names))
+        versions = [tuple(map(int, match.groups())) for match in found]
+        if versions:
+            return max(versions)
+    return ()
+
+
+def _imports_tensorflow() -> bool:
+    """Tried in another process, so that the user's code can still set TensorFlow's environment variables."""
+    trial = [sys.executable, "-B", "-c", "import sys; sys.path[:] = sys.argv[1:]; import tensorflow", *sys.path]
+    return subprocess.call(trial, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0
+
+
+def require_fitting_versions() -> None:
+    """Raises CannotRun if TensorFlow has a package beside it that is known to be too new, and fails to import."""
+    release = _version(_TENSORFLOW)
+    for package, first, last_release in _TOO_NEW:
+        version = _version(package)
+        if release and release <= last_release and version >= first and not _imports_tensorflow():
+            pair = "TensorFlow {}.{} cannot be imported with {} {}.{}".format(*release, package, *version)
+            limit = "{}<{}.{}".format(package, *first)
+            raise CannotRun(f'{pair}. To fix it, run: {shlex.quote(sys.executable)} -m pip install "{limit}"')
 
 
 def requirements(packages: Iterable[str], release: Tuple[int, ...]) -> List[Tuple[str, str]]:
@@ -36,7 +66,9 @@ def install_command(packages: Iterable[str]) -> str:
 
     With its dependencies, tf-keras would install a TensorFlow of its own over the user's. They need no others.
     """
-    missing = [pin for name, pin in requirements(packages, _release()) if importlib.util.find_spec(name) is None]
+    missing = [
+        pin for name, pin in requirements(packages, _version(_TENSORFLOW)) if importlib.util.find_spec(name) is None
+    ]
     return "python -m pip install --no-deps " + " ".join(f'"{pin}"' for pin in missing) if missing else ""
 
 

@@ -1,7 +1,4 @@
-"""Runs the goldens, the legacy programs and `verify` on the last patch of each minor release, one at a time.
-
-A run of all of them writes its table into docs/support.md.
-"""
+"""Runs the goldens, the legacy programs and `verify` on the last patch of each minor release, one at a time."""
 
 import argparse
 import os
@@ -11,7 +8,7 @@ import subprocess
 import sys
 from typing import List, NamedTuple, Tuple
 
-from matrix import ROOT, TOOLS, find_python, output
+from pythons import ROOT, TOOLS, find_python, output
 
 Version = Tuple[int, int]
 RELEASES = [(1, minor) for minor in range(4, 16)] + [(2, minor) for minor in range(23)]
@@ -25,10 +22,10 @@ PACKAGES = {
     "protobuf<3.21": ((1, 4), (2, 8)),
     "numpy<1.19": ((1, 13), (1, 14)),
     "numpy<2": ((2, 8), (2, 14)),
+    "numpy<2.6": ((2, 20), (2, 22)),
     "protobuf<7": ((2, 20), (2, 20)),
     "tf-slim": ((2, 2), RELEASES[-1]),
 }
-PAGE = ROOT / "docs" / "support.md"
 HEAD = "| release | Python | graph mode | eager mode |\n|---|---|---|---|\n"
 
 
@@ -40,7 +37,7 @@ class Outcome(NamedTuple):
 def _tests(python: str, mode: str, words: List[str]) -> str:
     """pytest's counts, without its time."""
     variables = {"COMPAT_IO_MODE": mode, "PYTHONPATH": str(ROOT), "CUDA_VISIBLE_DEVICES": "-1", "LC_ALL": "C.UTF-8"}
-    variables["COMPAT_IO_OLD_PYTHON"] = str(OLD_PYTHON)
+    variables.update(COMPAT_IO_OLD_PYTHON=str(OLD_PYTHON), COMPAT_IO_TEST_ALL="1")
     command = [python, "-m", "pytest", "-q", "--tb=short", "--show-capture=no", "--disable-warnings", *(words or TESTS)]
     done = subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, capture_output=True, errors="replace")
     counts = ", ".join(re.findall(r"\d+ (?:passed|failed|errors?)", done.stdout.strip().rpartition("\n")[2]))
@@ -56,7 +53,8 @@ def run(release: Version, words: List[str], keep: bool) -> Outcome:
     python = str(folder / "bin" / "python")
     packages = [f"tensorflow=={name}.*", "pytest", "Pillow"]
     packages += [package for package, (first, last) in PACKAGES.items() if first <= release <= last]
-    packages += [f"tf-keras=={name}.*"] * (release >= (2, 16))
+    if release >= (2, 16):
+        packages.append(f"tf-keras=={name}.*")
     try:
         output(TOOLS / "uv", "venv", "--allow-existing", "--python", find_python(wanted), folder)
         if subprocess.call([str(TOOLS / "uv"), "pip", "install", "--quiet", "--python", python, *packages]):
@@ -77,17 +75,13 @@ def main() -> int:
     parser.add_argument("rest", nargs="*", help="after --, arguments for pytest in place of those tests")
     args = parser.parse_args()
     names = args.releases.split(",") if args.releases else ["{}.{}".format(*each) for each in RELEASES]
-    table, failed = HEAD, False
+    failed = False
     print(HEAD, end="", flush=True)
     for name in names:
         major, minor = map(int, name.split("."))
         outcome = run((major, minor), args.rest, args.keep)
-        row = "| " + " | ".join(outcome.cells) + " |\n"
-        print(row, end="", flush=True)
-        table, failed = table + row, failed or outcome.failed
-    if not args.releases and not args.rest:
-        page = PAGE.read_text(encoding="utf-8")
-        PAGE.write_text(re.sub(re.escape(HEAD) + r"(\|.*\n)*", lambda _: table, page), encoding="utf-8")
+        print("| " + " | ".join(outcome.cells) + " |", flush=True)
+        failed = failed or outcome.failed
     return int(failed)
 
 
