@@ -73,7 +73,9 @@ def main() -> None:
             if args.only in f"{contest.work} {contest.peer_name}":
                 row = measure(contest, args.pairs if contest.target else min(args.pairs, 3))
                 results.append(row)
-                target = f"{row.target}x" + " (missed)" * (row.ratio < row.target) if row.target else ""
+                target = f"{row.target}x" if row.target else ""
+                if row.target and row.ratio < row.target:
+                    target += " (missed)"
                 spread = f"{row.lowest:.2f}-{row.highest:.2f}"
                 print(f"| {row.work} | {row.peer_name} | {row.ratio:.2f}x | {spread} | {target} |", flush=True)
         if args.chart:

@@ -19,6 +19,8 @@ v1 = tf.compat.v1
 AUTOTUNE = tf.data.experimental.AUTOTUNE
 SIZE, BATCH = (224, 224), 32
 LARGE, SMALL = ((2048, 1536), 256), ((500, 375), 3072)
+#: The two tf.data pipelines, both with AUTOTUNE and prefetch. The first gives compat_io's bits.
+RESIZES_FIRST, CONVERTS_FIRST = "tf.data, resizing first", "tf.data, converting to float first"
 
 
 def one_pass(dataset: Any) -> Work:
@@ -47,14 +49,24 @@ def converted_and_resized(path: Any) -> Any:
     return tf.image.resize(tf.image.convert_image_dtype(decoded(path), tf.float32), SIZE)
 
 
-def tuned(paths: Any, load: Callable[..., Any] = converted_and_resized) -> Any:
+def resized_and_scaled(path: Any) -> Any:
+    """The fastest plain way to compat_io's own bits."""
+    return tf.squeeze(v1.image.resize_bilinear(tf.expand_dims(decoded(path), 0), SIZE), 0) * (1 / 255)
+
+
+def require_same_bits(ours: Any, peer: Any) -> None:
+    one, other = (next(cio.iterate(dataset)) for dataset in (ours, peer))
+    np.testing.assert_equal(one, other)
+
+
+def tuned(paths: Any, load: Callable[..., Any] = resized_and_scaled) -> Any:
     return tf.data.Dataset.from_tensor_slices(paths).map(load, AUTOTUNE).batch(BATCH).prefetch(AUTOTUNE)
 
 
 def queue_runners(paths: List[str]) -> Work:
     def input_fn() -> Any:
         path = v1.train.string_input_producer(paths, num_epochs=1, shuffle=False).dequeue()
-        return v1.train.batch([converted_and_resized(path)], BATCH, num_threads=os.cpu_count(), capacity=4 * BATCH)
+        return v1.train.batch([resized_and_scaled(path)], BATCH, num_threads=os.cpu_count(), capacity=4 * BATCH)
 
     return session_loop(input_fn)
 
@@ -92,13 +104,13 @@ def pairs(paths: List[str], folder: pathlib.Path) -> Contest:
     masks = photos.write_masks(paths, folder / "masks")
 
     def load(path: Any, mask: Any) -> Any:
-        ids = tf.image.resize(tf.image.decode_png(tf.io.read_file(mask), 1), SIZE, "nearest")
-        return converted_and_resized(path), tf.cast(ids, tf.int32)
+        ids = v1.image.resize_images(tf.image.decode_png(tf.io.read_file(mask), 1), SIZE, "nearest")
+        return resized_and_scaled(path), tf.cast(ids, tf.int32)
 
     ours = cio.image_dataset(paths, masks=masks, size=SIZE, batch_size=BATCH, dtype=tf.float32)
     return Contest(
         "image_dataset, 500x375, with masks",
-        "hand-tuned tf.data",
+        RESIZES_FIRST,
         one_pass(ours),
         one_pass(tuned((paths, masks), load)),
         1,
@@ -130,17 +142,19 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
         paths = photos.write(pictures, folder, size, count)
         ours = functools.partial(cio.image_dataset, paths, size=SIZE, batch_size=BATCH, dtype=tf.float32)
         work, exact = "image_dataset, {}x{}".format(*size), one_pass(ours())
-        hand_tuned = one_pass(tuned(paths))
-        yield Contest(work, "hand-tuned tf.data", exact, hand_tuned, 2 if large else 1)
+        require_same_bits(ours(), tuned(paths))
+        same_bits = one_pass(tuned(paths))
+        yield Contest(work, RESIZES_FIRST, exact, same_bits, 1)
+        yield Contest(work, CONVERTS_FIRST, exact, one_pass(tuned(paths, converted_and_resized)), 2 if large else 1)
         if not is_tf2:
             continue
         limit = one_pass(tuned(paths, lambda path: tf.shape(decoded(path))))
         yield Contest(work, "tf.data that only reads and decodes", exact, limit, 0.85 if large else 0.8)
         if large:
-            yield Contest(work + ", fast_decode", "hand-tuned tf.data", one_pass(ours(fast_decode=True)), hand_tuned, 4)
+            yield Contest(work + ", fast_decode", RESIZES_FIRST, one_pass(ours(fast_decode=True)), same_bits)
         else:
             traced = in_a_function(ours), in_a_function(functools.partial(tuned, paths))
-            yield Contest(work + ", in tf.function", "hand-tuned tf.data", *traced, 1)
+            yield Contest(work + ", in tf.function", RESIZES_FIRST, *traced, 1)
             yield pairs(paths, scratch)
             yield from class_folders(folder, paths[0])
         yield Contest(work, "queue runners", exact, queue_runners(paths))
