@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, List
 from compat_io import errors
 from compat_io.runtime import startup
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 #: The module that defines each public name.
 _HOMES = {

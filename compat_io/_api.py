@@ -17,7 +17,6 @@ from compat_io.files.listing import list_files as list_files
 from compat_io.files.paths import read_file as read_file
 from compat_io.files.streams import records as records
 from compat_io.files.streams import text_lines as text_lines
-from compat_io.files.tables import csv_dataset as csv_dataset
 from compat_io.images.decode import decode_image as decode_image
 from compat_io.images.dtypes import convert_dtype as convert_dtype
 from compat_io.images.load import load_image as load_image
@@ -31,3 +30,4 @@ from compat_io.runtime.mode import mode as mode
 from compat_io.runtime.mode import set_mode as set_mode
 from compat_io.strings.columns import split_columns as split_columns
 from compat_io.strings.split import split as split
+from compat_io.tables.dataset import csv_dataset as csv_dataset

@@ -1,87 +1,163 @@
-"""Acting when a module is imported, without importing it for that."""
+"""The one import hook. No other module touches ``sys.meta_path`` or ``__import__``.
+
+It offers three things, and none of them imports the module that it is about:
+
+- ``supply`` gives a package submodules that have no file;
+- ``around_import``, ``before_import`` and ``after_import`` act when a module's code is run;
+- ``add_rule`` answers an import statement according to who makes it, and leaves ``sys.modules`` as it is.
+"""
 
 import builtins
-import importlib.machinery
-import importlib.util
+import contextlib
+import functools
+import importlib
 import sys
-from types import ModuleType
-from typing import Any, Callable, Optional, Sequence
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
+from typing import Any, Callable, ContextManager, Dict, Iterator, List, Optional, Sequence, Tuple
+
+#: Takes a module, and gives a context manager inside which the module's code is run.
+Around = Callable[[ModuleType], ContextManager[None]]
+#: Takes the name and the ``fromlist`` of an absolute import, and the frame that makes it.
+#: Returns what ``__import__`` is to return, or None to leave the import alone.
+Rule = Callable[[str, Sequence[str], FrameType], Optional[ModuleType]]
+
+_suppliers: Dict[str, Callable[[str], Optional[ModuleType]]] = {}
+_watchers: List[Tuple[Optional[str], Around]] = []
+_rules: List[Rule] = []
+#: The actions that wait for each module to be imported.
+_waiting: Dict[str, List[Callable[[], object]]] = {}
 
 
-class _Watcher:
-    """An import finder that lets one module load as usual, calls ``action``, and leaves."""
+class _Finder:
+    """Finds, and loads, the supplied modules. A watched module is found by the other finders."""
 
-    def __init__(self, name: str, action: Callable[[], object]) -> None:
-        self.job = (name, action)
-        self._searching = False
-
-    def find_spec(
-        self, name: str, path: object = None, target: object = None
-    ) -> Optional[importlib.machinery.ModuleSpec]:
-        if name != self.job[0] or self._searching:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
+        for package, make in _suppliers.items():
+            module = make(name) if name.startswith(package + ".") else None
+            if module is not None:
+                return ModuleSpec(name, self, loader_state=module, is_package=True)  # type: ignore[arg-type]
+        if not _watching(name):
             return None
-        self._searching = True
-        try:
-            spec = importlib.util.find_spec(name)
-        finally:
-            self._searching = False
-        if spec is None or spec.loader is None:
-            return None
-        loader: Any = spec.loader
-        load = loader.exec_module
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is not None:
+                _watch(spec.loader)
+                return spec
+        return None
 
-        def load_and_act(module: ModuleType) -> None:
-            vars(loader).pop("exec_module", None)
-            load(module)
-            sys.meta_path.remove(self)
-            self.job[1]()
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
-        loader.exec_module = load_and_act
-        return spec
+    def exec_module(self, module: Any) -> None:
+        # Swapped in afterwards, so that the import system writes none of its attributes on the supplied module.
+        sys.modules[module.__name__] = module.__spec__.loader_state
+
+
+def _watching(name: str) -> List[Around]:
+    return [around for wanted, around in _watchers if wanted in (name, None)]
+
+
+def _watch(loader: Any) -> None:
+    """Makes the loader run its next module inside that module's watchers."""
+    if isinstance(loader, type) or not hasattr(loader, "exec_module") or "exec_module" in vars(loader):
+        return  # Python's built-in modules have a class for a loader, and a namespace package has no code.
+
+    def exec_module(module: ModuleType) -> None:
+        vars(loader).pop("exec_module", None)
+        with contextlib.ExitStack() as stack:
+            for around in _watching(module.__name__):
+                stack.enter_context(around(module))
+            loader.exec_module(module)
+
+    loader.exec_module = exec_module
+
+
+@functools.lru_cache(maxsize=None)
+def _install_finder() -> None:
+    sys.meta_path.insert(0, _Finder())
+
+
+def supply(package: str, make: Callable[[str], Optional[ModuleType]]) -> None:
+    """Importing a name under ``package`` gives ``make(name)``. Where that is None, Python looks for a file."""
+    _install_finder()
+    _suppliers[package] = make
+
+
+def around_import(name: Optional[str], around: Around) -> None:
+    """The code of the module ``name``, or with None of every module, is run inside ``around(module)``."""
+    _install_finder()
+    _watchers.append((name, around))
+
+
+def before_import(name: str, action: Callable[[], object]) -> None:
+    """Calls ``action`` whenever the module ``name`` is about to be run, and now if it has been imported."""
+
+    @contextlib.contextmanager
+    def first(module: ModuleType) -> Iterator[None]:
+        action()
+        yield
+
+    around_import(name, first)
+    if sys.modules.get(name):
+        action()
+
+
+@contextlib.contextmanager
+def _then_the_waiting(module: ModuleType) -> Iterator[None]:
+    actions = _waiting[module.__name__]
+    yield
+    while actions:
+        actions.pop(0)()
 
 
 def after_import(name: str, action: Callable[[], object]) -> None:
-    """Calls ``action`` once the module ``name`` has been imported, which may be now."""
+    """Calls ``action`` once, when the module ``name`` has been imported, which may be now."""
     if name in sys.modules:
         action()
-    elif not any(isinstance(finder, _Watcher) and finder.job == (name, action) for finder in sys.meta_path):
-        sys.meta_path.insert(0, _Watcher(name, action))
+        return
+    if name not in _waiting:
+        around_import(name, _then_the_waiting)
+    _waiting.setdefault(name, []).append(action)
 
 
-class Fitting:
-    """An import finder that prepares for a package, and may give its modules a TensorFlow of their own."""
+def _answer(name: str, fromlist: Sequence[str], asker: Optional[FrameType]) -> Optional[ModuleType]:
+    if asker is not None:  # None is C code that no Python code has called, such as an exit handler.
+        for rule in _rules:
+            module = rule(name, fromlist, asker)
+            if module is not None:
+                return module
+    return None
 
-    def __init__(
-        self, package: str, prepare: Callable[[], None], tensorflow: Optional[Callable[[], ModuleType]] = None
-    ) -> None:
-        self._package, self._prepare, self._tensorflow = package, prepare, tensorflow
 
-    def install(self) -> None:
-        sys.meta_path.insert(0, self)
-        if sys.modules.get(self._package):
-            self._prepare()
+def plain_import(name: str, fromlist: Sequence[str]) -> ModuleType:
+    """``__import__`` without the rules, for a rule to call."""
+    return _replace_import()(name, None, None, fromlist)
 
-    def find_spec(
-        self, name: str, path: Optional[Sequence[str]] = None, target: object = None
-    ) -> Optional[importlib.machinery.ModuleSpec]:
-        if name != self._package and not (self._tensorflow and name.startswith(self._package + ".")):
-            return None
-        spec = importlib.machinery.PathFinder.find_spec(name, path)
-        if spec is None or spec.loader is None:
-            return None
-        loader: Any = spec.loader
-        load = loader.exec_module
 
-        def prepare_and_load(module: ModuleType) -> None:
-            if name == self._package:
-                self._prepare()
-            if self._tensorflow:
-                vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
-            load(module)
+@functools.lru_cache(maxsize=None)
+def _replace_import() -> Callable[..., ModuleType]:
+    """Returns the ``__import__`` that was there. A finder cannot do this job: it is asked only once for each module."""
+    plain, plain_import_module = builtins.__import__, importlib.import_module
 
-        loader.exec_module = prepare_and_load
-        return spec
+    def __import__(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        module = None if level else _answer(name, fromlist or (), sys._getframe().f_back)
+        return plain(name, globals, locals, fromlist, level) if module is None else module
 
-    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-        module = builtins.__import__(name, globals, locals, fromlist, level)
-        return self._tensorflow() if self._tensorflow and name == "tensorflow" and not fromlist else module
+    def import_module(name: str, package: Optional[str] = None) -> ModuleType:
+        module = _answer(name, ["__name__"], sys._getframe().f_back)  # With a fromlist, a.b gives b and not a.
+        return plain_import_module(name, package) if module is None else module
+
+    builtins.__import__, importlib.import_module = __import__, import_module
+    return plain
+
+
+def add_rule(rule: Rule) -> None:
+    """From now on ``rule`` is asked about each ``import`` statement and each call of ``import_module``."""
+    _replace_import()
+    if rule not in _rules:
+        _rules.append(rule)
+
+
+def remove_rule(rule: Rule) -> None:
+    _rules.remove(rule)

@@ -1,4 +1,4 @@
-"""Installs a copy of the source by the commands that docs/support.md gives for TensorFlow 1.4, and uses it.
+"""Installs a copy of the source by the commands that docs/coverage.md gives for TensorFlow 1.4, and uses it.
 
 tox runs this in a fresh environment that has TensorFlow 1.4, and the pip and setuptools that come with Python 3.6.
 """
@@ -20,7 +20,7 @@ assert list(cio.iterate(cio.from_arrays([1, 2]))) == [1, 2]
 
 
 def main():
-    section = (ROOT / "docs" / "support.md").read_text(encoding="utf-8").partition("### On TensorFlow 1.4")[2]
+    section = (ROOT / "docs" / "coverage.md").read_text(encoding="utf-8").partition("### On TensorFlow 1.4")[2]
     commands = re.search(r"```sh\n(.*?)```", section, re.DOTALL)[1]
     assert "enum34" in python("-m", "pip", "list").stdout, "this is not the environment that the page describes"
     with tempfile.TemporaryDirectory() as clone:

@@ -25,7 +25,7 @@ def blocks(text):
 @pytest.mark.python_sensitive
 def test_the_readme_example(tmp_path, monkeypatch, capsys):
     made.write(tmp_path, "cat.jpg", made.JPEG)
-    made.write(tmp_path, "train.csv", b"cat.jpg,3\ncat.jpg,4\n")
+    made.write(tmp_path, "train.csv", b"\xef\xbb\xbfcat.jpg,3\r\ncat.jpg,4\r\n\r\n")
     monkeypatch.chdir(tmp_path)
     (example,) = [code for kind, code in blocks((ROOT / "README.md").read_text(encoding="utf-8")) if kind == "python"]
     exec(example, {})
@@ -36,13 +36,6 @@ def test_the_answers_to_the_five_questions():
     snippets = [code for _, code in blocks(QUESTIONS)]
     assert sum("assert " in code for code in snippets) == 5
     exec("\n".join(snippets), {})
-
-
-def test_the_examples_of_from_legacy():
-    examples = blocks((ROOT / "docs" / "from-legacy.md").read_text(encoding="utf-8"))
-    assert examples and all("assert " in code for _, code in examples)
-    for _, code in examples:
-        exec(code, {})
 
 
 @pytest.mark.once
@@ -79,9 +72,7 @@ def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     "name", [*sorted(set(cio.__all__) - {"UnsupportedError"}), "it.get_next", "it.switch", "it.restart", "it.close"]
 )
 def test_the_reference_gives_the_whole_signature(name):
-    reference = ("api.md", "image-datasets.md", "tables.md", "from-legacy.md")
-    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in reference)
-    prose = re.sub(r"^```.*?^```", "", pages, flags=re.MULTILINE | re.DOTALL)
+    prose = re.sub(r"^```.*?^```", "", (ROOT / "docs" / "api.md").read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
     real = (
         signatures.actual(getattr(cio.Iterator, name[3:]))[1:] if "." in name else signatures.actual(getattr(cio, name))
     )

@@ -1,4 +1,4 @@
-"""The layers of docs/architecture.md, held against the source."""
+"""The layers of docs/contributing.md, held against the source."""
 
 import ast
 import pathlib
@@ -15,14 +15,18 @@ LAYERS = [
     "scan",
     "launch",
     "v1",
+    "_model_packages",
     "__init__ _api",
     "bridge",
     "data",
+    "tables",
     "files images strings",
+    "ops",
     "runtime",
     "_tf",
     "legacy_names",
-    "errors _types _imports _packages",
+    "_packages",
+    "errors _types _imports",
 ]
 DEPTH = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}
 #: Private attributes that are not TensorFlow's: the standard library's, and those of our own contrib classes.
@@ -64,6 +68,9 @@ def imports(tree):
             yield text_of(node.args[0])
 
 
+IMPORTS = {module: set(imports(tree)) for module, tree in TREES.items()}
+
+
 def upward(module, tree):
     others = {layer(name) for name in imports(tree) if name in TREES} - {layer(module)}
     allowed = {"_api"} if module == "compat_io" else set()
@@ -94,15 +101,32 @@ def test_no_modules_import_each_other_in_a_circle():
     assert sorted(left) == []
 
 
-def test_only_tf_touches_tensorflows_private_api():
+def is_private(module):
+    return layer(module) == "_tf" or "_private" in module.split(".")
+
+
+def test_only_private_modules_touch_tensorflows_private_api():
     # The table only names modules, for the drop-in to hand them to code that asks for them.
-    outside = {module: tree for module, tree in TREES.items() if layer(module) not in ("_tf", "legacy_names")}
+    outside = {name: tree for name, tree in TREES.items() if not is_private(name) and layer(name) != "legacy_names"}
     assert {module: private_uses(tree) for module, tree in outside.items() if private_uses(tree)} == {}
 
 
-def test_only_tf_imports_tensorflow():
+def test_a_packages_private_modules_serve_it_alone_and_those_of_tf_serve_several():
+    users = {module: {layer(user) for user in TREES if module in IMPORTS[user]} for module in TREES}
+    assert [name for name in TREES if "._private" in name and users[name] - {layer(name)}] == []
+    assert [name for name in TREES if "._tf." in name and len(users[name] - {"_tf"}) == 1] == []
+
+
+def test_there_is_one_import_hook():
+    def hooks(tree):
+        return any(getattr(node, "attr", "") in ("meta_path", "__import__") for node in ast.walk(tree))
+
+    assert [module for module, tree in TREES.items() if hooks(tree)] == ["compat_io._imports"]
+
+
+def test_only_private_modules_import_tensorflow():
     importers = {module for module, tree in TREES.items() for name in imports(tree) if re.match(r"tensorflow\b", name)}
-    assert set(map(layer, importers)) == {"_tf"}
+    assert importers and all(map(is_private, importers))
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What each release can do. Every environment checks its own column, and docs/support.md is made of the same rows.
+"""What each release can do. Every environment checks its own column, and docs/coverage.md is made of the same rows.
 
 python -m tests.test_support_table    writes the table again
 """
@@ -44,7 +44,7 @@ FEATURES = {
     "`from_legacy`": ((1, 4), lambda _: elements(cio.from_legacy(lambda: tf.data.Dataset.range(1)))),
     "compressed `text_lines`, `native_only=True`": ((2, 8), compressed_natively),
 }
-PAGE = ROOT / "docs" / "support.md"
+PAGE = ROOT / "docs" / "coverage.md"
 
 
 @pytest.mark.parametrize("feature", list(FEATURES))

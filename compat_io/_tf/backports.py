@@ -21,31 +21,31 @@ from tensorflow.python.ops import gen_sparse_ops as sparse_ops
 from tensorflow.python.ops import gen_string_ops as string_ops
 
 
-def _kernel(module: Symbol, name: str) -> Callable[..., Any]:
-    """1.4 hides some generated ops behind an underscore."""
+def kernel(module: Symbol, name: str) -> Callable[..., Any]:
+    """The generated op ``name`` in ``module``. 1.4 hides some behind an underscore."""
     return getattr(module, name, None) or getattr(module, "_" + name)
 
 
-read_file = _kernel(gen_io_ops, "read_file")
-matching_files = _kernel(gen_io_ops, "matching_files")
-decode_raw = _kernel(gen_parsing_ops, "decode_raw")
-to_number = _kernel(gen_parsing_ops, "string_to_number")
-substr = _kernel(string_ops, "substr")
-join = _kernel(string_ops, "string_join")
-reduce_join = _kernel(string_ops, "reduce_join")
-split_on_any = _kernel(string_ops, "string_split")
-sparse_to_dense = _kernel(sparse_ops, "sparse_to_dense")
-reshape = _kernel(gen_array_ops, "reshape")
-expand_dims = _kernel(gen_array_ops, "expand_dims")
-squeeze = _kernel(gen_array_ops, "squeeze")
-select = _kernel(gen_math_ops, "select")
-true_positions = _kernel(gen_array_ops, "where")
-unpack = _kernel(gen_array_ops, "unpack")
-ones_like = _kernel(gen_array_ops, "ones_like")
-cumsum = _kernel(gen_math_ops, "cumsum")
-cumprod = _kernel(gen_math_ops, "cumprod")
-segment_sum = _kernel(gen_math_ops, "unsorted_segment_sum")
-rint = _kernel(gen_math_ops, "rint")
+read_file = kernel(gen_io_ops, "read_file")
+matching_files = kernel(gen_io_ops, "matching_files")
+decode_raw = kernel(gen_parsing_ops, "decode_raw")
+to_number = kernel(gen_parsing_ops, "string_to_number")
+substr = kernel(string_ops, "substr")
+join = kernel(string_ops, "string_join")
+reduce_join = kernel(string_ops, "reduce_join")
+split_on_any = kernel(string_ops, "string_split")
+sparse_to_dense = kernel(sparse_ops, "sparse_to_dense")
+reshape = kernel(gen_array_ops, "reshape")
+expand_dims = kernel(gen_array_ops, "expand_dims")
+squeeze = kernel(gen_array_ops, "squeeze")
+select = kernel(gen_math_ops, "select")
+true_positions = kernel(gen_array_ops, "where")
+unpack = kernel(gen_array_ops, "unpack")
+ones_like = kernel(gen_array_ops, "ones_like")
+cumsum = kernel(gen_math_ops, "cumsum")
+cumprod = kernel(gen_math_ops, "cumprod")
+segment_sum = kernel(gen_math_ops, "unsorted_segment_sum")
+rint = kernel(gen_math_ops, "rint")
 
 
 # Strings
@@ -122,7 +122,7 @@ def length(text: Tensor) -> Tensor:
 
 def substring(text: Tensor, start: TensorLike, count: TensorLike) -> Tensor:
     """At most ``count`` bytes of a scalar string. ``start`` may be its length, but no more."""
-    if has("string_ops"):
+    if has("substr_at_end"):
         return substr(text, start, count)
     # 1.4 refuses to start at the end, even of an empty string.
     return substr(join([text, " "]), start, tf.minimum(count, length(text) - start))
@@ -167,7 +167,7 @@ def packed_strings(array: Array) -> Optional[Tensor]:
 
 def print_to_stderr(text: Tensor) -> Union[Operation, Tensor]:
     """An op, or a tensor, that prints a scalar string when it runs."""
-    return tf.print(text) if has("string_ops") else v1.Print(0, [text])
+    return tf.print(text) if has("print_op") else v1.Print(0, [text])
 
 
 @functools.lru_cache(maxsize=None)
@@ -180,7 +180,7 @@ def _mark_of_process() -> str:
 
 def runs_where_built() -> Union[bool, Tensor]:
     """False in a process that lacks this one's Python functions, such as a worker of the tf.data service."""
-    if not has("gzip_members"):
+    if not has("ram_files"):
         return True
     # Not a plain constant, or the optimiser would answer before the graph is sent.
     return tf.size(matching_files(v1.placeholder_with_default(_mark_of_process(), []))) > 0
@@ -196,11 +196,11 @@ _RESIZE = {
 }
 
 
-def _with_uint16(kernel: Callable[..., Any]) -> Callable[..., Any]:
+def _with_uint16(plain: Callable[..., Any]) -> Callable[..., Any]:
     def resize(images: Tensor, *args: Any) -> Tensor:
         if images.dtype != tf.uint16:
-            return kernel(images, *args)
-        result = kernel(tf.cast(images, tf.int32), *args)
+            return plain(images, *args)
+        result = plain(tf.cast(images, tf.int32), *args)
         return tf.cast(result, tf.uint16) if result.dtype == tf.int32 else result
 
     return resize
@@ -237,13 +237,13 @@ def _half_pixel(method: str, images: Tensor, size: TensorLike) -> Tensor:
 
 def resize_kernel(method: str, align_corners: bool, half_pixel: bool) -> Callable[[Tensor, Tensor], Tensor]:
     """A function of a batch and a size, for bilinear, nearest, bicubic or area."""
-    kernel = _RESIZE[method] if has("uint16_resize") else _with_uint16(_RESIZE[method])
+    resize = _RESIZE[method] if has("uint16_resize") else _with_uint16(_RESIZE[method])
     if not half_pixel or method == "area":
-        return lambda images, size: kernel(images, size, align_corners)
+        return lambda images, size: resize(images, size, align_corners)
     if method == "bicubic":
         require("tf2_resize")
     if has("tf2_resize"):
-        return lambda images, size: kernel(images, size, False, True)
+        return lambda images, size: resize(images, size, False, True)
     return _with_uint16(functools.partial(_half_pixel, method))
 
 

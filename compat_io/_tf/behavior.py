@@ -61,7 +61,7 @@ _BUILDING: List[_Switch] = []
 #: What an explicit graph needs no switch for: it has TF1's ``==``, and a variable scope of its own.
 _OUTSIDE_A_GRAPH: List[_Switch] = []
 
-if has("compat_v1"):
+if has("v2_switches"):
     from tensorflow.python import tf2
     from tensorflow.python.ops import control_flow_util
 

@@ -1,4 +1,4 @@
-"""Every use that the core makes of TensorFlow's private API."""
+"""The parts of TensorFlow's private API that several packages use."""
 
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
@@ -15,6 +15,7 @@ if has("row_partitions"):
     from tensorflow.python.ops.ragged import row_partition
 
 F = TypeVar("F", bound=Callable[..., Any])
+_FOR_FUNCTION = ("compat_io", "goes inside a function")
 
 is_tensor: Callable[[object], bool] = tensor_util.is_tensor
 constant_value: Callable[[Tensor], Array] = tensor_util.constant_value
@@ -50,7 +51,7 @@ def switch_process(eager: bool) -> None:
         require("eager")
         # TensorFlow refuses once a default graph exists, even an empty one.
         v1.reset_default_graph()
-        if not has("compat_v1"):  # 1.12 also refuses once anyone has asked for the mode, which makes a context
+        if not has("eager_after_context"):  # 1.12 also refuses once asking for the mode has made a context.
             context._context = None
         v1.enable_eager_execution()
     else:
@@ -61,6 +62,16 @@ def switch_process(eager: bool) -> None:
 def building_function() -> bool:
     """Whether the caller is being traced, by ``tf.function`` or a dataset transformation."""
     return not executing_eagerly() and bool(v1.get_default_graph().building_function)
+
+
+def mark_for_function(graph: Graph) -> None:
+    """Notes that the ops of ``graph`` may later be copied into a function, as ``from_legacy`` does."""
+    graph.add_to_collection(_FOR_FUNCTION, True)
+
+
+def may_be_in_function() -> bool:
+    """Whether the ops that are being built are in a function, or may be copied into one."""
+    return building_function() or bool(v1.get_collection(_FOR_FUNCTION))
 
 
 def graph_of_dataset(dataset: Dataset) -> Optional[Graph]:
@@ -128,7 +139,7 @@ def traced(fn: Callable[..., Any], specs: Sequence[Any], **attributes: bool) -> 
 
 def subroutine(fn: F) -> F:
     """``fn`` of a scalar string, traced and optimised once and then called by one op. Before 1.14, ``fn`` itself."""
-    if not has("dataset_graphs"):
+    if not has("tf_function"):
         return fn
     # In a lambda, because 2.12 takes the default of a second parameter for the first.
     call = traced(lambda text: fn(text), [tf.TensorSpec([], tf.string)], _noinline=True)

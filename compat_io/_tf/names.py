@@ -42,12 +42,12 @@ def iterator_from_handle(handle: TensorLike, types: Nest, shapes: Nest, classes:
 
 
 def stateless_uniform(shape: TensorLike, seed: TensorLike, dtype: DType) -> Tensor:
-    draw = tf.random.stateless_uniform if has("compat_v1") else _contrib("stateless").stateless_random_uniform
+    draw = tf.random.stateless_uniform if has("core_stateless") else _contrib("stateless").stateless_random_uniform
     return draw(shape, seed, dtype=dtype)
 
 
 def ignore_errors(dataset: Dataset) -> Dataset:
-    if hasattr(dataset, "ignore_errors") and has("tf2"):
+    if has("ignore_errors_method"):
         return dataset.ignore_errors()
     home = tf.data.experimental if hasattr(tf.data, "experimental") else _contrib("data")
     return dataset.apply(home.ignore_errors())
@@ -66,7 +66,7 @@ def only_element(dataset: Dataset) -> Nest:
 
 def full_batches(dataset: Dataset, size: int) -> Dataset:
     """Batches whose static shape has their size. A short last one is dropped."""
-    if has("scan"):
+    if has("drop_remainder"):
         return dataset.batch(size, drop_remainder=True)
     return dataset.apply(_contrib("data").batch_and_drop_remainder(size))
 
@@ -89,7 +89,7 @@ def interleave(dataset: Dataset, fn: Callable[..., Dataset], width: int) -> Data
 
 def numbered(dataset: Dataset) -> Dataset:
     """Pairs of a count from zero and an element."""
-    if has("tf2"):
+    if has("dataset_enumerate"):
         return dataset.enumerate()
     return tf.data.Dataset.zip((tf.data.Dataset.range(tf.int64.max), dataset))
 

@@ -3,9 +3,10 @@
 import contextlib
 from typing import Any, Callable, Iterator
 
-from compat_io._tf import behavior, internals, legacy_graphs
+from compat_io._tf import behavior, internals
 from compat_io._types import Dataset, Nest
 from compat_io.bridge import fetched, native, session
+from compat_io.bridge._private import legacy_graphs
 from compat_io.bridge.pipeline import Pipeline
 from compat_io.runtime import values
 

@@ -6,8 +6,9 @@ from typing import Callable, Dict, List, Optional, Sequence, Tuple, Union
 
 import numpy as np
 
-from compat_io._tf import internals, legacy_graphs, names, require, tf
+from compat_io._tf import internals, names, require, tf
 from compat_io._types import Array, Dataset, DType, Leaf, Nest, Tensor
+from compat_io.bridge._private import legacy_graphs
 from compat_io.bridge.pipeline import Pipeline
 from compat_io.bridge.session import Pass
 from compat_io.runtime import values

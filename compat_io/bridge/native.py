@@ -7,8 +7,9 @@ tf.data calls that function at the start of each pass, so each pass gets new tab
 import contextlib
 from typing import Dict, List, Set
 
-from compat_io._tf import has, internals, legacy_graphs, nodes, tf
+from compat_io._tf import has, internals, tf
 from compat_io._types import Array, Dataset, Operation, Proto, Tensor
+from compat_io.bridge._private import legacy_graphs, nodes
 from compat_io.bridge.pipeline import Pipeline
 
 #: State that a pass cannot change, so that passes may share it.
@@ -38,7 +39,7 @@ def can_move(pipeline: Pipeline) -> bool:
     """False where the pipeline is no dataset, or reads from a queue, a reader or another iterator."""
     if pipeline.dataset is None or pipeline.computed:
         return False
-    if internals.executing_eagerly() and not has("dataset_graphs"):
+    if internals.executing_eagerly() and not has("optimised_eager_maps"):
         # A Session optimises the arithmetic in `map` and 1.12's eager mode does not: the bits would differ.
         return False
     if not has("moved_branches") and _has_nested_branches(pipeline):
@@ -107,7 +108,7 @@ def dataset(pipeline: Pipeline) -> Dataset:
     graph_def = _staged(pipeline, variant)
     arrays, dtypes = list(pipeline.feeds.values()), [key.dtype for key in pipeline.feeds]
     # Eager tensors are captured by reference. A graph would have to hold the arrays as constants, so it asks for them.
-    captured = has("tf2") and internals.executing_eagerly()
+    captured = has("captured_arrays") and internals.executing_eagerly()
     tensors = [tf.constant(array, dtype) for array, dtype in zip(arrays, dtypes)] if captured else []
 
     def supply() -> List[Array]:

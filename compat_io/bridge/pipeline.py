@@ -6,9 +6,10 @@ from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Set, 
 
 import numpy as np
 
-from compat_io._tf import behavior, direct, internals, legacy_graphs, names, tf, v1
+from compat_io._tf import behavior, internals, names, tf, v1
 from compat_io._types import Array, Dataset, DatasetIterator, Leaf, Nest, Operation, Tensor, TensorLike
 from compat_io.bridge import reading
+from compat_io.bridge._private import legacy_graphs
 from compat_io.runtime import graph as graphs
 from compat_io.runtime import values
 from compat_io.runtime.shutdown import EXIT
@@ -98,7 +99,7 @@ class Pipeline:
             )
         EXIT.expect_calls()
         self.graph = tf.Graph()
-        direct.rule_out(self.graph)
+        internals.mark_for_function(self.graph)
         #: The dataset that was returned, if one was, and the op that starts our iterator over it.
         self.dataset: Dataset = None
         self.start_dataset: Operation = None

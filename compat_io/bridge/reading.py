@@ -5,8 +5,9 @@ It works on any graph, a finalized one too: it adds no op and runs none.
 
 from typing import Any, Dict, Iterable, List, NamedTuple, Set
 
-from compat_io._tf import legacy_graphs, v1
+from compat_io._tf import v1
 from compat_io._types import Graph, Operation, Tensor
+from compat_io.bridge._private import legacy_graphs
 from compat_io.runtime.graph import ancestors
 
 #: A ``tf.train.QueueRunner``, or anything with its methods.

@@ -6,8 +6,9 @@ import threading
 import time
 from typing import Any, Callable, Dict, List, Optional, Union
 
-from compat_io._tf import legacy_graphs, tf, v1
+from compat_io._tf import tf, v1
 from compat_io._types import Array, Feeds, Nest, Operation, Session, Tensor
+from compat_io.bridge._private import legacy_graphs
 from compat_io.bridge.pipeline import Pipeline, as_fed
 from compat_io.runtime.janitor import is_foreign
 from compat_io.runtime.shutdown import EXIT

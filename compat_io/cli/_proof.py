@@ -7,11 +7,11 @@ import json
 import os
 import re
 import signal
-import sys
 import threading
 import traceback
 from typing import Any, Callable, Iterator, List, Optional, Tuple
 
+from compat_io.cli._output import note, say
 from compat_io.errors import CannotRun, UnsupportedError
 from compat_io.verify import DEFAULT_STEPS
 from compat_io.verify.record import script
@@ -81,16 +81,6 @@ def add_comparing(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--html", metavar="OUT", help="also write a page that shows the difference")
-
-
-def say(text: Any, file: Any = None) -> None:
-    """Prints, escaping what the terminal's encoding lacks."""
-    encoding = (file or sys.stdout).encoding or "utf-8"
-    print(str(text).encode(encoding, "backslashreplace").decode(encoding), file=file, flush=True)
-
-
-def note(args: argparse.Namespace, text: Any) -> None:
-    say(f"compat-io {args.command}: {text}", sys.stderr)
 
 
 @contextlib.contextmanager

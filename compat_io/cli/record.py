@@ -3,7 +3,8 @@
 import argparse
 import functools
 
-from compat_io.cli import _proof
+from compat_io import _packages
+from compat_io.cli import _output, _proof
 from compat_io.errors import CannotRun
 from compat_io.launch.target import Target
 from compat_io.runtime import MODES
@@ -29,11 +30,11 @@ def _script(args: argparse.Namespace) -> int:
     _proof.refuse(args, "--mode", "is for a function: a script chooses its own mode")
     script_job.record(_proof.script_job(args, args.legacy), args.output)
     recording = Recording(args.output)
-    _proof.say(f"Recorded {recording} in {args.output}")
+    _output.say(f"Recorded {recording} in {args.output}")
     for stream in recording.streams:
-        _proof.say(f"  {stream}: {stream.steps}")
+        _output.say(f"  {stream}: {stream.steps}")
     if recording.header["stopped"] == "timeout":
-        _proof.note(
+        _output.note(
             args, "the timeout stopped the script before training had had its steps, so this will match nothing"
         )
     return 0
@@ -43,21 +44,22 @@ def _script(args: argparse.Namespace) -> int:
 def main(args: argparse.Namespace) -> int:
     if bool(args.target) == bool(args.script_words):
         raise CannotRun("give either FILE.py:FUNC, or -- and a script")
+    _packages.require_fitting_versions()
     if args.script_words:
         return _script(args)
     _proof.refuse(args, "--seed --timeout", "is for a script, which goes after --")
     job = function.Job(Target(args.target), args.output, args.steps, args.mode, args.legacy)
-    status = function.record(job, functools.partial(_proof.note, args))
+    status = function.record(job, functools.partial(_output.note, args))
     if status is not None:  # another process has made the recording, and has reported it
         return 2 if status else 0
     from compat_io.verify.recording import Recording
 
     recording = Recording(args.output)
-    _proof.say(f"Recorded {recording} in {args.output}")
+    _output.say(f"Recorded {recording} in {args.output}")
     if not recording.steps:
-        _proof.note(args, "the pipeline gave no steps, so this recording will match nothing")
+        _output.note(args, "the pipeline gave no steps, so this recording will match nothing")
     elif recording.raised:
-        _proof.note(args, f"asked for one more step, the pipeline raised {recording.raised}")
+        _output.note(args, f"asked for one more step, the pipeline raised {recording.raised}")
     elif not recording.ended and not args.steps:
-        _proof.note(args, f"stopped at the default of {DEFAULT_STEPS} steps, with more to come: choose with --steps")
+        _output.note(args, f"stopped at the default of {DEFAULT_STEPS} steps, with more to come: choose with --steps")
     return 0

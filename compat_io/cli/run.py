@@ -3,7 +3,8 @@
 import argparse
 from typing import List
 
-from compat_io.cli import _proof
+from compat_io import _packages
+from compat_io.cli import _output
 from compat_io.errors import CannotRun
 from compat_io.launch.script import Script
 from compat_io.runtime import MODES, startup
@@ -30,8 +31,9 @@ def main(args: argparse.Namespace) -> int:
         del words[0]
     try:
         script = Script(words, is_module=args.module is not None)
+        _packages.require_fitting_versions()
     except CannotRun as error:
-        _proof.note(args, error)
+        _output.note(args, error)
         return 2
     if args.mode:
         startup.choose(args.mode)

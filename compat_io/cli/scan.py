@@ -2,10 +2,9 @@
 
 import argparse
 import os
-import sys
-from typing import Iterable, List, TextIO
+from typing import List
 
-from compat_io.cli import _proof
+from compat_io.cli import _output, _proof
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,19 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     output.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
-def _write(stream: TextIO, chunks: Iterable[bytes]) -> None:
-    try:
-        stream.flush()
-        stream.buffer.writelines(chunks)
-        stream.buffer.flush()
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-def _print(stream: TextIO, lines: Iterable[str]) -> None:
-    _write(stream, ((line + "\n").encode(stream.encoding, "backslashreplace") for line in lines))
-
-
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
     from compat_io.scan import report
@@ -38,7 +24,8 @@ def main(args: argparse.Namespace) -> int:
     from compat_io.scan.survey import Survey
 
     def complain(messages: List[str]) -> int:
-        _print(sys.stderr, ("compat-io scan: " + report.printable(message) for message in messages))
+        for message in messages:
+            _output.note(args, report.printable(message))
         return 2
 
     missing = [f"no such file or folder: {path}" for path in args.paths if not os.path.exists(path)]
@@ -51,7 +38,7 @@ def main(args: argparse.Namespace) -> int:
     for path in survey.changes if args.fix or args.diff else ():
         try:
             if args.diff:
-                _write(sys.stdout, report.patch(path, survey.changes[path]))
+                _output.write_bytes(report.patch(path, survey.changes[path]))
             else:
                 files.replace(path, survey.changes[path].after)
                 fixed.append(path)
@@ -62,5 +49,5 @@ def main(args: argparse.Namespace) -> int:
     if args.diff:
         complain([f"{report.where(problem)} {problem.reason}" for problem in survey.problems])
     else:
-        _print(sys.stdout, (report.as_json if args.json else report.text)(survey, args.paths, fixed))
+        _output.lines((report.as_json if args.json else report.text)(survey, args.paths, fixed))
     return complain(failures) if failures else int(report.is_blocked(survey))

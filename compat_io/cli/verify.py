@@ -3,7 +3,8 @@
 import argparse
 import functools
 
-from compat_io.cli import _proof
+from compat_io import _packages
+from compat_io.cli import _output, _proof
 from compat_io.errors import CannotRun
 from compat_io.runtime import MODES
 
@@ -37,7 +38,7 @@ def _script(args: argparse.Namespace, folder: str) -> int:
     new = _proof.script_job(args, legacy=args.legacy or not args.old_script)
     words = [args.old_script, *new.words[1 + (new.words[0] == "-m") :]] if args.old_script else new.words
     old = new._replace(words=words, python=args.old_python, legacy=not args.old_python)
-    note = functools.partial(_proof.note, args)
+    note = functools.partial(_output.note, args)
     paths = script_sides.record(old, new, folder, note)
     if args.distribution:
         return _proof.report(_proof.compared(*paths, args), args)
@@ -51,6 +52,7 @@ def main(args: argparse.Namespace) -> int:
     if bool(args.old) == bool(args.script_words):
         raise CannotRun("give either -- and a script, or FILE.py:FUNC")
     _proof.refuse_tolerances(args)
+    _packages.require_fitting_versions()
     with sides.folder_for_recordings(args.keep) as folder:
         if args.script_words:
             return _script(args, folder)

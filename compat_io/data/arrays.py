@@ -4,9 +4,10 @@ from typing import Optional, Union
 
 from compat_io._tf import internals, tf
 from compat_io._types import Array, Dataset, Nest, Tensor, TensorLike
+from compat_io.data.loans import Loan
 from compat_io.data.order import Order
-from compat_io.runtime import elements, values
-from compat_io.runtime.loans import Loan
+from compat_io.ops import elements
+from compat_io.runtime import values
 
 
 def as_columns(call: str, arrays: Nest) -> Nest:

@@ -12,7 +12,8 @@ import numpy as np
 from compat_io._tf import backports, has, internals, names, tf
 from compat_io._types import Array, Dataset, Nest, Tensor, TensorLike
 from compat_io.images import pillow
-from compat_io.runtime import elements, filenames, flow, python_op, values
+from compat_io.ops import elements, filenames, flow, python_op
+from compat_io.runtime import values
 
 _LOG = logging.getLogger("compat_io")
 _DAMAGED = " is cut short (truncated) or damaged, or of a kind that the decoder refuses"
@@ -144,7 +145,7 @@ def _with_fed_epochs(batches: Dataset, epoch_length: TensorLike) -> Dataset:
         return tf.reshape(hungry, []), batch
 
     numbered = names.numbered(batches)
-    if not has("scan"):
+    if not has("dataset_scan"):
         return _with_state_in_python(numbered, check)
     return names.scan(numbered, tf.constant(-1, tf.int64), check)
 

@@ -8,10 +8,11 @@ import functools
 import logging
 from typing import Callable, Optional, Tuple
 
-from compat_io._tf import direct, has, names, tf
+from compat_io._tf import has, names, tf
 from compat_io._types import Dataset, Nest, Tensor
+from compat_io.data._private import direct
 from compat_io.images.examples import Reader
-from compat_io.runtime import elements
+from compat_io.ops import elements
 
 _LOG = logging.getLogger("compat_io")
 

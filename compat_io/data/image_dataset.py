@@ -15,7 +15,8 @@ from compat_io.images.examples import Reader
 from compat_io.images.load import Loader
 from compat_io.images.masks import MaskLoader
 from compat_io.images.options import MAX_PIXELS
-from compat_io.runtime import arguments, elements, values
+from compat_io.ops import arguments, elements
+from compat_io.runtime import values
 
 _LOG = logging.getLogger("compat_io")
 _CALL = "image_dataset"
@@ -75,14 +76,13 @@ def image_dataset(
     upright: bool = False,
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
-    preserve_dtype: bool = True,
 ) -> Dataset:
     """Batches of ``load_image``, whose options it takes; in a tuple with any ``masks`` and ``labels``, in that order.
 
     Decoding is parallel, and the order is kept. Batches run on across epochs, so only the last may be short. With
     ``reshuffle`` a new pass goes on to the next epochs' orders. ``on_error="skip"`` logs a bad file and drops its row.
     ``shard=(index, count)`` keeps every ``count``-th file of each epoch's order. A mask is read as ``load_mask`` reads
-    it, and is turned and fitted as its picture is. ``preserve_dtype`` is accepted and does nothing.
+    it, and is turned and fitted as its picture is.
     """
     group = _GROUP if batch_size is None else arguments.whole_number(_CALL, "batch_size", batch_size, 1)
     skip = arguments.one_of(_CALL, "on_error", on_error, ("raise", "skip")) == "skip"

@@ -14,7 +14,8 @@ from compat_io._tf import internals
 from compat_io._types import Dataset, PathLike, TensorLike
 from compat_io.data.image_dataset import image_dataset
 from compat_io.files import folders
-from compat_io.runtime import arguments, values
+from compat_io.ops import arguments
+from compat_io.runtime import values
 
 _LOG = logging.getLogger("compat_io")
 _CALL = "image_folder"

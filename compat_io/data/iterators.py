@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Callable, Dict, List, Optional, Tuple
 from compat_io._tf import devices, internals, names, tf, v1
 from compat_io._types import Array, Dataset, Feeds, Graph, Nest, Session, Structure, Tensor
 from compat_io.data.structure import require_dataset
-from compat_io.runtime import eager, graph, python_op, values
+from compat_io.ops import python_op
+from compat_io.runtime import eager, graph, values
 from compat_io.runtime.janitor import JANITOR
 from compat_io.runtime.shutdown import EXIT
 

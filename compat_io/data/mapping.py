@@ -8,7 +8,8 @@ from compat_io._tf import internals, names, tf
 from compat_io._types import Array, Dataset, DType, Feeds, Leaf, Nest
 from compat_io.data.peeking import peek
 from compat_io.data.structure import require_dataset
-from compat_io.runtime import arguments, elements, python_op, values
+from compat_io.ops import arguments, elements, python_op
+from compat_io.runtime import values
 
 _SHOWN = 8
 #: The most elements that ``map_numpy`` looks at for a result that is not empty.

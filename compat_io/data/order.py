@@ -9,7 +9,7 @@ from typing import Callable, Optional, Tuple
 from compat_io._tf import has, internals, names, tf
 from compat_io._types import Dataset, Nest, Tensor, TensorLike
 from compat_io.data import passes
-from compat_io.runtime import arguments, elements, flow
+from compat_io.ops import arguments, elements, flow
 
 
 class Order:
@@ -67,7 +67,7 @@ class Order:
         def first_epoch() -> Tensor:
             return take() * (self.epochs or 1)
 
-        if self._native_only and has("shard_policies"):
+        if self._native_only and has("element_sharding"):
             return self._one_by_one(items, first_epoch)
         positions = self._of_epochs(items, passes.each(lambda: self._epochs_from(first_epoch())))
         known = isinstance(items, int) and self.epochs is not None

@@ -6,9 +6,11 @@ from typing import Callable
 
 import numpy as np
 
-from compat_io._tf import counters, has, internals, tf, v1
+from compat_io._tf import has, internals, tf, v1
 from compat_io._types import Dataset, Tensor
-from compat_io.runtime import elements, graph, python_op
+from compat_io.data._private import counters
+from compat_io.ops import elements, python_op
+from compat_io.runtime import graph
 
 #: Called inside a dataset's function, it gives the int64 0 the first time that runs, then 1, and so on.
 Counter = Callable[[], Tensor]
@@ -35,16 +37,16 @@ def native_counter() -> Counter:
         # Each new session would start at zero, so those that compat_io drives are told how many went before.
         least = v1.placeholder_with_default(least, [])
         graph.supply(graph.Supply(least, itertools.count().__next__, fresh=True))
-    if has("shard_policies"):
+    if has("element_sharding"):
         with tf.control_dependencies([counters.write(counters.table(name), "step", 1)]):
             least = tf.identity(least)
     # The oldest releases give a function new resources for each pass, but for those that it captures.
-    captured = None if has("scan") else counters.table(name)
+    captured = None if has("lasting_function_tables") else counters.table(name)
 
     def take() -> Tensor:
         table = counters.table(name) if captured is None else captured
         number = tf.maximum(counters.read(table, "next"), least)
-        step = counters.read(table, "step") if has("shard_policies") else 1
+        step = counters.read(table, "step") if has("element_sharding") else 1
         with tf.control_dependencies([counters.write(table, "next", number + step)]):
             return tf.identity(number)
 

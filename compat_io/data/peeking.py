@@ -9,8 +9,8 @@ import io
 import threading
 from typing import Any, Callable, Deque, Iterable, Iterator, List, Optional
 
-from compat_io._tf import generators
 from compat_io._types import Dataset, Feeds, Nest
+from compat_io.data._private import generators
 from compat_io.data.iterators import iterate
 
 

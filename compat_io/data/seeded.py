@@ -6,7 +6,7 @@ from compat_io._tf import internals, names, tf
 from compat_io._types import Dataset, Nest, Tensor
 from compat_io.data import passes
 from compat_io.data.structure import require_dataset
-from compat_io.runtime import arguments, elements
+from compat_io.ops import arguments, elements
 
 #: How far apart the positions of two passes start.
 _STRIDE = 2**40

@@ -11,7 +11,7 @@ from typing import Any, Iterator, List, Tuple
 
 from compat_io._tf import VERSION, has, names, tf
 from compat_io._types import Tensor
-from compat_io.runtime import python_op
+from compat_io.ops import python_op
 
 _BLOCK = 1 << 16
 _WINDOW = {"GZIP": 16 + zlib.MAX_WBITS, "ZLIB": zlib.MAX_WBITS}

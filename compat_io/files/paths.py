@@ -2,7 +2,7 @@
 
 from compat_io._tf import internals, tf
 from compat_io._types import Paths, Tensor
-from compat_io.runtime import arguments, filenames
+from compat_io.ops import arguments, filenames
 
 
 @internals.no_autograph

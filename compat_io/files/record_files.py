@@ -9,10 +9,11 @@ from typing import List, NamedTuple, Tuple
 
 import numpy as np
 
-from compat_io._tf import backports, data_loss, has, names, tf, v1
+from compat_io._tf import backports, has, names, tf, v1
 from compat_io._types import Array, Dataset, Tensor
 from compat_io.files import compressed, sources
-from compat_io.runtime import elements, flow, python_op
+from compat_io.files._private import data_loss
+from compat_io.ops import elements, flow, python_op
 
 #: The bytes of a record's length and its two checksums.
 _FRAME = 16
@@ -165,7 +166,7 @@ def read(paths: Dataset, compression: str, inspects: bool) -> Dataset:
     files = sources.with_head(paths, 2)
     if inspects and not has("gzip_members"):  # What follows the first part can hang TensorFlow.
         files = elements.map_whole(files, in_one_piece)
-    if not has("dataset_graphs"):
+    if not has("passing_record_errors"):
         return elements.flat_map_whole(files, lambda pair: _counted_first(file(pair)))
     files = elements.flat_map_whole(files, with_first)
     # On 2.8 a distribution strategy shares out the files only if the last step holds their reader.

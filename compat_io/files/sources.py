@@ -4,7 +4,7 @@ from typing import Optional, Union
 
 from compat_io._tf import backports, names, tf
 from compat_io._types import Dataset, Paths, Tensor
-from compat_io.runtime import arguments, elements, filenames, flow
+from compat_io.ops import arguments, elements, filenames, flow
 
 
 def files(call: str, paths: Union[Paths, Dataset]) -> Dataset:

@@ -5,7 +5,7 @@ from typing import Optional, Tuple, Union
 from compat_io._tf import backports, internals, require, tf
 from compat_io._types import Dataset, Paths, Tensor
 from compat_io.files import compressed, record_files, sources
-from compat_io.runtime import arguments, elements, flow
+from compat_io.ops import arguments, elements, flow
 
 #: How much of the start of a text file is looked at for its encoding and line ends.
 HEAD = 16384
@@ -68,7 +68,7 @@ def text_lines(
     kind = sources.compression_type("text_lines", compression)
     files = sources.files("text_lines", paths)
     if kind and native_only:
-        require("gzip_members")
+        require("unchecked_compression")
     heads = (
         _inspected("text_lines", files, kind, HEAD)
         if kind and not native_only
@@ -99,5 +99,5 @@ def records(paths: Union[Paths, Dataset], *, compression: Optional[str] = None, 
     kind = sources.compression_type("records", compression)
     files = sources.files("records", paths)
     if kind and native_only:
-        require("gzip_members")
+        require("unchecked_compression")
     return record_files.read(files, kind, bool(kind) and not native_only)

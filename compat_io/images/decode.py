@@ -4,9 +4,10 @@ from typing import Callable, Hashable, Sequence
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Shape, Tensor, TensorLike
-from compat_io.images import binary, dtypes, exif, jpeg, pillow, png
+from compat_io.images import binary, catching, dtypes, exif, jpeg, pillow, png
 from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored, refused
-from compat_io.runtime import arguments, catching, flow, graph, values
+from compat_io.ops import arguments, flow
+from compat_io.runtime import graph, values
 
 #: Takes uint8 or uint16 pixels to the dtype that was asked for, perhaps by way of a resize.
 Finish = Callable[[Tensor], Tensor]

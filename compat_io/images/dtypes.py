@@ -6,7 +6,7 @@ import numpy as np
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import Dataset, DType, Nest, Tensor, TensorLike
-from compat_io.runtime import arguments, elements
+from compat_io.ops import arguments, elements
 
 #: The dtypes that images may have on every release.
 DTYPES = (tf.uint8, tf.uint16, tf.int8, tf.int16, tf.int32, tf.int64, tf.float16, tf.float32, tf.float64)

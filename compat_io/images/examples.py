@@ -7,7 +7,7 @@ from compat_io._types import Tensor
 from compat_io.images import exif, pillow
 from compat_io.images.load import Loader
 from compat_io.images.masks import MaskLoader
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 
 def _are_alike(one: Tensor, other: Tensor) -> Tensor:

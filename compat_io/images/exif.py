@@ -3,7 +3,7 @@
 from compat_io._tf import backports, tf
 from compat_io._types import Tensor
 from compat_io.images.binary import Bytes
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 ORIENTATION_TAG = 0x0112
 _LONG = 4

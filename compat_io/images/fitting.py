@@ -4,7 +4,7 @@ from typing import Callable, Optional
 
 from compat_io._tf import backports, tf
 from compat_io._types import Tensor
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 FITS = ("stretch", "crop", "pad")
 
@@ -20,26 +20,27 @@ def _cropped(batch: Tensor, size: Tensor) -> Tensor:
     return tf.slice(batch, tf.pad(start, [[1, 1]]), tf.pad(kept + 1, [[1, 1]]) - 1)
 
 
-def _padded(kernel: Kernel, batch: Tensor, size: Tensor, old: Tensor) -> Tensor:
+def _padded(kernel: Kernel, batch: Tensor, size: Tensor, picture_size: Optional[Tensor]) -> Tensor:
     """In the float32 arithmetic of ``tf.image.resize_with_pad``, so that each pixel lands where that puts it."""
+    old = tf.shape(batch)[1:3] if picture_size is None else picture_size
     exact = backports.quotient(old, tf.reduce_max(backports.quotient(old, size)))
     inner = tf.maximum(tf.cast(exact, tf.int32), 1)
     before = tf.maximum(tf.cast((tf.cast(size, tf.float32) - exact) * 0.5, tf.int32), 0)
     return tf.pad(kernel(batch, inner), tf.pad(tf.stack([before, size - inner - before], 1), [[1, 1], [0, 0]]))
 
 
-def _at_size_of(leader: Optional[Tensor], kernel: Kernel, batch: Tensor) -> Tensor:
-    """A cut in a smaller mask's whole pixels would fall beside its picture's."""
-    if leader is None:
+def _at_size_of(picture_size: Optional[Tensor], kernel: Kernel, batch: Tensor) -> Tensor:
+    """Scales a mask to its picture's size, because a crop in a smaller mask's pixels would not line up with it."""
+    if picture_size is None:
         return batch
-    same = tf.reduce_all(tf.equal(tf.shape(batch)[1:3], leader))
-    return flow.when(same, lambda: batch, lambda: kernel(batch, leader))
+    same = tf.reduce_all(tf.equal(tf.shape(batch)[1:3], picture_size))
+    return flow.when(same, lambda: batch, lambda: kernel(batch, picture_size))
 
 
-def fitted(kernel: Kernel, fit: str, leader: Optional[Tensor] = None) -> Kernel:
-    """``kernel`` with a fit. With the height and width of a ``leader``, it crops and pads as for that picture."""
+def fitted(kernel: Kernel, fit: str, picture_size: Optional[Tensor] = None) -> Kernel:
+    """``kernel`` with a fit. Given a ``picture_size``, it crops and pads as for a picture of that size."""
     if fit == "crop":
-        return lambda batch, size: kernel(_cropped(_at_size_of(leader, kernel, batch), size), size)
+        return lambda batch, size: kernel(_cropped(_at_size_of(picture_size, kernel, batch), size), size)
     if fit == "pad":
-        return lambda batch, size: _padded(kernel, batch, size, tf.shape(batch)[1:3] if leader is None else leader)
+        return lambda batch, size: _padded(kernel, batch, size, picture_size)
     return kernel

@@ -6,7 +6,7 @@ from compat_io._tf import backports, internals, tf
 from compat_io._types import Tensor
 from compat_io.images import binary, exif
 from compat_io.images.options import Options, Stored, found, refused
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 MAGIC = b"\xff\xd8\xff"
 _END = b"\xff\xd9"

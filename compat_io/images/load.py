@@ -6,16 +6,38 @@ import numpy as np
 
 from compat_io._tf import backports, devices, internals, tf
 from compat_io._types import DType, PathLike, Tensor, TensorLike
-from compat_io.images import decode, fitting, resize
+from compat_io.images import catching, decode, fitting, resize
 from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored
-from compat_io.runtime import arguments, catching, filenames, flow
+from compat_io.ops import arguments, filenames, flow
 
 #: A picture is small up to this many times the pixels of its target.
 _SMALL = 5
 
 
+class Resizer:
+    """Brings pictures to ``size`` with a kernel and a fit. Without a size it leaves them as they are."""
+
+    def __init__(self, call: str, size: TensorLike, fit: str, kernel: fitting.Kernel) -> None:
+        self._kernel, self._fit = kernel, arguments.one_of(call, "fit", fit, fitting.FITS)
+        if fit != "stretch" and size is None:
+            raise ValueError(f"{call}: fit={fit!r} needs a size to fit the picture to")
+        self.size = None if size is None else resize.Size(call, size)
+        #: The height and the width, each None where it is not known before the graph runs.
+        self.shape: List[Any] = list(self.size.static) if self.size else [None, None]
+
+    def key(self, *options: Hashable) -> Hashable:
+        """The key under which loaders with these ``options`` share their ops. None if the size is a tensor."""
+        return None if self.size and None in self.shape else (*self.shape, self._fit, *options)
+
+    def __call__(self, pixels: Tensor, picture_size: Optional[Tensor] = None) -> Tensor:
+        """A mask is given the ``picture_size`` of its picture, so that both are cropped or padded alike."""
+        if self.size is None:
+            return pixels
+        return resize.apply(pixels, self.size, fitting.fitted(self._kernel, self._fit, picture_size))
+
+
 class Loader:
-    """``load_image``'s options, checked once, and the work that they stand for."""
+    """Checks ``load_image``'s options once, and then reads, decodes and resizes pictures with them."""
 
     def __init__(
         self,
@@ -30,27 +52,14 @@ class Loader:
         fit: str = "stretch",
         **decoding: Any,
     ) -> None:
-        self.kernel = resize.kernel_for(call, method, like, align_corners, antialias)
-        self._fit = arguments.one_of(call, "fit", fit, fitting.FITS)
+        self._resized = Resizer(call, size, fit, resize.kernel_for(call, method, like, align_corners, antialias))
         self._bilinear = method == "bilinear" and not antialias
-        self._size = None if size is None else resize.Size(call, size)
         if fast_decode and size is None:
             raise ValueError(f"{call}: fast_decode needs a size to decode down to")
-        if fit != "stretch" and size is None:
-            raise ValueError(f"{call}: fit={fit!r} needs a size to fit the picture to")
-        self.options = Options(at_least=self._size if fast_decode else None, **decoding).checked(call)
-        self.shape: List[Any] = [*(self._size.static if self._size else (None, None)), self.options.channels]
-        #: Equal for loaders that build the same ops; None where the size is a tensor of the caller's.
-        self.key: Hashable = None
-        if size is None or None not in self.shape:
-            how = (method, like, bool(align_corners), bool(antialias), bool(fast_decode), fit)
-            self.key = (tuple(self.shape), how, self.options._replace(at_least=None))
-
-    def resized(self, pixels: Tensor, leader: Optional[Tensor] = None) -> Tensor:
-        """``leader`` is as for ``fitting.fitted``."""
-        if self._size is None:
-            return pixels
-        return resize.apply(pixels, self._size, fitting.fitted(self.kernel, self._fit, leader))
+        self.options = Options(at_least=self._resized.size if fast_decode else None, **decoding).checked(call)
+        self.shape = [*self._resized.shape, self.options.channels]
+        switches = bool(align_corners), bool(antialias), bool(fast_decode)
+        self.key = self._resized.key(method, like, switches, self.options._replace(at_least=None))
 
     def _finish(self, stored: Tensor) -> Tensor:
         """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.
@@ -59,7 +68,7 @@ class Loader:
         """
         worth_casting = self._bilinear and None not in self.shape and stored.dtype == tf.uint8
         small = worth_casting and tf.size(stored, out_type=tf.int64) <= _SMALL * int(np.prod(self.shape))
-        resized = flow.when(small, lambda: self.resized(tf.cast(stored, tf.float32)), lambda: self.resized(stored))
+        resized = flow.when(small, lambda: self._resized(tf.cast(stored, tf.float32)), lambda: self._resized(stored))
         return decode.to_dtype(resized, stored.dtype, self.options.dtype)
 
     def read(self, path: Tensor) -> Stored:
@@ -73,7 +82,7 @@ class Loader:
 
 
 def contents_of(path: Tensor, options: Options) -> Tensor:
-    """A caller that foresees nothing drops any error, and so needs no readable one."""
+    """The bytes of a file. ``image_dataset`` names bad files itself, so the plain read is enough for it."""
     return filenames.read(path) if options.foresee else backports.read_file(path)
 
 
@@ -93,14 +102,13 @@ def load_image(
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
     fast_decode: bool = False,
-    preserve_dtype: bool = True,
     fit: str = "stretch",
 ) -> Tensor:
     """The image in a file, as ``dtype``, resized if ``size`` is given. Takes the options of both steps.
 
     Integers are rounded after the resize; float32 is the resized integers times 1/255, or 1/65535.
     ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its size where that still covers
-    ``size``, which changes the pixels. ``preserve_dtype`` is accepted and does nothing: ``dtype`` alone decides.
+    ``size``, which changes the pixels.
     """
     loader = Loader(
         "load_image",

@@ -6,11 +6,11 @@ import numpy as np
 
 from compat_io._tf import backports, devices, internals, tf
 from compat_io._types import ArrayLike, PathLike, Tensor, TensorLike
-from compat_io.images import decode, exif
+from compat_io.images import catching, decode, exif, resize
 from compat_io.images.fitting import Kernel
-from compat_io.images.load import Loader, contents_of
-from compat_io.images.options import MAX_PIXELS, Decoded, Stored, found
-from compat_io.runtime import arguments, catching, flow
+from compat_io.images.load import Resizer, contents_of
+from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored, found
+from compat_io.ops import arguments, flow
 
 _COLOURED = (
     "it is a colour (RGB) image, not a mask of class ids; "
@@ -82,26 +82,36 @@ def _by_whole_rows(nearest: Kernel) -> Kernel:
     It still chooses the rows and the columns, so the result is its own.
     """
 
-    def resize(batch: Tensor, size: Tensor) -> Tensor:
+    def by_rows(batch: Tensor, size: Tensor) -> Tensor:
         plane = backports.squeeze(batch, [0, 3])
         for old, new in zip(tf.unstack(tf.shape(plane), 2), tf.unstack(size, 2)):
             chosen = nearest(tf.reshape(tf.range(old), [1, -1, 1, 1]), tf.stack([new, 1]))
             plane = tf.transpose(tf.gather(plane, tf.reshape(chosen, [-1])), [1, 0])
         return plane[None, :, :, None]
 
-    return resize
+    return by_rows
 
 
 class MaskLoader:
-    """``load_mask``'s options, checked once, and the work that they stand for."""
+    """Checks ``load_mask``'s options once, and then reads, decodes and resizes masks with them."""
 
-    def __init__(self, call: str, size: TensorLike, colors: ArrayLike = None, **options: Any) -> None:
-        self._loader = Loader(call, size, method="nearest", dct="accurate", **options)
-        self._loader.kernel = _by_whole_rows(self._loader.kernel)
+    def __init__(
+        self,
+        call: str,
+        size: TensorLike,
+        colors: ArrayLike = None,
+        *,
+        like: str = "tf1",
+        align_corners: bool = False,
+        fit: str = "stretch",
+        **decoding: Any,
+    ) -> None:
+        nearest = resize.kernel_for(call, "nearest", like, align_corners, antialias=False)
+        self._resized = Resizer(call, size, fit, _by_whole_rows(nearest))
         self._colours = None if colors is None else _packed(call, colors)
-        self.options = self._loader.options
-        self.shape = [*self._loader.shape[:2], 1]
-        self.key = self._loader.key and ("mask", self._colours, self._loader.key)
+        self.options = Options(dct="accurate", **decoding).checked(call)
+        self.shape = [*self._resized.shape, 1]
+        self.key = self._resized.key("mask", self._colours, like, bool(align_corners), self.options)
 
     def decode(self, contents: Tensor) -> Stored:
         if self._colours:
@@ -112,12 +122,12 @@ class MaskLoader:
     def read(self, path: Tensor) -> Stored:
         return self.decode(contents_of(path, self.options))
 
-    def ids(self, stored: Stored, leader: Optional[Tensor] = None) -> Tensor:
-        """int32 ids of ``shape``. ``leader`` is as for ``fitting.fitted``."""
+    def ids(self, stored: Stored, picture_size: Optional[Tensor] = None) -> Tensor:
+        """int32 ids of ``shape``. ``picture_size`` is as for ``Resizer``."""
 
         def finish(ids: Tensor) -> Tensor:
             ids = exif.upright(ids, stored.turn) if self.options.upright else ids
-            return tf.cast(self._loader.resized(tf.reshape(ids, [tf.shape(ids)[0], -1, 1]), leader), tf.int32)
+            return tf.cast(self._resized(tf.reshape(ids, [tf.shape(ids)[0], -1, 1]), picture_size), tf.int32)
 
         is_wide = bool(self._colours) or stored.is_wide()
         ids = flow.when(is_wide, lambda: finish(stored.wide), lambda: finish(stored.narrow))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Optional, Tuple
 
 from compat_io._tf import tf
 from compat_io._types import DType, Tensor, TensorLike
-from compat_io.runtime import arguments, flow
+from compat_io.ops import arguments, flow
 
 #: Pixels that a header may claim before the file is refused.
 MAX_PIXELS = 250_000_000

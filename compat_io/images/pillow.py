@@ -11,7 +11,7 @@ from compat_io._tf import backports, tf
 from compat_io._types import Array, Tensor
 from compat_io.images.exif import ORIENTATION_TAG
 from compat_io.images.options import Options, Stored
-from compat_io.runtime import python_op
+from compat_io.ops import python_op
 
 # Named, so that no file reaches a plugin that runs another program, as EPS does. The last two need
 # a recent Pillow and the pillow-heif plugin.

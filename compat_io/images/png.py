@@ -8,7 +8,7 @@ from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Tensor
 from compat_io.images import binary, exif
 from compat_io.images.options import Options, Stored, found, refused
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 MAGIC = b"\x89PNG\r\n\x1a\n"
 _HEADER_END = 33

@@ -7,7 +7,8 @@ from compat_io._tf import backports, internals, tf
 from compat_io._types import Dataset, Nest, Tensor, TensorLike
 from compat_io.images import dtypes, fitting
 from compat_io.images.fitting import Kernel
-from compat_io.runtime import arguments, elements, flow, values
+from compat_io.ops import arguments, elements, flow
+from compat_io.runtime import values
 
 #: In the order of TF1's ``ResizeMethod`` numbers.
 TF1_METHODS = ("bilinear", "nearest", "bicubic", "area")

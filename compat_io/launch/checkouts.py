@@ -5,22 +5,17 @@
 
 import contextlib
 import functools
-import glob
 import json
 import os
 import sys
-import sysconfig
 from typing import Iterator, List, NamedTuple, Optional, Tuple
+
+from compat_io.launch.user_code import UserCode, import_root, is_installed, within
 
 #: Tells a side's process its own checkout and the other side's.
 _VARIABLE = "COMPAT_IO_CHECKOUTS"
 #: What is found at the top of a project.
 _MARKS = (".git", ".hg", "pyproject.toml", "setup.py", "setup.cfg")
-_OURS = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-
-
-def _within(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _upwards(folder: str) -> List[str]:
@@ -41,7 +36,7 @@ def package_root(folder: str) -> str:
 
 def _top(folder: str, other: str) -> str:
     """The top of the project that ``folder`` is in, short of any folder that holds ``other`` too."""
-    above = [each for each in _upwards(folder) if not _within(other, each)]
+    above = [each for each in _upwards(folder) if not within(other, each)]
     given = {os.path.realpath(each) for each in [os.curdir, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]}
     return [*filter(_is_marked, above), *(each for each in reversed(above) if each in given), folder][0]
 
@@ -66,26 +61,15 @@ def apart(own: str, other: str) -> Iterator[None]:
         del os.environ[_VARIABLE]
 
 
-@functools.lru_cache(maxsize=None)
-def _is_installed(root: str) -> bool:
-    return (
-        not {"site-packages", "dist-packages"}.isdisjoint(root.split(os.sep))
-        or _within(root, os.path.realpath(sysconfig.get_path("stdlib")))
-        or bool(glob.glob(os.path.join(glob.escape(root), "*.dist-info")))
-    )
-
-
 def _loaded() -> Iterator[Tuple[str, str, str]]:
-    """The name and the file of each module that is not installed, and the folder that it was imported from."""
-    real = functools.lru_cache(maxsize=None)(os.path.realpath)
+    """The name and the file of each of the user's modules, and the folder that it was imported from."""
+    code, real = UserCode(), functools.lru_cache(maxsize=None)(os.path.realpath)
     for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")  # asking a lazy module would load it
+        scope = getattr(module, "__dict__", {})  # asking a lazy module for an attribute would load it
+        file = scope.get("__file__")
         if isinstance(file, str) and os.path.isfile(file) and name != "__main__":
-            root = os.path.dirname(file)
-            packages = name.split(".")[: None if os.path.basename(file).startswith("__init__.") else -1]
-            while packages and packages.pop() == os.path.basename(root):
-                root = os.path.dirname(root)
-            if not _is_installed(real(root)) and not _within(real(os.path.dirname(file)), _OURS):
+            root = import_root(name, file)
+            if not is_installed(real(root)) and code.owns(scope):
                 yield name, os.path.join(real(root), os.path.relpath(file, root or os.curdir)), real(root)
 
 
@@ -108,9 +92,9 @@ class Checkout(NamedTuple):
 
     def _twin(self, path: str) -> Optional[str]:
         """For a path in the other checkout, the same one in this. Either checkout may lie inside the other."""
-        if not self.other or not _within(path, self.other):
+        if not self.other or not within(path, self.other):
             return None
-        if _within(path, self.top) and _within(self.top, self.other):
+        if within(path, self.top) and within(self.top, self.other):
             return None
         return os.path.normpath(os.path.join(self.top, os.path.relpath(path, self.other)))
 
@@ -118,16 +102,16 @@ class Checkout(NamedTuple):
         """Puts this checkout's folders into ``sys.path`` at ``position``, ahead of the other's."""
         if self.other:
             folders = [os.path.realpath(folder) for folder in [*sys.path, os.curdir]]
-            twins = [self._twin(folder) for folder in folders if not _is_installed(folder)]
+            twins = [self._twin(folder) for folder in folders if not is_installed(folder)]
             own = [folder for folder in [*twins, *self._roots] if folder and os.path.isdir(folder)]
             sys.path[position:position] = list(dict.fromkeys(own))
 
     def _is_stray(self, file: str, root: str) -> bool:
         twin = self._twin(root)
-        if twin and self.other and not _within(self.top, self.other):
+        if twin and self.other and not within(self.top, self.other):
             return True
         # A folder inside a project may use the rest of it, and any project may use a library: but not for what it has.
-        homes = [twin] if twin else [] if _within(root, self.top) else self._roots
+        homes = [twin] if twin else [] if within(root, self.top) else self._roots
         return any(os.path.isfile(os.path.join(home, os.path.relpath(file, root))) for home in homes)
 
     def problem(self) -> Optional[str]:

@@ -1,20 +1,15 @@
 """Running a ``compat-io`` command in a process of its own, under this interpreter or another."""
 
-import glob
 import os
 import subprocess
 import sys
 from typing import Any, Dict, Optional, Sequence
 
 from compat_io.errors import CannotRun
+from compat_io.launch.user_code import is_installed
 from compat_io.runtime import VARIABLE
 
 _LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "cli", "_bootstrap.py")
-
-
-def _holds_installed_packages(folder: str) -> bool:
-    patterns = ("*.dist-info", "numpy", "tensorflow")
-    return any(glob.glob(os.path.join(glob.escape(folder), pattern)) for pattern in patterns)
 
 
 def _foreign_environment() -> Dict[str, str]:
@@ -23,7 +18,7 @@ def _foreign_environment() -> Dict[str, str]:
     ours = (VARIABLE, "TF2_BEHAVIOR", "PYTHONHOME", "PYTHONEXECUTABLE", "__PYVENV_LAUNCHER__", "PYTHONPATH")
     environment = {name: value for name, value in os.environ.items() if name not in ours}
     folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    kept = [folder for folder in folders if folder and not _holds_installed_packages(folder)]
+    kept = [folder for folder in folders if folder and not is_installed(os.path.realpath(folder))]
     if kept:  # the user's own source folders
         environment["PYTHONPATH"] = os.pathsep.join(kept)
     return environment

@@ -9,6 +9,7 @@ import sys
 import types
 from typing import List, Optional, Sequence, Type
 
+from compat_io import _imports
 from compat_io.errors import CannotRun
 from compat_io.launch import redirect
 
@@ -81,7 +82,7 @@ def _hide_own_frames() -> None:
         traceback = traceback if first is None else first.tb_next
         step = traceback
         while sys.version_info >= (3, 7) and step is not None and step.tb_next is not None:
-            if step.tb_next.tb_frame.f_code.co_filename == redirect.__file__:
+            if step.tb_next.tb_frame.f_code.co_filename in (redirect.__file__, _imports.__file__):
                 step.tb_next = step.tb_next.tb_next
             else:
                 step = step.tb_next

@@ -8,15 +8,14 @@ from compat_io.legacy_names.row import (
     Alias,
     Computed,
     Imported,
-    OneApi,
     Ours,
     Row,
     Under,
 )
 
 _QUEUES = "`compat_io.from_legacy`, then `compat_io.image_dataset`, `text_lines` or `records`"
-_ITERATE = OneApi("`compat_io.iterate` or `compat_io.Iterator`")
-_SOURCE_CALLS = OneApi("`compat_io.from_arrays`, `text_lines` or `records`")
+_ITERATE = "`compat_io.iterate` or `compat_io.Iterator`"
+_SOURCE_CALLS = "`compat_io.from_arrays`, `text_lines` or `records`"
 _SOURCES = "{Dataset,TextLineDataset,TFRecordDataset,FixedLengthRecordDataset}"
 
 # fmt: off
@@ -25,11 +24,11 @@ ROWS = (
 
     # Modes
     Row("{enable_eager_execution,enable_v2_behavior}", why="an explicit choice of eager mode",
-        use=OneApi('`compat_io.set_mode("eager")`'), mend=Ours("_mends.modes"), when="eager",
+        use='`compat_io.set_mode("eager")`', mend=Ours("_mends.modes"), when="eager",
         fallback=[Ours("_mends.modes")]),
     Row("{disable_eager_execution,disable_v2_behavior}", why="ignored, with a warning, once eager mode is chosen",
-        use=OneApi('`compat_io.set_mode("graph")`'), mend=Ours("_mends.modes"), fallback=[Ours("_mends.modes")]),
-    Row("executing_eagerly", use=OneApi("`compat_io.mode`"), fallback=[Ours("_mends.modes")]),
+        use='`compat_io.set_mode("graph")`', mend=Ours("_mends.modes"), fallback=[Ours("_mends.modes")]),
+    Row("executing_eagerly", use="`compat_io.mode`", fallback=[Ours("_mends.modes")]),
 
     # Sessions, placeholders and queues
     Row("{Session,InteractiveSession}", GRAPH_ONLY, "runs a graph", "`compat_io.evaluate` or `compat_io.graph_mode`"),
@@ -54,7 +53,7 @@ ROWS = (
     # Datasets
     Row("data." + _SOURCES, why="keeps `output_types` and `make_*_iterator`",
         use=_SOURCE_CALLS, mend=Ours("_mends.datasets")),
-    Row("data.Iterator", use=OneApi("`compat_io.Iterator`"), mend=Ours("_mends.iterators")),
+    Row("data.Iterator", use="`compat_io.Iterator`", mend=Ours("_mends.iterators")),
     Row("data.Iterator.{from_structure,from_string_handle}", GRAPH_ONLY,
         "is switched or started by a session", "`compat_io.Iterator`, with `switch` and `restart`",
         methods="{initializer,make_initializer,string_handle}"),
@@ -63,7 +62,7 @@ ROWS = (
     Row("data.make_one_shot_iterator", use=_ITERATE, methods="make_one_shot_iterator", mend=Ours("_mends.iterators"),
         fallback=[Ours("_mends.iterators")]),
     Row(methods="{output_types,output_shapes,output_classes}",
-        use=OneApi("`compat_io.output_types`, `compat_io.output_shapes`")),
+        use="`compat_io.output_types`, `compat_io.output_shapes`"),
     Row("data.{get_output_types,get_output_shapes,get_output_classes}", fallback=[Ours("_mends.iterators")]),
     Row(methods="map", why="`x / 255.` inside the function keeps 1.15's last bit"),
     Row(methods="shuffle", status=DRIFTS,
@@ -79,11 +78,11 @@ ROWS = (
     Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
         "make_csv_dataset,make_batched_features_dataset}", mend=Computed("_mends.datasets", "experimental")),
     Row("data.Options data.experimental.{OptimizationOptions,DistributeOptions,MapVectorizationOptions}",
-        why="with the settings of 1.12 and 1.15", mend=Ours("_mends.options"), when="compat_v1"),
+        why="with the settings of 1.12 and 1.15", mend=Ours("_mends.options"), when="grouped_options"),
     Row("data.experimental.rejection_resample", why="reads its input to the end, as on 1.15",
-        mend=Ours("_mends.experimental"), when="finalized_datasets", fallback=[Under("contrib.data")]),
+        mend=Ours("_mends.experimental"), when="rewritten_experimental", fallback=[Under("contrib.data")]),
     Row("data.experimental.{Optional,get_next_as_optional}", why="with `value_structure` and `none_from_structure`",
-        mend=Ours("_mends.experimental"), when="finalized_datasets", fallback=[Under("contrib.data")]),
+        mend=Ours("_mends.experimental"), when="rewritten_experimental", fallback=[Under("contrib.data")]),
     Row("data.experimental.*", fallback=[Under("contrib.data")]),
     Row("data.experimental.{StatsAggregator,StatsOptions,bytes_produced_stats,latency_stats,"
         "CheckpointInputPipelineHook}", NOT_COVERED, "later releases removed them",
@@ -94,17 +93,17 @@ ROWS = (
     Row("string_split", DRIFTS, "`tf.strings.split` takes the separator as one sequence and keeps empty tokens",
         "`compat_io.split`"),
     Row("strings.split", DRIFTS, "is sparse on TF1 and ragged on TF2", '`compat_io.split(like="tf2")`',
-        mend=Ours("_mends.texts"), when="row_partitions"),
-    Row("string_to_number strings.to_number", why="a blank is 0.0, as on 1.15", use=OneApi("`compat_io.split_columns`"),
+        mend=Ours("_mends.texts"), when="rewritten_parsing"),
+    Row("string_to_number strings.to_number", why="a blank is 0.0, as on 1.15", use="`compat_io.split_columns`",
         mend=Ours("_mends.ops", "string_to_number"), when="strict_numbers", fallback=[Alias("string_to_number")]),
     Row("decode_csv io.decode_csv", DRIFTS, "the fifth positional argument is `name` on TF1 and `na_value` on TF2",
         "keyword arguments, `compat_io.csv_dataset` or `split_columns`", fallback=[TOP]),
     Row("parse_single_example io.parse_single_example", DRIFTS,
         "the third and fourth positional arguments change places on TF2", "keyword arguments", fallback=[TOP]),
     Row("parse_example io.parse_example", DRIFTS, "the third and fourth positional arguments change places on TF2",
-        "keyword arguments", mend=Ours("_mends.texts"), when="row_partitions", fallback=[TOP]),
+        "keyword arguments", mend=Ours("_mends.texts"), when="rewritten_parsing", fallback=[TOP]),
     Row("io.parse_sequence_example", why="the features have 1.15's static shapes", mend=Ours("_mends.texts"),
-        when="row_partitions", fallback=[TOP]),
+        when="rewritten_parsing", fallback=[TOP]),
     Row("py_func", DRIFTS, "in TF2's eager mode a scalar string arrives as an array, not as bytes",
         "`compat_io.map_numpy` or `compat_io.tap`", mend=Ours("_mends.ops")),
     Row("numpy_function", mend=Ours("_mends.ops"), fallback=[Ours("_mends.ops")]),
@@ -115,12 +114,12 @@ ROWS = (
         differs="an op with no `seed=` of its own is reproducible, but does not give 1.15's draws", fallback=[TOP]),
 
     # Files
-    Row("read_file io.read_file", use=OneApi("`compat_io.read_file`"), fallback=[TOP]),
-    Row("gfile.Glob", why="unsorted, in 1.15's order", use=OneApi("`compat_io.list_files`"), mend=Ours("_mends.files")),
-    Row("io.gfile.glob", why="unsorted, in 1.15's order", use=OneApi("`compat_io.list_files`"),
+    Row("read_file io.read_file", use="`compat_io.read_file`", fallback=[TOP]),
+    Row("gfile.Glob", why="unsorted, in 1.15's order", use="`compat_io.list_files`", mend=Ours("_mends.files")),
+    Row("io.gfile.glob", why="unsorted, in 1.15's order", use="`compat_io.list_files`",
         mend=Ours("_mends.files"),
         fallback=[Alias("gfile.Glob")]),
-    Row("python_io.tf_record_iterator io.tf_record_iterator", use=OneApi("`compat_io.records`"),
+    Row("python_io.tf_record_iterator io.tf_record_iterator", use="`compat_io.records`",
         mend=Ours("_mends.files"), fallback=[Under("python_io")]),
     Row("gfile.{GFile,FastGFile,Open} io.gfile.GFile", why="closing it unwritten changes no file, as on 1.15",
         mend=Ours("_mends.files"), fallback=[Under("gfile")]),
@@ -146,7 +145,7 @@ ROWS = (
     # tf.contrib.data
     Row("contrib.data." + _SOURCES, why="as in 1.4, with `map(num_threads=, output_buffer_size=)`",
         use=_SOURCE_CALLS, fallback=[Ours("_contrib.data")]),
-    Row("contrib.data.Iterator", use=OneApi("`compat_io.Iterator`"), fallback=[Alias("data.Iterator")]),
+    Row("contrib.data.Iterator", use="`compat_io.Iterator`", fallback=[Alias("data.Iterator")]),
     Row("contrib.data.Iterator.{from_structure,from_string_handle}", GRAPH_ONLY, "is switched or started by a session",
         "`compat_io.Iterator`, with `switch` and `restart`"),
     Row("contrib.data.{batch_and_drop_remainder,padded_batch_and_drop_remainder,sloppy_interleave,sliding_window_batch,"

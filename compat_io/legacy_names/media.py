@@ -1,6 +1,6 @@
 """The rows for images, sound and the numeric ops that prepare them."""
 
-from compat_io.legacy_names.row import DRIFTS, TOP, Alias, OneApi, Ours, Row, Under
+from compat_io.legacy_names.row import DRIFTS, TOP, Alias, Ours, Row, Under
 
 #: 2.0 still has the functions that 1.15 had.
 REWRITTEN = "rewritten_wrappers"
@@ -36,9 +36,9 @@ ROWS = (
         "`compat_io.v1.image.per_image_standardization`", mend=Ours("_mends.images", "per_image_standardization"),
         when="standardization_keeps_dtype", fallback=[Alias("image.per_image_standardization")]),
     Row("image.convert_image_dtype", why="floats outside [0, 1] wrap round, as on 1.15",
-        use=OneApi("`compat_io.convert_dtype`"), mend=Ours("_mends.images"), when="saturating_cast"),
-    Row("image.{decode_jpeg,decode_png,decode_gif}", use=OneApi("`compat_io.decode_image`")),
-    Row("image.{decode_image,decode_bmp}", use=OneApi("`compat_io.decode_image`"), mend=Ours("_mends.coders"),
+        use="`compat_io.convert_dtype`", mend=Ours("_mends.images"), when="saturating_cast"),
+    Row("image.{decode_jpeg,decode_png,decode_gif}", use="`compat_io.decode_image`"),
+    Row("image.{decode_image,decode_bmp}", use="`compat_io.decode_image`", mend=Ours("_mends.coders"),
         when=REWRITTEN),
     Row("io.{decode_image,decode_bmp}", mend=Ours("_mends.coders"), when=REWRITTEN, fallback=[Under("image")]),
     Row("io.{decode_jpeg,decode_png,decode_gif,decode_and_crop_jpeg,encode_jpeg,extract_jpeg_shape,is_jpeg}",

@@ -53,10 +53,6 @@ Source = Union[Alias, Under, Ours, Computed, Imported]
 TOP = Under("")
 
 
-class OneApi(str):
-    """Advice that names a compat_io call to move to. The old-to-new table lists the rows that have it."""
-
-
 class Row(NamedTuple):
     #: Names under ``tf.``, separated by spaces. ``a.{b,c}`` is ``a.b a.c``, and ``a.*`` is ``a`` and all under it that
     #: has no row of its own.

@@ -5,7 +5,7 @@ but do not call it working, because no test has compared it with 1.15.
 """
 
 from compat_io._packages import SLIM
-from compat_io.legacy_names.row import GRAPH_ONLY, NOT_COVERED, TOP, Alias, Imported, OneApi, Ours, Row, Under
+from compat_io.legacy_names.row import GRAPH_ONLY, NOT_COVERED, TOP, Alias, Imported, Ours, Row, Under
 
 _FROM_SLIM = "comes from tf-slim on TensorFlow 2"
 _UNTESTED = "tf-slim lacks it, or it has not been compared with 1.15"
@@ -47,7 +47,7 @@ _RATES = ("{true_positives,true_negatives,false_positives,false_negatives,false_
 
 ROWS = (
     # slim's input side
-    Row("contrib.slim.tfexample_decoder.Image", why=_FROM_SLIM, needs=SLIM, use=OneApi("`compat_io.decode_image`"),
+    Row("contrib.slim.tfexample_decoder.Image", why=_FROM_SLIM, needs=SLIM, use="`compat_io.decode_image`",
         fallback=[Ours("_contrib.slim")]),
     Row("contrib.slim.dataset_data_provider.DatasetDataProvider contrib.slim.prefetch_queue.prefetch_queue "
         "contrib.slim.parallel_reader.{ParallelReader,parallel_read,single_pass_read} contrib.slim.queues.QueueRunners",

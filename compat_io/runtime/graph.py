@@ -198,7 +198,7 @@ class Cursor:
             self.iterator = names.initializable_iterator(dataset)
             self._element = self.iterator.get_next()
         cursor_starts(graph).add(self.iterator.initializer)
-        if not has("dataset_graphs"):  # There an iterator knows only the functions that are older than its first run.
+        if not has("later_functions"):  # There an iterator knows only the functions that are older than its first run.
             self._release_op(dataset)
 
     def plan(self, feed_dict: Feeds) -> Plan:

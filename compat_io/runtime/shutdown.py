@@ -21,7 +21,8 @@ import threading
 import time
 from typing import Callable, Iterator, List, Set
 
-from compat_io._tf import has, owners
+from compat_io._tf import has
+from compat_io.runtime._private import owners
 from compat_io.runtime.janitor import JANITOR, is_foreign
 
 #: Seconds for which calls still reach their functions at exit, and for which the exit waits for native work.

@@ -1,17 +1,14 @@
-"""What must happen as soon as TensorFlow or a model package is there, arranged without importing either.
+"""Applies COMPAT_IO_MODE as soon as TensorFlow has been imported, without importing it.
 
 A program may import compat_io first and build tensors before its first compat_io call, so applying COMPAT_IO_MODE
 at that call would be too late; and ``compat-io compare`` must start without TensorFlow.
 """
 
-import functools
 import importlib
 import os
 import sys
-from typing import Any
 
-from compat_io._imports import Fitting, after_import
-from compat_io._packages import ESTIMATOR, SLIM
+from compat_io._imports import after_import
 from compat_io.runtime import VARIABLE
 
 
@@ -30,16 +27,3 @@ def choose(mode: str) -> None:
 def follow_environment() -> None:
     if os.environ.get(VARIABLE):
         after_import("tensorflow", _apply)
-
-
-def _model_packages() -> Any:
-    return importlib.import_module("compat_io._tf.model_packages")
-
-
-@functools.lru_cache(maxsize=None)
-def watch_model_packages() -> None:
-    """From now on tf-slim and tensorflow-estimator find the private names that they need, whoever imports them."""
-    Fitting(SLIM, lambda: _model_packages().prepare_slim()).install()
-    Fitting(
-        ESTIMATOR, lambda: _model_packages().prepare_estimator(), lambda: _model_packages().tensorflow_for_estimator()
-    ).install()

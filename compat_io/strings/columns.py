@@ -9,7 +9,7 @@ from typing import Any, List, Sequence, Tuple, Union
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Tensor, TensorLike
-from compat_io.runtime import arguments, flow
+from compat_io.ops import arguments, flow
 from compat_io.strings.split import separator, source_strings
 
 _DTYPES = (tf.string, tf.float32, tf.float64, tf.int8, tf.int16, tf.int32, tf.int64, tf.uint8, tf.uint16)

@@ -4,7 +4,8 @@ from typing import Optional, Tuple, Union
 
 from compat_io._tf import backports, internals, require, tf
 from compat_io._types import Leaf, Tensor, TensorLike
-from compat_io.runtime import arguments, values
+from compat_io.ops import arguments
+from compat_io.runtime import values
 
 
 def source_strings(call: str, source: TensorLike) -> Tensor:

@@ -4,10 +4,10 @@ Names load on first use, as compat_io.legacy_names says. Every module in this fo
 one of TensorFlow's.
 """
 
+from compat_io import _model_packages
 from compat_io.runtime import mode as _mode
-from compat_io.runtime import startup as _startup
 from compat_io.v1 import _namespace
 
 _mode.start_as_tf1()
-_startup.watch_model_packages()
+_model_packages.watch()
 _namespace.install()

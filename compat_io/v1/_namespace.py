@@ -1,15 +1,16 @@
-"""The lazy modules of the drop-in, and the finder through which every import spelling reaches them."""
+"""The lazy modules of the drop-in, which every spelling of an import reaches."""
 
 import functools
 import importlib.machinery
 import sys
 import types
-from typing import Any, Dict, List, Set, Tuple
+from typing import Any, Dict, List, Optional, Set, Tuple
 
-from compat_io import legacy_names
-from compat_io._tf import dropin, has, internals
-from compat_io._tf.dropin import MISSING
+from compat_io import _imports, legacy_names
+from compat_io._tf import has, internals
 from compat_io.v1 import _resolve
+from compat_io.v1._private import dropin
+from compat_io.v1._private.dropin import MISSING
 
 PACKAGE = "compat_io.v1"
 _namespaces: Dict[str, "Namespace"] = {}
@@ -124,36 +125,25 @@ def _picklable(function: Any, path: str) -> Any:
     return internals.no_autograph(named)
 
 
-class _Finder:
-    """Answers ``import compat_io.v1.a.b`` with the attribute ``a.b``."""
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if not name.startswith(PACKAGE + ".") or name.startswith(PACKAGE + "._"):
-            return None
-        module = self._module(name)
-        if not isinstance(module, types.ModuleType):
-            # Not None: the next finder would search the real parent's folder, and load a second copy from it.
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return importlib.machinery.ModuleSpec(name, self, loader_state=module, is_package=True)  # type: ignore[arg-type]
-
-    def _module(self, name: str) -> Any:
-        path = _path_of(name)
-        try:
-            value = _value(path)
-        except _resolve.ExtraMissing:
-            return _namespace(path, Gone)
-        if callable(value) and legacy_names.shorten(path + ".x") != legacy_names.shorten(path) + ".x":
-            return _namespace(path)  # a module that has the name of a function in it
-        return _namespace(path, Gone) if value is MISSING and _resolve.may_import(path) else value
-
-    def create_module(self, spec: Any) -> None:
+def _submodule(name: str) -> Optional[types.ModuleType]:
+    """What ``import compat_io.v1.a.b`` gives, which is the attribute ``a.b``. None for our own private modules."""
+    path = _path_of(name)
+    if path.startswith("_"):
         return None
-
-    def exec_module(self, module: Any) -> None:
-        # Swapped in afterwards, so that the import system does not write its own attributes on TensorFlow's module.
-        sys.modules[module.__name__] = module.__spec__.loader_state
+    try:
+        value = _value(path)
+    except _resolve.ExtraMissing:
+        return _namespace(path, Gone)
+    if callable(value) and legacy_names.shorten(path + ".x") != legacy_names.shorten(path) + ".x":
+        return _namespace(path)  # a module that has the name of a function in it
+    if value is MISSING and _resolve.may_import(path):
+        return _namespace(path, Gone)
+    if not isinstance(value, types.ModuleType):
+        # Not None: Python would search the real parent's folder, and load a second copy from it.
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+    return value
 
 
 def install() -> None:
     sys.modules[PACKAGE].__class__ = Namespace
-    sys.meta_path.insert(0, _Finder())
+    _imports.supply(PACKAGE, _submodule)

@@ -9,12 +9,13 @@ import types
 from typing import Iterator, List, Optional, Tuple
 
 from compat_io import _packages, legacy_names
-from compat_io._tf import dropin, has, internals
-from compat_io._tf.dropin import MISSING
+from compat_io._tf import has, internals
 from compat_io._types import Symbol
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
 from compat_io.legacy_names.row import Alias, Computed, Imported, Ours, Source, Under
 from compat_io.v1 import _graph_only
+from compat_io.v1._private import dropin
+from compat_io.v1._private.dropin import MISSING
 
 #: A module that only the table knows of.
 EMPTY = types.ModuleType("empty")

@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 
 import compat_io as cio
-from compat_io._tf import direct
+from compat_io.data._private import direct
 from tests.images import made
 from tests.support import RELEASE, assert_same, elements
 

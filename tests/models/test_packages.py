@@ -75,7 +75,7 @@ tf.data.Dataset.range(3).make_one_shot_iterator().get_next(), tf.estimator.ModeK
 assert not {"tf_slim", "tf_keras", "tensorflow_estimator"} & set(sys.modules)
 before = [(each, dict(vars(each))) for name, each in list(sys.modules.items()) if name.startswith("tensorflow.python")]
 
-import compat_io._tf.model_packages as packages
+import compat_io._model_packages._private as packages
 packages.prepare_slim(), packages.prepare_estimator()
 replaced = [(each, key) for each, names in before for key in names if vars(each)[key] is not names[key]]
 assert len(before) > 500 and not replaced, replaced

@@ -96,7 +96,9 @@ def test_both(tf_mode):
 def test_afterwards():
     assert eager() == %r
 """ % (mode == "eager")
-    documented = re.search(r"```python\n(.*?)```", (ROOT / "docs/verify.md").read_text("utf-8"), re.S)[1]
+    documented = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs/commands.md").read_text("utf-8").partition("## pytest helpers")[2], re.S
+    )[1]
     outcomes = re.findall(r"::(\S+) (\w+)", _pytest(tmp_path, source + documented * (RELEASE >= (1, 12)), mode))
     assert [outcome for _, outcome in outcomes[3:]] == ["PASSED"] * 3 * (RELEASE >= (1, 12))
     assert outcomes[:3] == [

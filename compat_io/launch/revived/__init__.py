@@ -118,7 +118,7 @@ def install() -> None:
             after_import(name, functools.partial(_complete, name))
 
 
-def instead_of(name: str, fromlist: Optional[Sequence[str]], error: ModuleNotFoundError) -> Optional[ModuleType]:
+def instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
     """What ``__import__`` gives in place of ``error``; None if we do not have all that was asked for."""
     top = name.partition(".")[0]
     if name not in NAMES or not _is_missing(name, error) or error.name == "numpy":

@@ -6,13 +6,14 @@ the user's own calls get the array.
 
 import functools
 import sys
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, Callable, List
 
 from compat_io._types import Array
+from compat_io.launch.user_code import UserCode
 
-#: Each says whether a frame runs the user's code.
-judges: List[Callable[[FrameType], bool]] = []
+#: The code whose calls get the array.
+users: List[UserCode] = []
 
 
 def _allowing(plain: Callable[..., Array]) -> Callable[..., Array]:
@@ -23,7 +24,7 @@ def _allowing(plain: Callable[..., Array]) -> Callable[..., Array]:
         except ValueError as error:
             typed = [*args[1:], kwargs.get("dtype")][0] is not None
             caller = sys._getframe(1)
-            if typed or "inhomogeneous" not in str(error) or not any(is_users(caller) for is_users in judges):
+            if typed or "inhomogeneous" not in str(error) or not any(code.runs(caller) for code in users):
                 raise
         return plain(*args[:1], **{**kwargs, "dtype": object})
 

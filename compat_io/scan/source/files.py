@@ -8,18 +8,17 @@ import tempfile
 import tokenize
 from typing import Callable, Dict, Iterable, Iterator, List, Sequence, Tuple
 
+from compat_io.launch import user_code
 from compat_io.scan.source import notebook
 from compat_io.scan.source.code import Code, Edit, Unreadable
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
-_NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages", "dist-packages"}
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_GENERATED = {"__pycache__", "node_modules"}
 
 
 def _is_skipped(folder: str) -> bool:
     name = os.path.basename(folder)
-    environment = any(os.path.exists(os.path.join(folder, mark)) for mark in _ENVIRONMENT_MARKS)
-    return name.startswith(".") or name in _NOT_THE_USERS or environment
+    return name.startswith(".") or name in _GENERATED or user_code.is_environment(folder)
 
 
 def _walk(path: str, on_error: Callable[[OSError], None]) -> Iterator[str]:

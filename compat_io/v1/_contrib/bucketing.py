@@ -3,8 +3,9 @@
 import functools
 from typing import Callable, List, Optional, Sequence, Tuple, Union
 
-from compat_io._tf import dropin, internals, tf, v1
+from compat_io._tf import internals, tf, v1
 from compat_io._types import Leaf, Nest, Operation, Queue, Shape, Tensor, TensorLike
+from compat_io.v1._private import dropin
 
 
 def _flatten(tensors: Nest) -> Tuple[List[Leaf], Callable[[Sequence[Leaf]], Nest]]:

@@ -7,11 +7,11 @@ from collections import namedtuple
 from typing import Dict, List, Union
 
 from compat_io._tf import tf, v1
-from compat_io._tf.core_columns import ParsingColumn
-from compat_io._tf.dropin import lookup_ops
 from compat_io._types import Leaf, Nest, Tensor
 from compat_io.runtime import values
 from compat_io.v1._contrib.crossing import as_sparse, cross
+from compat_io.v1._private.core_columns import ParsingColumn
+from compat_io.v1._private.dropin import lookup_ops
 
 #: The ``features`` argument of ``tf.parse_example``.
 Spec = Dict[str, object]

@@ -3,9 +3,10 @@
 from typing import Any, Callable, Dict, Mapping, Optional, Sequence
 
 from compat_io import _types
-from compat_io._tf import dropin, internals, names, tf, v1
+from compat_io._tf import internals, names, tf, v1
 from compat_io._types import Leaf, Nest, Paths, Shape, Tensor, TensorLike, Transformation
 from compat_io.v1._mends import datasets, iterators
+from compat_io.v1._private import dropin
 from compat_io.v1._resolve import resolve
 
 

@@ -2,9 +2,10 @@
 
 from typing import Any, Callable, Dict, Optional, Sequence, Union
 
-from compat_io._tf import estimator_heads, tf, v1
+from compat_io._tf import tf, v1
 from compat_io._types import Nest, Symbol, Tensor
 from compat_io.v1._mends.moved import keras
+from compat_io.v1._private import estimator_heads
 from compat_io.v1._resolve import resolve
 
 Function = Optional[Callable[..., Tensor]]

@@ -3,8 +3,8 @@
 import importlib
 from typing import Any, Callable
 
-from compat_io._tf import dropin
 from compat_io._types import Nest
+from compat_io.v1._private import dropin
 
 #: A ``pandas.DataFrame`` or ``pandas.Series``.
 Frame = Any

@@ -5,8 +5,9 @@ A transform is eight numbers, the first of a 3x3 matrix that takes an output pix
 
 from typing import Optional
 
-from compat_io._tf import dropin, has, tf, v1
+from compat_io._tf import has, tf, v1
 from compat_io._types import Tensor, TensorLike
+from compat_io.v1._private import dropin
 
 
 def _batch(value: TensorLike, rank: int, what: str) -> Tensor:

@@ -3,8 +3,8 @@
 from typing import Optional, Tuple
 
 from compat_io._tf import tf
-from compat_io._tf.dropin import lookup_ops
 from compat_io._types import DType, Leaf, Table, TensorLike
+from compat_io.v1._private.dropin import lookup_ops
 
 
 def index_table_from_tensor(

@@ -3,8 +3,8 @@
 from typing import Optional, Sequence
 
 from compat_io._tf import tf, v1
-from compat_io._tf.mirroring import PerReplicaBatches
 from compat_io._types import Dataset, Symbol
+from compat_io.v1._private.mirroring import PerReplicaBatches
 
 
 class MirroredStrategy(v1.distribute.MirroredStrategy):  # type: ignore[misc]

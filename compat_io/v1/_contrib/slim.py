@@ -6,9 +6,10 @@ import tf_slim
 from tf_slim.data import tfexample_decoder
 from tf_slim.nets import inception
 
-from compat_io._tf import slim_parts, tf, v1
+from compat_io._tf import tf, v1
 from compat_io._types import Symbol, Tensor, TensorLike
 from compat_io.v1._contrib.slim_core import embedding_lookup_unique, safe_embedding_lookup_sparse
+from compat_io.v1._private import slim_parts
 from compat_io.v1._resolve import resolve
 
 GDN, gdn = tf_slim.GDN, tf_slim.gdn

@@ -2,8 +2,9 @@
 
 from typing import Any, Optional, Tuple
 
-from compat_io._tf import slim_parts, tf, v1
+from compat_io._tf import tf, v1
 from compat_io._types import Symbol, Tensor, TensorLike
+from compat_io.v1._private import slim_parts
 
 
 def _with_first_argument(name: str, keyword: str) -> Symbol:

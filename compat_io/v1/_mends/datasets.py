@@ -10,10 +10,11 @@ from typing import Any, Callable, Dict, Iterable, Optional, Tuple, Type, Union
 import numpy as np
 
 from compat_io import _types
-from compat_io._tf import behavior, dropin, folding, internals, names, tf, v1
+from compat_io._tf import behavior, internals, names, tf, v1
 from compat_io._types import DatasetIterator, Symbol
 from compat_io.v1 import _graph_only
 from compat_io.v1._mends import iterators
+from compat_io.v1._private import dropin, folding
 
 _Adapter = dropin.dataset_adapter()
 #: The place and the name of the argument that holds the columns' defaults.

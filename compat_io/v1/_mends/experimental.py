@@ -3,9 +3,10 @@
 import typing
 from typing import Any, Callable
 
-from compat_io._tf import dropin, internals, v1
+from compat_io._tf import internals, v1
 from compat_io._types import Dataset, DatasetIterator, Nest, Symbol, Tensor, TensorLike, Transformation
 from compat_io.v1 import _graph_only
+from compat_io.v1._private import dropin
 
 _later = v1.data.experimental
 

@@ -5,9 +5,10 @@ import os
 import re
 from typing import Dict, Iterator, List, Tuple, Union
 
-from compat_io._tf import dropin, tf, v1
+from compat_io._tf import tf, v1
 from compat_io._types import PathLike, Symbol
 from compat_io.v1 import _graph_only
+from compat_io.v1._private import dropin
 
 
 def _require_folder(pattern: str) -> None:

@@ -4,9 +4,10 @@ import importlib
 import importlib.util
 from typing import Any
 
-from compat_io._tf import dropin, has
-from compat_io._tf.dropin import MISSING
+from compat_io._tf import has
 from compat_io.v1 import _resolve
+from compat_io.v1._private import dropin
+from compat_io.v1._private.dropin import MISSING
 
 _PUBLIC_HOMES = ("", "train.", "nn.", "nn.rnn_cell.", "layers.", "image.", "data.", "data.experimental.", "gfile.")
 

@@ -75,6 +75,6 @@ def numpy_function(
     stateful: bool = True,
 ) -> Nest:
     """``tf.numpy_function``, with 1.15's order of arguments."""
-    if stateful and has("dataset_graphs") and not internals.executing_eagerly():
+    if stateful and has("numpy_function") and not internals.executing_eagerly():
         return names.py_func(func, inp, Tout, name=name)
     return py_func(func, inp, Tout, stateful, name)

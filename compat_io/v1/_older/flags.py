@@ -5,8 +5,9 @@ import functools
 import sys
 from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence
 
-from compat_io._tf import dropin, internals
+from compat_io._tf import internals
 from compat_io._types import Symbol
+from compat_io.v1._private import dropin
 
 _flags = dropin.installed("flags")
 #: TensorFlow's own FLAGS, which parses the command line when a flag is first read.

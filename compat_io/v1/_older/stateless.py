@@ -3,8 +3,9 @@
 import functools
 from typing import Any
 
-from compat_io._tf import dropin, internals, tf
+from compat_io._tf import internals, tf
 from compat_io._types import Symbol, Tensor, TensorLike
+from compat_io.v1._private import dropin
 
 
 @functools.lru_cache(maxsize=None)

@@ -4,10 +4,11 @@ import functools
 import inspect
 from typing import Any
 
-from compat_io._tf import dropin, has, internals
+from compat_io._tf import has, internals
 from compat_io._types import Symbol, Table
 from compat_io.v1 import _graph_only
 from compat_io.v1._contrib import lookup
+from compat_io.v1._private import dropin
 
 _HOME = "compat_io.v1.contrib.lookup"
 

@@ -10,7 +10,7 @@ from compat_io.verify.recording import Stream
 
 #: A result is judged until the weights have been updated this often. Each update feeds rounding back into the next.
 JUDGED_UPDATES = 3
-#: docs/scripts.md gives the measurements behind it.
+#: docs/commands.md gives the measurements behind it.
 DEFAULT_RTOL = 1e-3
 
 

@@ -2,9 +2,10 @@
 
 from typing import Any, Callable, Dict, Optional
 
-from compat_io._tf import patch_points, tf
-from compat_io._tf.patch_points import dataset_ops as ops
+from compat_io._tf import tf
 from compat_io._types import Dataset, Tensor
+from compat_io.verify._private import patch_points
+from compat_io.verify._private.patch_points import dataset_ops as ops
 from compat_io.verify.record.script.patching import Plain, around
 
 Keywords = Dict[str, Any]

@@ -112,7 +112,7 @@ class Guards:
         self._guard(sys.modules["h5py"].File, "__init__", opened, position=1)
 
     def guard_tensorflow(self) -> None:
-        from compat_io._tf import patch_points
+        from compat_io.verify._private import patch_points
 
         files = patch_points.FILES
         self._guard(files, "FileExists Stat IsDirectory GetChildren", self._read)

@@ -13,10 +13,12 @@ import traceback
 from typing import Any, NoReturn, Optional
 
 import compat_io
+from compat_io import _packages
 from compat_io._imports import after_import
+from compat_io.errors import CannotRun
 from compat_io.launch.checkouts import Checkout
-from compat_io.launch.redirect import Redirect
 from compat_io.launch.script import Script
+from compat_io.launch.user_code import UserCode
 from compat_io.verify import recording
 from compat_io.verify.record.script.guards import Guards
 from compat_io.verify.record.script.job import Folders, Job
@@ -33,13 +35,17 @@ class _Recorder:
         self._checkout = Checkout.around(self._script.folder)
         self._files = contextlib.ExitStack()
         self._writer = self._files.enter_context(recording.writing(folders.recording))
-        self._sites = Sites(Redirect([self._script.folder], self._script.packages).owns)
+        self._sites = Sites(UserCode([self._script.folder], self._script.packages))
         self._seeds = Seeds(job.seed, self._sites)
         self._tape = Tape(self._writer, job.steps, self._sites, folders.tmp)
         self._guards = Guards(Shadow(folders.shadow, [folders.root], folders.made), self._saw, self._refuse)
         self._watch: Any = None
 
     def run(self) -> None:
+        try:
+            _packages.require_fitting_versions()  # This may be the old interpreter.
+        except CannotRun as error:
+            self._refuse(str(error))
         atexit.register(self._finish, "end")  # the first to be registered is the last to run
         threading.Thread(target=self._keep_watch, args=(os.getppid(),), daemon=True).start()
         self._checkout.prefer(1)  # the script's own folder will be first
@@ -97,8 +103,10 @@ class _Recorder:
         stray = self._checkout.problem()
         if stray:
             self._refuse(stray)
-        if why == "end" and "compat_io._tf.patch_points" in sys.modules and not self._writer.streams:
-            why = "eager" if sys.modules["compat_io._tf.patch_points"].is_eager_program() else why
+        if why == "end" and self._watch and not self._writer.streams:
+            from compat_io.verify._private import patch_points
+
+            why = "eager" if patch_points.is_eager_program() else why
         self._writer.finish(
             why == "end",
             target=" ".join(self._job.words),

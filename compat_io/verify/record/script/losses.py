@@ -2,8 +2,9 @@
 
 from typing import Any, List, Optional
 
-from compat_io._tf import patch_points, tf
+from compat_io._tf import tf
 from compat_io._types import Nest, Tensor
+from compat_io.verify._private import patch_points
 from compat_io.verify.record.script import plans
 from compat_io.verify.record.script.patching import Plain
 

@@ -1,16 +1,16 @@
 """Gives both sides the same draws. A seed follows from the run's seed and from where the user's code asked for it."""
 
+import contextlib
 import hashlib
-import importlib.machinery
 import random
 import sys
-import sysconfig
 import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
 from types import ModuleType
-from typing import Any, Dict, Optional, Tuple
+from typing import Any, Dict, Iterator, Optional, Tuple
 
 import numpy as np
 
+from compat_io import _imports
 from compat_io.verify.record.script.patching import Plain, around
 from compat_io.verify.record.script.sites import Sites
 
@@ -45,8 +45,7 @@ class Seeds:
         for owner, name in ((random, "Random"), (np.random, "RandomState")):
             setattr(owner, name, _seeding(getattr(owner, name), seeded))
 
-        sysconfig.get_paths()  # `_import` asks for these, and the first call imports a module itself
-        around(importlib.machinery.SourceFileLoader, "exec_module")(self._import)
+        _imports.around_import(None, self._keeping_draws)
 
         # Keras draws seeds from the global generators, on some releases and not on others. Its loaders draw data.
         for owner, spare in ((random, random.Random(self._seed)), (np.random, np.random.RandomState(self._seed))):
@@ -57,14 +56,16 @@ class Seeds:
                 is_seed = caller[0] in _LIBRARIES and "preprocessing" not in caller
                 return (_spare.randint if is_seed else plain)(*args, **kwargs)
 
-    def _import(self, plain: Plain, loader: object, module: ModuleType) -> None:
+    @contextlib.contextmanager
+    def _keeping_draws(self, module: ModuleType) -> Iterator[None]:
         """Each side has other libraries, and some draw as they are imported. The script's draws are not moved by it."""
-        if self._importing or self._sites.is_users(vars(module)):
-            return plain(loader, module)
+        if self._importing or self._sites.code.owns(vars(module)):
+            yield
+            return
         states = random.getstate(), np.random.get_state()
         self._importing = True
         try:
-            return plain(loader, module)
+            yield
         finally:
             self._importing = False
             random.setstate(states[0])

@@ -6,8 +6,9 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tupl
 
 import numpy as np
 
-from compat_io._tf import has, internals, patch_points, tf, v1
+from compat_io._tf import has, internals, tf, v1
 from compat_io._types import Array, Feeds, Nest, Operation, Proto, Session, Symbol, Tensor
+from compat_io.verify._private import patch_points
 from compat_io.verify.record.script import datasets, losses, plans
 from compat_io.verify.record.script.guards import Guards
 from compat_io.verify.record.script.patching import Plain, around

@@ -5,11 +5,10 @@ import os
 import re
 import sys
 from types import FrameType
-from typing import Any, Callable, Dict, Mapping, NamedTuple, Optional, Tuple
+from typing import Dict, NamedTuple, Optional, Tuple
 
-import compat_io
+from compat_io.launch.user_code import UserCode, within
 
-_OURS = os.path.join(os.path.dirname(os.path.realpath(compat_io.__file__)), "")
 #: Frames that only some releases have: comprehensions went with Python 3.12, and AutoGraph makes the others.
 _PASSING = re.compile(
     r"(tf__)?<?lambda|<(list|dict|set)comp>|<genexpr>|(if|else|loop|extra)_(true|false|body|test)(_\d+)?$"
@@ -27,9 +26,8 @@ NOWHERE = Site("", "outside your code")
 
 
 class Sites:
-    def __init__(self, is_users: Callable[[Mapping[str, Any]], bool]) -> None:
-        #: Takes the globals of a module.
-        self.is_users = is_users
+    def __init__(self, code: UserCode) -> None:
+        self.code = code
         self._home = os.getcwd()
         #: By file, the name to show for it, or None if it is not the user's.
         self._shown: Dict[str, Optional[str]] = {}
@@ -39,8 +37,8 @@ class Sites:
         file = frame.f_globals.get("__file__")
         if file and file not in self._shown:
             path = os.path.realpath(os.path.join(self._home, file))
-            users = not path.startswith(_OURS) and self.is_users(frame.f_globals)
-            near = path.startswith(os.path.join(os.path.realpath(self._home), ""))
+            users = self.code.owns(frame.f_globals)
+            near = within(path, os.path.realpath(self._home))
             self._shown[file] = (
                 (os.path.relpath(path, os.path.realpath(self._home)) if near else path) if users else None
             )

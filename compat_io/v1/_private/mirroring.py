@@ -1,7 +1,7 @@
 """The part of a MirroredStrategy that only the private API can change."""
 
-from compat_io._tf import dropin
 from compat_io._types import Symbol
+from compat_io.v1._private import dropin
 
 _Extended: Symbol = dropin.installed("python").distribute.mirrored_strategy.MirroredExtended
 

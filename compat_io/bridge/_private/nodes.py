@@ -2,7 +2,7 @@
 
 import uuid
 
-from compat_io._tf.release import has
+from compat_io._tf import has
 from compat_io._types import Operation, Proto
 
 #: Tables and variables, and the ops that make a new one on each call.

@@ -6,10 +6,10 @@ import itertools
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from compat_io.files import table_header
 from compat_io.files.compressed import Unpacked, Unreadable
-from compat_io.files.table_cells import SPACES, Column
-from compat_io.files.table_header import filled_width, plain_name, shown
+from compat_io.tables import header
+from compat_io.tables.cells import SPACES, Column
+from compat_io.tables.header import filled_width, plain_name, shown
 
 #: About how many characters are read at a time. The header must be among the first so many.
 _BLOCK = 1 << 18
@@ -88,10 +88,10 @@ class Rows:
         head = self._next_block()
         if head:
             self._check_encoding(head[0])
-        self.layout = layout = table_header.find(head, request.columns, request.sep)
+        self.layout = layout = header.find(head, request.columns, request.sep)
         self._rows_at_once = max(len(head), 1)
         blocks = itertools.chain([head[layout.start :]], iter(self._next_block, []))
-        self._reader = table_header.reader(itertools.chain.from_iterable(blocks), layout.sep)
+        self._reader = header.reader(itertools.chain.from_iterable(blocks), layout.sep)
         self._names = list(map(plain_name, layout.header[: layout.width]))
 
     def _check_encoding(self, line: str) -> None:

@@ -8,8 +8,7 @@ by spelling alone, and opens nothing else.
 import functools
 from typing import Any, Sequence
 
-from compat_io._tf import backports
-from compat_io._tf.release import has, tf, v1
+from compat_io._tf import backports, has, tf, v1
 from compat_io._types import Tensor
 
 # isort: split
@@ -26,8 +25,7 @@ def _percent_encoded(text: Tensor, special: bytes) -> Tensor:
 
 
 def _restore(name: Tensor) -> Tensor:
-    kernel = getattr(gen_io_ops, "restore", None) or gen_io_ops._restore
-    return kernel(name, "", tf.string)
+    return backports.kernel(gen_io_ops, "restore")(name, "", tf.string)
 
 
 @functools.lru_cache(maxsize=None)
@@ -47,7 +45,7 @@ def failing(message: Tensor) -> Tensor:
     )
     back = backports.translate(readable, [b"/.." * (byte == ord("/")) for byte in range(256)])
     name = backports.join(["/\n", readable, "\n/..", back, "/dev/null"])
-    if not has("dataset_graphs"):
+    if not has("tf_function"):
         return _restore(name)
     with tf.init_scope():  # Eager mode looks for functions in its own library, and not in the caller's graph.
         _stateless_restore().add_to_graph(v1.get_default_graph())

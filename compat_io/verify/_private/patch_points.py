@@ -3,8 +3,7 @@
 import importlib
 from typing import Any, List, NamedTuple, Tuple
 
-from compat_io._tf import dropin
-from compat_io._tf.release import tf, v1
+from compat_io._tf import backports, tf, v1
 from compat_io._types import Graph, Operation, Symbol, Tensor
 
 
@@ -74,10 +73,8 @@ EAGER_WORK = _points(
 _file_io = importlib.import_module("tensorflow.python.lib.io.file_io")
 #: The compiled functions behind ``tf.gfile``, such as ``DeleteFile``. Each takes its paths first, as bytes or text.
 FILES: Symbol = getattr(_file_io, "_pywrap_file_io", None) or _file_io.pywrap_tensorflow
-dataset_ops: Symbol = dropin.installed("python.ops.gen_dataset_ops")
-queue_size: Symbol = getattr(dropin.installed("python.ops.gen_data_flow_ops"), "queue_size_v2", None) or (
-    dropin.installed("python.ops.gen_data_flow_ops")._queue_size_v2
-)
+dataset_ops: Symbol = importlib.import_module("tensorflow.python.ops.gen_dataset_ops")
+queue_size = backports.kernel(importlib.import_module("tensorflow.python.ops.gen_data_flow_ops"), "queue_size_v2")
 Session: Symbol = RUN.owner
 
 

@@ -16,11 +16,11 @@ import numpy as np
 from compat_io._tf import backports, internals, names, tf
 from compat_io._types import Array, Dataset, DType, Nest, Paths, Tensor
 from compat_io.files import sources
-from compat_io.files.table_cells import Column
-from compat_io.files.table_header import plain_name
-from compat_io.files.table_rows import Request
-from compat_io.files.table_values import Piece, Table
-from compat_io.runtime import arguments, elements, flow, python_op
+from compat_io.ops import arguments, elements, flow, python_op
+from compat_io.tables.cells import Column
+from compat_io.tables.header import plain_name
+from compat_io.tables.rows import Request
+from compat_io.tables.values import Piece, Table
 
 _DTYPES = (tf.string, tf.float32, tf.float64, tf.int8, tf.int16, tf.int32, tf.int64, tf.uint8, tf.uint16, tf.bool)
 

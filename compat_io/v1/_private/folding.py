@@ -13,9 +13,9 @@ import contextlib
 import threading
 from typing import Dict, Iterator, List, Optional, Sequence, Set, Tuple
 
-from compat_io._tf import dropin, internals
-from compat_io._tf.release import has, tf
+from compat_io._tf import has, internals, tf
 from compat_io._types import Graph, Operation, Tensor
+from compat_io.v1._private import dropin
 
 #: A value, and whether it is subtracted.
 Term = Tuple[Tensor, bool]

@@ -4,11 +4,8 @@ import importlib
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
-from compat_io._tf import internals
-from compat_io._tf.release import has, tf, v1
+from compat_io._tf import has, internals, tf, v1
 from compat_io._types import Dataset, Leaf, Nest, Symbol, Tensor
-
-# isort: split
 
 #: What ``import tensorflow`` gave in TF1.
 ROOT: Symbol = v1 if has("tf2") else tf

@@ -7,24 +7,17 @@ as its own, and then prepares each branch only when an element first takes it.
 
 from typing import Any, Callable, Dict, List, Tuple, Union
 
-from compat_io._tf import internals, names
-from compat_io._tf.release import has, tf, v1
-from compat_io._types import Dataset, Graph, Nest, Tensor
+from compat_io._tf import has, internals, names, tf
+from compat_io._types import Dataset, Nest, Tensor
 
 Step = Callable[[Nest], Union[Nest, Dataset]]
-_INSIDE = ("compat_io", "goes inside a function")
 
 
 def possible() -> bool:
     """Not inside a function: if that is one of tf.data's, its mark spreads to these, and tf.data then refuses them."""
     if internals.executing_eagerly():
         return has("direct_functions")
-    return has("direct_functions_in_graphs") and not internals.building_function() and not v1.get_collection(_INSIDE)
-
-
-def rule_out(graph: Graph) -> None:
-    """For a graph whose ops may be copied into a function."""
-    graph.add_to_collection(_INSIDE, True)
+    return has("direct_functions_in_graphs") and not internals.may_be_in_function()
 
 
 def _trace(fn: Step, spec: Nest) -> Tuple[Any, Nest]:

@@ -4,7 +4,7 @@ from typing import Callable, TypeVar
 
 from compat_io._tf import has, internals, names, tf
 from compat_io._types import Tensor
-from compat_io.runtime import elements
+from compat_io.ops import elements
 
 T = TypeVar("T")
 
@@ -14,9 +14,9 @@ def is_worthwhile(native_only: bool) -> bool:
 
     A ``native_only`` pipeline must stay fit for iterator checkpoints, which refuse a function that reads a dataset.
     """
-    if internals.executing_eagerly() or not has("scan"):
+    if internals.executing_eagerly() or not has("single_element"):
         return False
-    return (has("tf2") and not native_only) or not internals.building_function()
+    return (has("fast_nested_datasets") and not native_only) or not internals.building_function()
 
 
 def attempt(fn: Callable[[Tensor], T], argument: Tensor, otherwise: T) -> T:

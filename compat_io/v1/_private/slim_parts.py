@@ -2,9 +2,9 @@
 
 import contextlib
 
-from compat_io._tf.dropin import installed
-from compat_io._tf.release import tf
+from compat_io._tf import tf
 from compat_io._types import Symbol
+from compat_io.v1._private.dropin import installed
 
 #: Takes and returns the labels first.
 remove_squeezable_dimensions: Symbol = installed("python.ops.confusion_matrix.remove_squeezable_dimensions")

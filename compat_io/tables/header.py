@@ -7,7 +7,7 @@ import unicodedata
 from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
 from compat_io.files.compressed import Unreadable
-from compat_io.files.table_cells import Column, could_be, readings
+from compat_io.tables.cells import Column, could_be, readings
 
 _SEPARATORS = (",", ";", "\t")
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n?', re.IGNORECASE)

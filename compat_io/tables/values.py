@@ -5,10 +5,10 @@ import math
 import re
 from typing import Any, Dict, Iterator, List, Optional, Sequence, Tuple
 
-from compat_io.files import table_cells
 from compat_io.files.compressed import Unreadable
-from compat_io.files.table_header import shown
-from compat_io.files.table_rows import NUL, Batch, Request, Rows
+from compat_io.tables.cells import Numbers, mark_shown, readings
+from compat_io.tables.header import shown
+from compat_io.tables.rows import NUL, Batch, Request, Rows
 
 #: An error message, which is empty if the rows are good, and then the rows of each column as one string.
 Piece = List[bytes]
@@ -39,7 +39,7 @@ class _Marks:
         batch = next(self._batches, None)
         for index, column in enumerate(self._request.columns):
             if batch and column.is_numeric and index not in self._shown:
-                mark = table_cells.mark_shown(batch.column(places[index]))
+                mark = mark_shown(batch.column(places[index]))
                 self._shown.update({index: mark} if mark else {})
         return batch is not None
 
@@ -48,15 +48,11 @@ def _sums_up(path: bytes, request: Request, row: List[str]) -> bool:
     """Whether ``row``, the file's last, is called a total and has a cell that is the sum of those above it."""
     if not any(_TOTAL.fullmatch(cell.strip()) for cell in row):
         return False
-    totals = {
-        (place, mark): float(text)
-        for place, cell in enumerate(row)
-        for mark, text in table_cells.readings(cell).items()
-    }
+    totals = {(place, mark): float(text) for place, cell in enumerate(row) for mark, text in readings(cell).items()}
     sums = dict.fromkeys(totals, 0.0)
     for batch in Rows(path, request):
         for place, mark in totals:
-            sums[place, mark] += sum(float(table_cells.readings(cell).get(mark, 0)) for cell in batch.column(place))
+            sums[place, mark] += sum(float(readings(cell).get(mark, 0)) for cell in batch.column(place))
     return any(total and math.isclose(sums[key], 2 * total, rel_tol=1e-3) for key, total in totals.items())
 
 
@@ -86,7 +82,7 @@ class Table:
         try:
             rows, marks = Rows(self._path, self._request), _Marks(self._path, self._request)
             readers = [
-                table_cells.Numbers(column, self._request.decimal, functools.partial(marks.is_decimal, rows, index))
+                Numbers(column, self._request.decimal, functools.partial(marks.is_decimal, rows, index))
                 for index, column in enumerate(self._request.columns)
             ]
             for batch, is_last in _with_last(iter(rows)):
@@ -98,7 +94,7 @@ class Table:
         except Unreadable as error:
             yield 0, [self._refusal(str(error))]
 
-    def _values(self, rows: Rows, batch: Batch, readers: List[table_cells.Numbers]) -> List[Any]:
+    def _values(self, rows: Rows, batch: Batch, readers: List[Numbers]) -> List[Any]:
         """Each column's values. A bad cell is added to the batch's problems."""
         result: List[Any] = []
         header = rows.layout.header

@@ -186,7 +186,7 @@ def library_for_import(graph: Graph, variant: Tensor) -> Proto:
 
 def py_func(fn: Callable[..., Any], inputs: List[Tensor], dtypes: List[DType]) -> List[Tensor]:
     """Always a list of results, and of any dtype: on 1.4 the 16-bit ones travel as wider ones."""
-    wider = {} if has("generator_datasets") else {tf.float16: tf.float32, tf.uint16: tf.int32}
+    wider = {} if has("16_bit_py_func") else {tf.float16: tf.float32, tf.uint16: tf.int32}
     if wider.keys().isdisjoint(dtypes):
         results = names.py_func(fn, inputs, dtypes)
         return results if isinstance(results, list) else [results]

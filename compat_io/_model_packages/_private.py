@@ -1,18 +1,16 @@
 """What tf-slim and tensorflow-estimator need of TensorFlow's private API, on the releases that have dropped it.
 
 This is the only place where compat_io adds to TensorFlow. It adds what is missing, and replaces nothing.
-``runtime.startup.watch_model_packages()`` has it done just before either package is imported, and needs no
-TensorFlow itself.
 """
 
 import importlib
 import importlib.util
 import sys
 import types
-from typing import Any, Dict, NoReturn
+from typing import Any, Dict, NoReturn, Optional, Sequence
 
-from compat_io import _packages
-from compat_io._tf.release import VERSION, has, tf, v1
+from compat_io import _imports, _packages
+from compat_io._tf import VERSION, has, tf, v1
 from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
 
@@ -101,6 +99,7 @@ def prepare_estimator() -> None:
     if not has("keras_3"):
         return
     _require_keras_2("tensorflow_estimator")
+    _imports.add_rule(_tensorflow_for_estimator)
     _add_module(
         "distribute.estimator_training",
         "an Estimator with a distribution strategy across machines",
@@ -132,13 +131,13 @@ class _View(types.ModuleType):
         return importlib.import_module(value) if name in self._own and isinstance(value, str) else value
 
 
-def tensorflow_for_estimator() -> types.ModuleType:
-    """TensorFlow with Keras 2 in it, as the estimators were written for.
+def _tensorflow_for_estimator(name: str, fromlist: Sequence[str], asker: types.FrameType) -> Optional[types.ModuleType]:
+    """Answers the estimators' ``import tensorflow`` with a TensorFlow that has Keras 2, as they were written for.
 
     TF_USE_LEGACY_KERAS would do the same, but for the whole process and its children, and only before the first import.
     """
-    if not has("keras_3"):
-        return tf
+    if name != "tensorflow" or fromlist or not str(asker.f_globals.get("__name__")).startswith(_packages.ESTIMATOR):
+        return None
     keras_v1, keras_v2 = "tf_keras.api._v1.keras", "tf_keras.api._v2.keras"
     second = {name: f"{keras_v2}.{name}" for name in ("initializers", "losses", "metrics", "optimizers")}
     second.update(keras=keras_v2, estimator="tensorflow_estimator.python.estimator.api._v2.estimator")

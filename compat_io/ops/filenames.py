@@ -8,7 +8,7 @@ import numpy as np
 
 from compat_io._tf import backports, has, internals, tf
 from compat_io._types import Tensor
-from compat_io.runtime import flow
+from compat_io.ops import flow
 
 # Older releases fail, and quote the folder, if what precedes the first backslash or wildcard is in a missing folder.
 _SPECIAL = b"\\*?[" + (b"" if has("literal_globs") else bytes(range(128, 256)))

@@ -1,0 +1,1 @@
+"""What ``compat_io.bridge`` alone needs of TensorFlow's private API."""

@@ -1,0 +1,1 @@
+"""What ``compat_io.files`` alone needs of TensorFlow's private API."""

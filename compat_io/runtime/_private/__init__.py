@@ -1,0 +1,1 @@
+"""What ``compat_io.runtime`` alone needs of TensorFlow's private API."""

@@ -1,0 +1,1 @@
+"""What ``compat_io.v1`` alone needs of TensorFlow's private API."""

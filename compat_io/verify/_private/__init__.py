@@ -1,0 +1,1 @@
+"""What ``compat_io.verify`` alone needs of TensorFlow's private API."""
