@@ -2,7 +2,7 @@
 
 
 class UnsupportedError(RuntimeError):
-    """The installed TensorFlow release cannot do what was asked."""
+    """Raised when the installed TensorFlow release cannot do what was asked."""
 
 
 class CannotRun(Exception):

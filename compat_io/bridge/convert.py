@@ -13,12 +13,17 @@ from compat_io.runtime import values
 
 @internals.no_autograph
 def from_legacy(input_fn: Callable[[], Any]) -> Dataset:
-    """A ``tf.data.Dataset``, in either mode, of what a TensorFlow 1 pipeline yields.
+    """Turns a TensorFlow 1 pipeline into a ``tf.data.Dataset``, in either mode.
 
     ``input_fn()`` is called once, in a private graph that behaves as TF1's did. It returns a dataset, an
     iterator, a nest of tensors or a ``LegacyInput``. Tables, variables, iterators and queue runners are
-    started afresh for each pass and stopped after it. A dataset stays native tf.data; the others run in a
-    private session.
+    started afresh for each loop over the dataset and stopped after it. A returned dataset stays native tf.data; the
+    others run in a private session.
+
+    >>> def input_fn():
+    ...     return tf.compat.v1.train.range_input_producer(3, num_epochs=1, shuffle=False).dequeue()
+    >>> [number.tolist() for number in cio.iterate(cio.from_legacy(input_fn))]
+    [0, 1, 2]
     """
     with behavior.without_debug_mode():
         pipeline = Pipeline(input_fn)

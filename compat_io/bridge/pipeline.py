@@ -21,11 +21,17 @@ _FOREIGN = (
 
 
 class LegacyInput:
-    """What an ``input_fn`` returns when it has ops to run first or placeholders to fill.
+    """Tells ``from_legacy`` which ops to run first and which placeholders to fill. An ``input_fn`` returns it.
 
     ``outputs`` is a dataset, an iterator or a nest of tensors. ``init`` is an op or a sequence of them, run
-    in order at the start of each pass. ``feed_dict`` is fed wherever it is read; a value may be a tensor,
-    such as ``iterator.string_handle()``, which is then evaluated once a pass.
+    in order at the start of each loop over the dataset. ``feed_dict`` is fed wherever it is read; a value may be a
+    tensor, such as ``iterator.string_handle()``, which is then evaluated once for each loop.
+
+    >>> def input_fn():
+    ...     name = tf.compat.v1.placeholder(tf.string, [])
+    ...     return cio.LegacyInput(tf.data.TFRecordDataset(name), feed_dict={name: "data.tfrecord"})
+    >>> list(cio.iterate(cio.from_legacy(input_fn)))
+    [b'one', b'two']
     """
 
     def __init__(

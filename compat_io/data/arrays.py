@@ -40,11 +40,15 @@ def count_rows(call: str, columns: Nest) -> Optional[int]:
 def from_arrays(
     arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1, reshuffle: bool = False
 ) -> Dataset:
-    """A dataset of the slices of a nest (tuples and dicts) of equally long arrays.
+    """Returns a dataset of the rows of an array, or of a nest (tuples and dicts) of equally long arrays.
 
     In graph mode the arrays stay out of the GraphDef: ``iterate`` and ``Iterator`` feed them through
     placeholders. ``shuffle_seed`` gives a full permutation, new each epoch and the same in every mode and
-    release. With ``reshuffle`` a new pass goes on to the next epochs' orders. ``epochs=None`` is endless.
+    release. With ``reshuffle``, each loop over the dataset continues with the next epochs, and so has a new order.
+    ``epochs=None`` is endless.
+
+    >>> [batch.tolist() for batch in cio.iterate(cio.from_arrays([1, 2, 3]).batch(2))]
+    [[1, 2], [3]]
     """
     order = Order("from_arrays", shuffle_seed, epochs, reshuffle=reshuffle)
     columns = as_columns("from_arrays", arrays)

@@ -77,12 +77,17 @@ def image_dataset(
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
 ) -> Dataset:
-    """Batches of ``load_image``, whose options it takes; in a tuple with any ``masks`` and ``labels``, in that order.
+    """Returns a dataset of batches of the images in ``paths``, each read as by ``load_image``, whose options it takes.
 
-    Decoding is parallel, and the order is kept. Batches run on across epochs, so only the last may be short. With
-    ``reshuffle`` a new pass goes on to the next epochs' orders. ``on_error="skip"`` logs a bad file and drops its row.
-    ``shard=(index, count)`` keeps every ``count``-th file of each epoch's order. A mask is read as ``load_mask`` reads
-    it, and is turned and fitted as its picture is.
+    An element is the images, followed in a tuple by the ``masks`` and the ``labels`` if they are given. Decoding is
+    parallel, and the order is kept. A batch may span two epochs, so only the last may be short. With ``reshuffle``,
+    each loop over the dataset continues with the next epochs, and so has a new order. ``on_error="skip"`` logs a bad
+    file and drops its row. ``shard=(index, count)`` keeps every ``count``-th file of each epoch's order. A mask is read
+    as ``load_mask`` reads it, and is rotated, cropped and padded as its picture is.
+
+    >>> images, labels = next(cio.iterate(cio.image_dataset(["cat.jpg", "cat.jpg"], [3, 4], size=(24, 32))))
+    >>> images.shape, labels.tolist()
+    ((2, 24, 32, 3), [3, 4])
     """
     group = _GROUP if batch_size is None else arguments.whole_number(_CALL, "batch_size", batch_size, 1)
     skip = arguments.one_of(_CALL, "on_error", on_error, ("raise", "skip")) == "skip"

@@ -153,11 +153,17 @@ def image_folder(
     reshuffle: bool = True,
     **options: Any,
 ) -> Union[Dataset, Tuple[Dataset, Dataset]]:
-    """``image_dataset``, whose other options it takes, over a folder that has one folder for each class.
+    """Returns a dataset of batches of images and labels, from a folder that has one folder for each class.
 
     Labels are int32, and number the sorted folder names or else ``class_names``. The dataset has the attributes
     ``class_names`` and ``file_paths``. ``subset`` is "training", "validation" or "both", which gives a pair. Each class
-    gives ``validation_split`` of its pictures to the validation subset, which is not shuffled.
+    gives ``validation_split`` of its pictures to the validation subset, which is not shuffled. The other options are
+    those of ``image_dataset``.
+
+    >>> pets = cio.image_folder("pets", size=(24, 32), shuffle_seed=None)
+    >>> images, labels = next(cio.iterate(pets))
+    >>> pets.class_names, images.shape, labels.tolist()
+    (['cat', 'dog'], (3, 24, 32, 3), [0, 0, 1])
     """
     _check_split(validation_split, subset)
     if {"labels", "masks"} & set(options):

@@ -46,10 +46,13 @@ def _graph_of(call: str, dataset: Dataset) -> Optional[Graph]:
 
 
 def iterate(dataset: Dataset, feed_dict: Feeds = None, session: Optional[Session] = None) -> typing.Iterator[Nest]:
-    """A generator of the dataset's elements as NumPy.
+    """Returns a generator of the dataset's elements as NumPy.
 
     Graph mode uses an initializable iterator in ``session``, else in the default session, else in
     one of its own, which is closed when the generator ends or is dropped.
+
+    >>> [batch.tolist() for batch in cio.iterate(tf.data.Dataset.range(3).batch(2))]
+    [[0, 1], [2]]
     """
     home = _graph_of("iterate", dataset)
     if home is not None:
@@ -193,9 +196,14 @@ class _EagerSide:
 
 
 class Iterator:
-    """One or several datasets behind one ``get_next()``.
+    """Reads one or several datasets through one ``get_next()``, and switches between them by name.
 
     It starts on the first dataset. An unnamed one is called ``"default"``.
+
+    >>> with cio.Iterator(train=cio.from_arrays([1, 2]), valid=cio.from_arrays([8, 9])) as it:
+    ...     it.switch("valid")
+    ...     cio.evaluate(it.get_next()).tolist()
+    8
     """
 
     def __init__(

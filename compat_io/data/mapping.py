@@ -44,10 +44,13 @@ class _Text(str):
 def tap(
     value: Union[Dataset, Nest], fn: Optional[Callable[[Nest], object]] = None, *, label: Optional[str] = None
 ) -> Union[Dataset, Nest]:
-    """``value`` unchanged; when it is computed, ``fn`` is called with its NumPy form.
+    """Returns ``value`` unchanged, and calls ``fn`` with its NumPy form whenever it is computed.
 
     ``value`` is a dataset, or any nest of dense, sparse and ragged tensors. Without ``fn`` a summary is
     printed, after ``label``.
+
+    >>> _ = cio.evaluate(cio.tap(tf.constant([1, 2]), label="ids"))
+    ids: int32[2] [1, 2]
     """
     if fn is not None:
         arguments.function("tap", fn)
@@ -134,10 +137,13 @@ class _Layout:
 
 
 def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = None) -> Dataset:
-    """Maps plain Python over the elements. As in ``Dataset.map``, a tuple is spread over the arguments.
+    """Maps a plain Python function over a dataset. As in ``Dataset.map``, a tuple is spread over the arguments.
 
     To learn the dtypes and ranks, ``fn`` is called on the first element now, and on later ones for as long as it
     returns an empty list; ``feed_dict`` feeds the dataset's own placeholders for that.
+
+    >>> list(cio.iterate(cio.map_numpy(cio.from_arrays(["cat", "dog"]), lambda name: name.upper())))
+    [b'CAT', b'DOG']
     """
     require_dataset("map_numpy", dataset)
     arguments.function("map_numpy", fn)

@@ -21,10 +21,14 @@ def map_seeded(
     num_parallel_calls: Optional[int] = None,
     reshuffle: bool = False,
 ) -> Dataset:
-    """Maps ``fn(element, seed)``, where ``seed`` is the int64 pair ``[seed, position]`` for a stateless random op.
+    """Maps ``fn(element, seed)`` over a dataset, giving each element its own seed for a stateless random op.
 
-    Positions count from zero on each pass, and so the draws repeat. With ``reshuffle``, those of pass ``p`` count from
-    ``p * 2**40``.
+    That seed is the int64 pair ``[seed, position]``. Positions count from zero in each loop over the dataset, and so
+    the draws repeat. With ``reshuffle``, those of loop ``n`` count from ``n * 2**40``.
+
+    >>> seeds = cio.map_seeded(cio.from_arrays(["a", "b"]), lambda element, seed: seed, 7)
+    >>> [seed.tolist() for seed in cio.iterate(seeds)]
+    [[7, 0], [7, 1]]
     """
     require_dataset("map_seeded", dataset)
     arguments.function("map_seeded", fn)

@@ -10,12 +10,20 @@ def require_dataset(call: str, dataset: object) -> None:
 
 
 def output_types(dataset: Dataset) -> Nest:
-    """The dtypes of an element, nested as the element is: TF1's ``dataset.output_types``."""
+    """Returns the dtypes of an element, nested as the element is, as TF1's ``dataset.output_types`` did.
+
+    >>> cio.output_types(cio.from_arrays(([0.5, 1.5], ["a", "b"])))
+    (tf.float32, tf.string)
+    """
     require_dataset("output_types", dataset)
     return names.structure(dataset)[0]
 
 
 def output_shapes(dataset: Dataset) -> Nest:
-    """The static shapes of an element, nested as the element is: TF1's ``dataset.output_shapes``."""
+    """Returns the static shapes of an element, nested as the element is, as TF1's ``dataset.output_shapes`` did.
+
+    >>> cio.output_shapes(cio.from_arrays(np.zeros((5, 3))).batch(2)).as_list()
+    [None, 3]
+    """
     require_dataset("output_shapes", dataset)
     return names.structure(dataset)[1]

@@ -81,11 +81,14 @@ def _matching(folder: str, found: Optional[folders.Contents], levels: Sequence[L
 def list_files(
     folder: PathLike, pattern: Union[str, Sequence[str]] = "*", *, hidden: bool = True, ignore_case: bool = False
 ) -> List[str]:
-    """The sorted paths of the files under ``folder`` that match ``pattern``, or any of several.
+    """Returns the sorted paths of the files under ``folder`` that match ``pattern``, or any of a list of patterns.
 
     ``folder`` is taken literally. A pattern has the shell's ``*``, ``?`` and ``[]``, and may have several levels; a
-    level ``**`` stands for any number of folders. Without ``hidden``, only a level that starts with a dot matches a
-    name that does.
+    level ``**`` stands for any number of folders. With ``hidden=False``, a name that starts with a dot is matched only
+    by a level that starts with a dot.
+
+    >>> cio.list_files("pets", "**/*.jpg")
+    ['pets/cat/1.jpg', 'pets/cat/2.jpg', 'pets/dog/3.jpg']
     """
     patterns = [pattern] if isinstance(pattern, (str, bytes, os.PathLike)) else list(pattern)
     searches = [[_level(part, hidden, bool(ignore_case)) for part in _parts(one)] for one in patterns]

@@ -7,7 +7,11 @@ from compat_io.ops import arguments, filenames
 
 @internals.no_autograph
 def read_file(path: Paths) -> Tensor:
-    """The bytes of a file, or of each of a vector of files, as a string tensor of the same shape."""
+    """Reads the bytes of a file, or of each of a vector of files, into a string tensor of the same shape as ``path``.
+
+    >>> cio.evaluate(cio.read_file("train.csv"))[:10]
+    b'path,label'
+    """
     paths = arguments.strings("read_file", "path", path, [0, 1])
     if paths.shape.ndims == 0:
         return filenames.read(paths)

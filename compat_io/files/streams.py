@@ -58,11 +58,14 @@ def text_lines(
     compression: Optional[str] = None,
     native_only: bool = False,
 ) -> Dataset:
-    """A dataset of the lines of UTF-8 files, without BOM or line ends.
+    """Returns a dataset of the lines of UTF-8 files, without a byte order mark or line ends.
 
     ``skip`` drops that many lines, blank or not, from the start of each file. ``skip_blank`` drops lines
     of nothing but spaces and tabs. A compressed file is checked from end to end in Python before its
     first line is given; ``native_only`` leaves that out.
+
+    >>> list(cio.iterate(cio.text_lines("train.csv", skip=1)))
+    [b'cat.jpg,3', b'cat.jpg,4']
     """
     skip = arguments.whole_number("text_lines", "skip", skip, 0)
     kind = sources.compression_type("text_lines", compression)
@@ -91,10 +94,13 @@ def text_lines(
 
 @internals.no_autograph
 def records(paths: Union[Paths, Dataset], *, compression: Optional[str] = None, native_only: bool = False) -> Dataset:
-    """A dataset of the payloads of TFRecord files.
+    """Returns a dataset of the records in TFRecord files, each as a string of bytes.
 
     A damaged file gives the records before the damage, and then a DataLossError. Python checks that a compressed file
     is whole; ``native_only`` leaves that out.
+
+    >>> list(cio.iterate(cio.records("data.tfrecord")))
+    [b'one', b'two']
     """
     kind = sources.compression_type("records", compression)
     files = sources.files("records", paths)

@@ -130,11 +130,14 @@ def decode_image(
     native_only: bool = False,
     max_pixels: int = MAX_PIXELS,
 ) -> Tensor:
-    """The image in ``contents``, or an animation's first frame, with shape (H, W, ``channels``).
+    """Decodes the bytes of an image, or of an animation's first frame, to a tensor of shape (H, W, ``channels``).
 
     ``dtype`` is uint8, uint16, or float32 in [0, 1]. ``dct="fast"`` is TensorFlow's JPEG default and
     ``"accurate"`` is Pillow's. ``upright`` applies the EXIF orientation. ``native_only`` builds no Python
     op, and so reads only JPEG and PNG. A header that claims over ``max_pixels`` is refused.
+
+    >>> cio.evaluate(cio.decode_image(cio.read_file("cat.jpg"))).shape
+    (48, 64, 3)
     """
     options = Options(channels, dtype, dct, upright, native_only, max_pixels).checked("decode_image")
     data = arguments.scalar_string("decode_image", "contents", contents)

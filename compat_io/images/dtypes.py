@@ -53,9 +53,13 @@ def convert(images: Tensor, dtype: DType) -> Tensor:
 def convert_dtype(
     images: Union[TensorLike, Dataset, Nest], dtype: DType, *, key: Optional[Hashable] = None
 ) -> Union[Tensor, Dataset, Nest]:
-    """``tf.image.convert_image_dtype`` with saturation: floats span [0, 1], integers 0 to their maximum.
+    """Converts pixels to ``dtype`` as ``tf.image.convert_image_dtype`` does, but clips values that are out of range.
 
-    ``images`` may be a dataset: the element, a tuple's first item or a dict's entry ``key`` is converted.
+    Floats span [0, 1], and integers 0 to their maximum. ``images`` may be a dataset: the element, a tuple's first item
+    or a dict's entry ``key`` is converted.
+
+    >>> cio.evaluate(cio.convert_dtype([0.0, 0.5, 2.0], tf.uint8)).tolist()
+    [0, 127, 255]
     """
     target = arguments.dtype("convert_dtype", dtype, DTYPES)
 

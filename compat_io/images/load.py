@@ -104,11 +104,14 @@ def load_image(
     fast_decode: bool = False,
     fit: str = "stretch",
 ) -> Tensor:
-    """The image in a file, as ``dtype``, resized if ``size`` is given. Takes the options of both steps.
+    """Reads the image in a file as ``dtype``, and resizes it to ``size``, (height, width), if that is given.
 
-    Integers are rounded after the resize; float32 is the resized integers times 1/255, or 1/65535.
-    ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its size where that still covers
-    ``size``, which changes the pixels.
+    The options are those of ``decode_image`` and ``resize``. Integers are rounded after the resize; float32 is the
+    resized integers times 1/255, or 1/65535. ``fast_decode`` lets JPEG decode at a half, a quarter or an eighth of its
+    size where that still covers ``size``, which changes the pixels.
+
+    >>> cio.evaluate(cio.load_image("cat.jpg", (24, 32))).shape
+    (24, 32, 3)
     """
     loader = Loader(
         "load_image",

@@ -137,7 +137,13 @@ class MaskLoader:
 
 @internals.no_autograph
 def decode_mask(contents: TensorLike, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Tensor:
-    """int32 class ids of shape (H, W, 1), as stored: palette indices, or gray values of any depth."""
+    """Decodes the bytes of a segmentation mask to int32 class ids of shape (H, W, 1).
+
+    The ids are the values as stored: palette indices, or gray values of any depth.
+
+    >>> np.unique(cio.evaluate(cio.decode_mask(cio.read_file("mask.png")))).tolist()
+    [0, 3]
+    """
     loader = MaskLoader("decode_mask", None, native_only=native_only, max_pixels=max_pixels)
     data = arguments.scalar_string("decode_mask", "contents", contents)
 
@@ -161,9 +167,12 @@ def load_mask(
     upright: bool = False,
     fit: str = "stretch",
 ) -> Tensor:
-    """The int32 class ids in a file, resized by nearest neighbour if ``size`` is given.
+    """Reads the int32 class ids in a mask file, and resizes them by nearest neighbour if ``size`` is given.
 
     ``colors`` lists the (red, green, blue) of each class id, for a mask that was saved as colours.
+
+    >>> cio.evaluate(cio.load_mask("mask.png", (1, 4))).tolist()
+    [[[0], [0], [3], [3]]]
     """
     loader = MaskLoader(
         "load_mask",

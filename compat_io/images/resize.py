@@ -117,6 +117,10 @@ def resize(
     the dtype and the rest give float32, unless ``preserve_dtype`` rounds and saturates back. ``fit="crop"`` keeps the
     proportions by cutting evenly from two sides, and ``"pad"`` by adding zeros to them.
     ``images`` may be a dataset: the element, a tuple's first item or a dict's entry ``key`` is resized.
+
+    >>> row = np.float32([0, 10, 20, 30]).reshape(1, 4, 1)
+    >>> cio.evaluate(cio.resize(row, (1, 2))).ravel().tolist()
+    [0.0, 20.0]
     """
     kernel = kernel_for("resize", method, like, align_corners, antialias)
     kernel = fitting.fitted(kernel, arguments.one_of("resize", "fit", fit, fitting.FITS))

@@ -18,10 +18,13 @@ def _is_symbolic(part: Union[Tensor, Operation, Array]) -> bool:
 
 @internals.no_autograph
 def evaluate(value: Nest, feed_dict: Feeds = None, session: Optional[Session] = None) -> Nest:
-    """Any nest of dense, sparse and ragged tensors as NumPy.
+    """Returns the values of any nest of dense, sparse and ragged tensors as NumPy.
 
     Graph mode uses ``session``, else the default session, else one of its own, and initialises the
     lookup tables that ``value`` reads. It never initialises variables.
+
+    >>> cio.evaluate({"sum": tf.add([1, 2], 10)})["sum"].tolist()
+    [11, 12]
     """
     if any(isinstance(leaf, names.DATASET) for leaf in values.leaves(value)):
         raise TypeError("evaluate: got a dataset; use compat_io.iterate(dataset) for its elements")
@@ -44,10 +47,14 @@ def _as_argument(leaf: Leaf) -> Leaf:
 
 
 def function(fn: Callable[..., Nest]) -> Callable[..., Nest]:
-    """``fn``, which works on tensors, as a function from NumPy to NumPy.
+    """Turns ``fn``, which works on tensors, into a function from NumPy to NumPy.
 
     Tuples and dicts among the arguments are nests; a list is one array. Graph mode builds
     placeholders once for each dtype and rank, and reuses them.
+
+    >>> double = cio.function(lambda x: x * 2)
+    >>> double([1, 2]).tolist()
+    [2, 4]
     """
     if not callable(fn):
         raise TypeError(f"function: expected a callable, got {type(fn).__name__}")

@@ -14,7 +14,12 @@ _drop_in_imported = False
 
 @internals.no_autograph
 def mode() -> str:
-    """``"graph"`` or ``"eager"``: what the calling code runs under."""
+    """Returns ``"graph"`` or ``"eager"``: the mode that the calling code runs in.
+
+    >>> with cio.graph_mode():
+    ...     cio.mode()
+    'graph'
+    """
     return "eager" if internals.executing_eagerly() else "graph"
 
 
@@ -24,7 +29,12 @@ def chosen_mode() -> Optional[str]:
 
 
 def set_mode(mode: str) -> None:
-    """Chooses the mode of the process. Call it before any tensor is made."""
+    """Chooses ``"graph"`` or ``"eager"`` mode for the whole process. Call it before any tensor is made.
+
+    >>> cio.set_mode("graph")  # doctest: +SKIP
+    >>> cio.mode()  # doctest: +SKIP
+    'graph'
+    """
     global _chosen
     if mode not in MODES:
         raise ValueError(f"set_mode: the mode must be 'graph' or 'eager', got {mode!r}")
@@ -65,7 +75,12 @@ def start_as_tf1() -> None:
 
 @contextlib.contextmanager
 def graph_mode() -> Iterator[Any]:
-    """A fresh Graph and Session, both the defaults inside the block. The session is closed on exit."""
+    """Makes a new Graph and Session the defaults inside a ``with`` block, and closes the session after it.
+
+    >>> with cio.graph_mode() as session:
+    ...     session.run(tf.add(1, 2)).tolist()
+    3
+    """
     with tf.Graph().as_default() as graph, devices.users_session(graph) as session:
         yield session
 

@@ -110,10 +110,14 @@ def _column_dtypes(columns: Union[int, Sequence[DType]]) -> List[DType]:
 def split_columns(
     source: TensorLike, sep: Union[str, bytes], columns: Union[int, Sequence[DType]]
 ) -> Tuple[Tensor, ...]:
-    """One tensor a column, each shaped like ``source``.
+    """Splits each line of ``source`` at ``sep``, and returns one tensor for each column, shaped like ``source``.
 
-    ``columns`` is a count, for string columns, or a list of dtypes. ``sep`` is one sequence, and quotes
-    mean nothing. String fields are kept as they are; a BOM before a line and a CR after it are dropped.
+    ``columns`` is a count, for string columns, or a list of dtypes. The whole of ``sep`` is the separator, and quotes
+    mean nothing. String fields are kept as they are; a byte order mark before a line and a CR after it are dropped.
+
+    >>> paths, labels = cio.evaluate(cio.split_columns(["cat.jpg,3", "dog.jpg,5"], ",", [tf.string, tf.int32]))
+    >>> paths.tolist(), labels.tolist()
+    ([b'cat.jpg', b'dog.jpg'], [3, 5])
     """
     source = source_strings("split_columns", source)
     sequence = separator("split_columns", sep)

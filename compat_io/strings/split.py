@@ -83,11 +83,14 @@ def split(
     maxsplit: int = -1,
     output: str = "sparse",
 ) -> Leaf:
-    """The tokens of each string, one rank above ``source``.
+    """Splits each string of ``source`` into tokens. The result has one more axis than ``source``.
 
     ``like="tf1"`` is ``tf.string_split``: ``sep`` is a set of bytes, by default a space, and empty tokens
     are dropped. ``like="tf2"`` is ``tf.strings.split``: ``sep`` is one sequence, by default any run of
     white space, and empty tokens are kept. ``output`` is ``"sparse"``, ``"ragged"`` or ``"dense"``.
+
+    >>> cio.evaluate(cio.split(["a b", "c"], output="dense")).tolist()
+    [[b'a', b'b'], [b'c', b'']]
     """
     arguments.one_of("split", "like", like, ("tf1", "tf2"))
     arguments.one_of("split", "output", output, ("sparse", "ragged", "dense"))

@@ -156,11 +156,15 @@ def csv_dataset(
     compression: Optional[str] = None,
     decimal: Optional[str] = None,
 ) -> Dataset:
-    """A streamed dataset of the rows of CSV files.
+    """Returns a dataset that streams the rows of CSV files.
 
     ``columns`` maps header names to dtypes, and the elements are dicts with those keys. With a list of dtypes the files
     have no header, and the elements are tuples. ``defaults`` fills empty cells, by name or by position. ``sep`` and
     ``decimal``, the decimal mark, are taken from each file unless they are given.
+
+    >>> rows = cio.csv_dataset("train.csv", {"path": tf.string, "label": tf.int32})
+    >>> [(row["path"], row["label"].tolist()) for row in cio.iterate(rows)]
+    [(b'cat.jpg', 3), (b'cat.jpg', 4)]
     """
     request = Request(
         _columns(columns, defaults),

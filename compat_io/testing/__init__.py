@@ -17,6 +17,11 @@ def assert_parity(fn: Callable[..., Nest], *args: Nest, atol: float = 0.0, steps
 
     ``fn`` returns a nest of tensors or arrays, or a dataset, of which ``steps`` elements are compared.
     NumPy arrays among ``args`` arrive as tensors; all else arrives as it is.
+
+    >>> from compat_io.testing import assert_parity
+    >>> assert_parity(lambda x: x + 1 if cio.mode() == "eager" else x, np.arange(3))  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    AssertionError: <lambda> differs by mode...
     """
     __tracebackhide__ = True
     if not callable(fn):
