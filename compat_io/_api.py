@@ -1,4 +1,4 @@
-"""The public names. Editors and type checkers follow these imports; ``compat_io`` reads them, and runs each late."""
+"""The public names. Editors and type checkers follow these imports; ``compat_io`` runs each on first use."""
 
 from compat_io.bridge.convert import from_legacy as from_legacy
 from compat_io.bridge.pipeline import LegacyInput as LegacyInput

@@ -2,7 +2,7 @@
 
 It offers three things, and none of them imports the module that it is about:
 
-- ``supply`` gives a package submodules that have no file;
+- ``supply`` gives a package submodules that have no file: a function makes each one when it is imported;
 - ``around_import``, ``before_import`` and ``after_import`` act when a module's code is run;
 - ``add_rule`` answers an import statement according to who makes it, and leaves ``sys.modules`` as it is.
 """
@@ -30,7 +30,7 @@ _waiting: Dict[str, List[Callable[[], object]]] = {}
 
 
 class _Finder:
-    """Finds, and loads, the supplied modules. A watched module is found by the other finders."""
+    """Finds and loads the modules given to ``supply``. For a watched module, it hooks another finder's loader."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
         for package, make in _suppliers.items():
@@ -59,7 +59,7 @@ def _watching(name: str) -> List[Around]:
 
 
 def _watch(loader: Any) -> None:
-    """Makes the loader run its next module inside that module's watchers."""
+    """Makes the loader run its next module inside the context managers that ``around_import`` has for it."""
     if isinstance(loader, type) or not hasattr(loader, "exec_module") or "exec_module" in vars(loader):
         return  # Python's built-in modules have a class for a loader, and a namespace package has no code.
 
@@ -137,7 +137,7 @@ def plain_import(name: str, fromlist: Sequence[str]) -> ModuleType:
 
 @functools.lru_cache(maxsize=None)
 def _replace_import() -> Callable[..., ModuleType]:
-    """Returns the ``__import__`` that was there. A finder cannot do this job: it is asked only once for each module."""
+    """Installs our ``__import__`` and returns the original. A finder would not do: it is asked once per module."""
     plain, plain_import_module = builtins.__import__, importlib.import_module
 
     def __import__(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:

@@ -13,13 +13,13 @@ from compat_io.errors import CannotRun
 
 SLIM, KERAS, ESTIMATOR = PACKAGES = ("tf_slim", "tf_keras", "tensorflow_estimator")
 _TENSORFLOW = r"tensorflow(?:_(?:[cg]pu|intel|macos|rocm))?|tf_nightly\w*"
-#: What pip may install beside a TensorFlow that cannot be imported with it:
-#: the package, its first such version, and the last TensorFlow that it can break.
+#: Packages that pip may install in a version that breaks ``import tensorflow``. Each entry is the package,
+#: its first such version, and the last TensorFlow that it can break.
 _TOO_NEW = (("numpy", (2, 0), (2, 17)), ("numpy", (2, 6), (2, 22)), ("protobuf", (3, 21), (2, 9)))
 
 
 def _version(distribution: str) -> Tuple[int, ...]:
-    """As pip has it on record, or empty. It is only for advice: the rest of the code asks ``_tf``."""
+    """Returns the major and minor version in pip's records, or (). Only for advice: other code asks ``_tf``."""
     record = re.compile(rf"(?:{distribution})-(\d+)\.(\d+)\..*-info")
     for folder in sys.path:
         names = glob.glob(os.path.join(glob.escape(folder), "*-info"))
@@ -31,7 +31,7 @@ def _version(distribution: str) -> Tuple[int, ...]:
 
 
 def _imports_tensorflow() -> bool:
-    """Tried in another process, so that the user's code can still set TensorFlow's environment variables."""
+    """Whether TensorFlow imports. Another process tries, so the user's code can still set TensorFlow's variables."""
     trial = [sys.executable, "-B", "-c", "import sys; sys.path[:] = sys.argv[1:]; import tensorflow", *sys.path]
     return subprocess.call(trial, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0
 
@@ -48,7 +48,7 @@ def require_fitting_versions() -> None:
 
 
 def requirements(packages: Iterable[str], release: Tuple[int, ...]) -> List[Tuple[str, str]]:
-    """What ``packages`` need on a release: each import name, with its version for pip."""
+    """Returns the import name and the pip requirement of all that ``packages`` need on a TensorFlow release."""
     wanted = set(packages)
     if not wanted or release < (2, 0):
         return []
@@ -62,9 +62,9 @@ def requirements(packages: Iterable[str], release: Tuple[int, ...]) -> List[Tupl
 
 
 def install_command(packages: Iterable[str]) -> str:
-    """The command for those that are missing, or nothing.
+    """Returns the pip command that installs whatever ``packages`` need and lack, or "" if nothing is missing.
 
-    With its dependencies, tf-keras would install a TensorFlow of its own over the user's. They need no others.
+    It has ``--no-deps``, or tf-keras would install its own TensorFlow over the user's. No other dependency is needed.
     """
     missing = [
         pin for name, pin in requirements(packages, _version(_TENSORFLOW)) if importlib.util.find_spec(name) is None
@@ -73,6 +73,6 @@ def install_command(packages: Iterable[str]) -> str:
 
 
 def not_installed(what: str, package: str) -> str:
-    """The message for ``what``, which needs ``package``."""
+    """Returns the message that says that ``what`` needs ``package``, and how to install it."""
     command = install_command([package]) or "install it with pip's --no-deps, in the version for your TensorFlow"
     return f"{what} needs a package that is not installed. This leaves your TensorFlow as it is: {command}"

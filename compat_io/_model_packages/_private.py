@@ -25,7 +25,7 @@ def _add(module: str, **names: Symbol) -> None:
 
 
 def _add_module(name: str, lacks: str, **names: Symbol) -> None:
-    """Anything in it but ``names`` raises an error that says what the release ``lacks``."""
+    """Adds a module that TensorFlow has dropped. Using anything but ``names`` raises an error about ``lacks``."""
     name = "tensorflow.python." + name
     if name in sys.modules or importlib.util.find_spec(name) is not None:
         return
@@ -49,7 +49,7 @@ def _require_keras_2(what: str) -> None:
 
 
 def _batch_normalization(*args: Any, **kwargs: Any) -> Symbol:
-    """A function and not the class, so that Keras 2 is imported only by a program that normalises."""
+    """Makes a BatchNormalization layer. It is a function, so that Keras 2 is imported only when one is needed."""
     if not has("keras_3"):
         return v1.layers.BatchNormalization(*args, **kwargs)
     _require_keras_2("slim.batch_norm")
@@ -79,7 +79,7 @@ def _finds(module: types.ModuleType, name: str) -> bool:
 
 
 def _init_run_config(config: Symbol, tf_config: Dict[str, Any]) -> None:
-    """For a RunConfig that has a strategy. Across machines that took a coordinator, which is what has gone."""
+    """Sets up a RunConfig that has a strategy, on one machine only: TensorFlow dropped the coordinator for several."""
     jobs = tf_config.get("cluster")
     if config._experimental_distribute or (config._train_distribute and jobs and "master" not in jobs):
         raise _unsupported("an Estimator with a distribution strategy across machines")
@@ -120,7 +120,7 @@ def prepare_estimator() -> None:
 
 
 class _View(types.ModuleType):
-    """A module as it is, but for some names. One given as a string is that module, imported on first use."""
+    """A view of a module in which the names in ``own`` are replaced. A string names a module to import on first use."""
 
     def __init__(self, real: types.ModuleType, **own: Any) -> None:
         super().__init__(real.__name__)

@@ -72,7 +72,7 @@ def matches(text: Tensor, pattern: str) -> Tensor:
 
 
 def remove(text: Tensor, pattern: str, every: bool = True) -> Tensor:
-    """Each string without the matches of ``pattern``, which is as for ``matches``."""
+    """Removes the matches of ``pattern`` from each string. The pattern must mean the same to RE2 and to ``re``."""
     if has("string_ops"):
         return string_ops.static_regex_replace(text, pattern, "", every)
     return _each(lambda item: re.sub(pattern.encode(), b"", item, count=int(not every)), text, tf.string)

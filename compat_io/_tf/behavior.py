@@ -1,6 +1,6 @@
-"""The switch between TF1's and TF2's shapes, control flow, variables and ``==``.
+"""Switches shapes, control flow, variables and ``==`` between TF1's behaviour and TF2's.
 
-These are all that ``disable_v2_behavior`` changes but eager mode. They belong to the process, so other threads see
+These are all that ``disable_v2_behavior`` changes, apart from eager mode. They are process-wide, so other threads see
 them too. Blocks may nest and overlap: the first to enter switches, and the last to leave puts back what was there.
 """
 
@@ -56,9 +56,9 @@ def _calls(is_on: Callable[[], bool], turn_on: Callable[[], None], turn_off: Cal
     return _Switch(lambda: bool(is_on()), lambda value: turn_on() if value else turn_off())
 
 
-#: What changes the ops that a graph gets.
+#: The switches that change which ops a graph gets.
 _BUILDING: List[_Switch] = []
-#: What an explicit graph needs no switch for: it has TF1's ``==``, and a variable scope of its own.
+#: The switches that an explicit graph does not need: it has TF1's ``==``, and a variable scope of its own.
 _OUTSIDE_A_GRAPH: List[_Switch] = []
 
 if has("v2_switches"):
@@ -83,7 +83,7 @@ _DEBUGGING = [_attribute(_DEBUG_HOME, "DEBUG_MODE")] if hasattr(_DEBUG_HOME, "DE
 
 
 def set_tf1(wanted: bool) -> None:
-    """Chooses for the process. Inside a block, the choice takes effect when the block ends."""
+    """Sets TF1's behaviour, or TF2's, for the process. Inside a ``tf1`` block, it takes effect when that ends."""
     with _lock:
         for switch in _ALL:
             switch.set(not wanted)
@@ -104,7 +104,7 @@ def _off(switches: List[_Switch]) -> Iterator[None]:
 
 @contextlib.contextmanager
 def tf1(own_graph: bool = False) -> Iterator[None]:
-    """TF1's behaviour for a block. With ``own_graph``, the default graph is a new one that is to keep it."""
+    """Turns on TF1's behaviour for a block. Pass ``own_graph`` if the default graph is new and is to stay TF1's."""
     with _off(_BUILDING if own_graph else _ALL):
         if own_graph and _BUILDING:
             v1.get_variable_scope().set_use_resource(False)
@@ -112,5 +112,5 @@ def tf1(own_graph: bool = False) -> Iterator[None]:
 
 
 def without_debug_mode() -> ContextManager[None]:
-    """For building datasets whose functions need a graph."""
+    """Turns tf.data's debug mode off for a block, to build datasets whose functions need a graph."""
     return _off(_DEBUGGING)

@@ -10,12 +10,12 @@ from compat_io._types import Graph, Session
 
 
 def cpu() -> ContextManager[None]:
-    """For ops whose GPU kernels round otherwise, such as the resize of floats."""
+    """Places ops on the CPU. It is for ops whose GPU kernels round differently, such as the resize of floats."""
     return tf.device("/device:CPU:0")
 
 
 def reading_session(graph: Graph, own_threads: bool = False) -> Session:
-    """A session that the user never holds, and so has no model in. ``own_threads`` if the caller's may wait for it."""
+    """Opens a CPU-only session for reading data. Pass ``own_threads`` if the shared threads may be waiting for it."""
     config = v1.ConfigProto(device_count={"GPU": 0}, allow_soft_placement=True, use_per_session_threads=own_threads)
     return v1.Session(graph=graph, config=config)
 

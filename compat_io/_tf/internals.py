@@ -39,7 +39,7 @@ def process_is_eager() -> bool:
 
 
 def process_has_started() -> bool:
-    """Whether tensors exist that a change of the process's mode would strand."""
+    """Whether tensors exist that would become unusable if the process changed its mode."""
     if process_is_eager():
         return context.context()._context_handle is not None or not executing_eagerly()
     graph = ops._default_graph_stack._global_default_graph
@@ -121,7 +121,7 @@ def no_autograph(fn: F) -> F:
 
 
 def copy_static_shape(source: Leaf, target: Leaf) -> None:
-    """Gives a sparse or ragged tensor what its twin knows of its shape and the components alone do not tell."""
+    """Copies to a sparse or ragged ``target`` the static shape of ``source``, which its components do not carry."""
     if hasattr(source, "_dense_shape_default"):
         target._dense_shape_default = source._dense_shape_default
     if hasattr(source, "_row_partition") and source.uniform_row_length is not None:
@@ -138,7 +138,7 @@ def traced(fn: Callable[..., Any], specs: Sequence[Any], **attributes: bool) -> 
 
 
 def subroutine(fn: F) -> F:
-    """``fn`` of a scalar string, traced and optimised once and then called by one op. Before 1.14, ``fn`` itself."""
+    """Wraps ``fn`` of a scalar string, from 1.14 on, so that it is traced and optimised once and called by one op."""
     if not has("tf_function"):
         return fn
     # In a lambda, because 2.12 takes the default of a second parameter for the first.

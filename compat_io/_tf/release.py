@@ -106,7 +106,7 @@ def _is_there(path: str) -> bool:
 
 
 _DEBUG_OPTIONS = ".python.data.ops.dataset_ops:DatasetV2._apply_debug_options"
-#: What TensorFlow can be asked about, and so needs no version.
+#: Capabilities that are tested by looking for a name in TensorFlow, and so need no version number.
 PROBES: Dict[str, Callable[[], bool]] = {
     "cardinality": lambda: _is_there(":data.experimental.assert_cardinality"),
     "projective_kernel": lambda: _is_there(":raw_ops.ImageProjectiveTransformV2"),

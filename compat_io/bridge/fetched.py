@@ -70,7 +70,7 @@ def _stack(column: Sequence[Array], dtype: DType) -> Array:
 
 
 class _Passes:
-    """The Python side of the dataset: its passes, by number."""
+    """The functions that the dataset calls to start, read and stop a pass. Each open pass has a number."""
 
     def __init__(self, pipeline: Pipeline, chunked: bool) -> None:
         self._pipeline = pipeline
@@ -120,7 +120,7 @@ def _least_size(tensor: Tensor) -> int:
 
 
 def _with_static_shape(leaf: Leaf, like: Leaf) -> Leaf:
-    """A SparseTensor's static shape is whatever can be read off its ``dense_shape``."""
+    """Gives a sparse ``leaf`` the static shape of ``like``, by making the known sizes in its dense shape constants."""
     if not isinstance(leaf, tf.SparseTensor) or not like.shape.ndims:
         return leaf
     sizes = like.shape.as_list()

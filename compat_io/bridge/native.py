@@ -18,7 +18,7 @@ _TABLES = {"HashTable", "HashTableV2"}
 
 
 def _state(pipeline: Pipeline) -> Set[Operation]:
-    """The ops that make tables, variables, queues and the like. A dataset's own dummies do not count."""
+    """Returns the ops that make tables, variables, queues and the like, except tf.data's own dummy resources."""
     return {
         op
         for op in pipeline.needed - {pipeline.start_dataset.inputs[1].op}
@@ -36,7 +36,7 @@ def _has_nested_branches(pipeline: Pipeline) -> bool:
 
 
 def can_move(pipeline: Pipeline) -> bool:
-    """False where the pipeline is no dataset, or reads from a queue, a reader or another iterator."""
+    """Whether the pipeline can run as native tf.data: it is a dataset, and reads no queue, reader or other iterator."""
     if pipeline.dataset is None or pipeline.computed:
         return False
     if internals.executing_eagerly() and not has("optimised_eager_maps"):
@@ -56,10 +56,10 @@ def can_move(pipeline: Pipeline) -> bool:
 
 
 def _staged(pipeline: Pipeline, variant: Tensor) -> Proto:
-    """One graph that does what a ``Session.run`` of each step would, in turn, and ends in ``dataset``.
+    """Returns a GraphDef that runs the pipeline's start-up steps in turn, and gives the dataset as the node "dataset".
 
-    Each stage has its own copy of the ops that it runs, held back until the stage before is done.
-    State and feeds are shared.
+    Each step is a *stage* with its own copy of the ops that it runs, as in a ``Session.run`` of its own, and waits for
+    the stage before. State and feeds are shared.
     """
     graph_def = legacy_graphs.GraphDef()
     graph_def.versions.CopyFrom(pipeline.graph.graph_def_versions)
@@ -102,12 +102,12 @@ def _same_length_each_pass(pipeline: Pipeline) -> bool:
 
 
 def dataset(pipeline: Pipeline) -> Dataset:
-    """``pipeline.dataset`` in the caller's graph or mode."""
+    """Returns a copy of ``pipeline.dataset`` that runs in the caller's graph or mode."""
     with pipeline.graph.as_default():
         variant = legacy_graphs.optimized(pipeline.dataset, pipeline.start_dataset)
     graph_def = _staged(pipeline, variant)
     arrays, dtypes = list(pipeline.feeds.values()), [key.dtype for key in pipeline.feeds]
-    # Eager tensors are captured by reference. A graph would have to hold the arrays as constants, so it asks for them.
+    # Eager tensors are captured by reference. A graph would hold the arrays as constants, so a Python op gives them.
     captured = has("captured_arrays") and internals.executing_eagerly()
     tensors = [tf.constant(array, dtype) for array, dtype in zip(arrays, dtypes)] if captured else []
 

@@ -212,7 +212,7 @@ class Pipeline:
         self.steps_before_threads = next(
             (index for index, op in enumerate(self.steps) if reading.drained(self.ancestors([op]))), len(self.steps)
         )
-        #: And how many before the tensors in ``feed_dict`` are evaluated.
+        #: How many steps must run before the tensors in ``feed_dict`` are evaluated.
         readers = {op for key in self.computed for op in key.consumers()}
         self.steps_before_handles = next(
             (

@@ -1,4 +1,4 @@
-"""Finds the iterators, queues, tables and placeholders that lie behind some tensors.
+"""Finds the iterators, queues, tables and placeholders that some tensors depend on: what lies *behind* them.
 
 It works on any graph, a finalized one too: it adds no op and runs none.
 """
@@ -73,7 +73,7 @@ def initializers_of(iterator: Operation) -> List[Operation]:
 
 
 class Reader:
-    """Reads ``graph``. Whatever lies behind the tensors in ``fed`` is not looked at."""
+    """Finds what tensors of ``graph`` depend on. The search stops at the tensors in ``fed``."""
 
     def __init__(self, graph: Graph, fed: Iterable[Tensor] = ()) -> None:
         self._graph, self._fed = graph, list(fed)
@@ -103,7 +103,7 @@ class Reader:
         return runner.queue.queue_ref.op in ops or bool(filled(self.ancestors(runner.enqueue_ops)) & ops)
 
     def behind(self, roots: Iterable[Tensor], started: Iterable[Operation] = ()) -> Behind:
-        """What ``roots``, tensors or ops, need. The initializers among ``started`` are the caller's to run."""
+        """Returns what the tensors or ops ``roots`` need, without the initializers in ``started``: the caller's."""
         roots, started = list(roots), set(started)
         found: Dict[Operation, None] = {}
         runners: List[Runner] = []

@@ -1,4 +1,4 @@
-"""Runs a legacy pipeline in a private session, one session a pass."""
+"""Runs a legacy pipeline in a private session. Each pass, or loop over the data, has a new session."""
 
 import contextlib
 import logging
@@ -132,7 +132,7 @@ class Pass:
         return None
 
     def close(self) -> None:
-        """Stops and joins the queue threads, and closes the session. During the exit that is seen to for it."""
+        """Stops and joins the queue threads, and closes the session. At exit, ``runtime.shutdown`` does it instead."""
         if self._exit.begun:
             return
         with self._lock:
@@ -156,7 +156,7 @@ class Pass:
 
 
 def _forget_foreign_thread() -> None:
-    """Starting or joining a thread from one of TensorFlow's leaves that in ``threading.enumerate()`` for ever."""
+    """Removes a TensorFlow thread from ``threading.enumerate()``, where starting or joining a thread leaves it."""
     private: Any = threading
     if is_foreign(threading.current_thread()):
         with private._active_limbo_lock:

@@ -43,7 +43,10 @@ def _seed(text: str) -> int:
 
 
 def split_script(words: List[str]) -> Tuple[List[str], Optional[List[str]]]:
-    """Our own arguments, and the script with its arguments if one follows ``--``. FILE.py:FUNC may follow it too."""
+    """Splits a command line at ``--`` into our arguments and the script's, or None if no script follows it.
+
+    What follows ``--`` may also be FILE.py:FUNC, which is one of our arguments.
+    """
     if words[:1] not in (["record"], ["verify"]) or "--" not in words:
         return words, None
     cut = words.index("--")
@@ -62,7 +65,7 @@ def add_recording(parser: argparse.ArgumentParser) -> None:
 
 
 def refuse(args: argparse.Namespace, options: str, why: str) -> None:
-    """An option that would do nothing is a mistake."""
+    """Raises CannotRun if any of ``options`` was given, because it would do nothing here. ``why`` ends the message."""
     for option in options.split():
         if getattr(args, option[2:].replace("-", "_")) is not None:
             raise CannotRun(f"{option} {why}")

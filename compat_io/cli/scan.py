@@ -1,4 +1,4 @@
-"""List what a code base uses of TensorFlow 1, and what will break or drift."""
+"""List what a code base uses of TensorFlow 1, and what will break or silently change."""
 
 import argparse
 import os

@@ -34,7 +34,7 @@ def _script(args: argparse.Namespace, folder: str) -> int:
     _proof.refuse(args, "--mode --old-mode", "is for a function: a script chooses its own mode")
     if not args.old_python and not args.old_script:
         raise CannotRun("give the interpreter that has the old TensorFlow, as --old-python EXE")
-    # Never a port, unless asked: the drop-in would give it TF1's numbers, and hide its drift.
+    # A rewritten script gets the drop-in only if asked: that would give it TF1's numbers, and hide the differences.
     new = _proof.script_job(args, legacy=args.legacy or not args.old_script)
     words = [args.old_script, *new.words[1 + (new.words[0] == "-m") :]] if args.old_script else new.words
     old = new._replace(words=words, python=args.old_python, legacy=not args.old_python)

@@ -1,7 +1,8 @@
 """What becomes of the files that an image dataset cannot load: an error that names one, or a line in the log.
 
 A *batch* here is a pair. The first part is what ``BatchDecoder.decode`` gives. The second has the rows that were asked
-for: a tuple of the vectors of paths, and then the labels if there are any.
+for: a tuple of the vectors of paths, and then the labels if there are any. An epoch is *hungry* until one of its files
+has loaded, and *fed* from then on. An endless dataset must raise when a hungry epoch ends, or it would skip for ever.
 """
 
 import logging
@@ -31,7 +32,7 @@ def _element(pixels: Sequence[Tensor], labels: Sequence[Nest]) -> Nest:
 
 
 def _problems(batch: Nest, raised: str) -> Tensor:
-    """What is wrong with each row that was asked for."""
+    """Returns the problem of each row that was asked for. A row whose decoder raised gets the text ``raised``."""
     (positions, problems, _), (paths, *_) = batch
     default = ("it" if len(paths) == 1 else "one of the two") + raised
     return tf.dynamic_stitch([tf.range(tf.size(paths[0])), positions], [tf.fill(tf.shape(paths[0]), default), problems])
@@ -43,7 +44,7 @@ def _all_fine(batch: Nest) -> Tensor:
 
 
 def _complaint(start: str, paths: Sequence[Tensor], problem: Tensor) -> Tensor:
-    """Of one row, or of each."""
+    """Returns the message that names a bad file and its problem. It takes scalars, or vectors for several rows."""
     mask = [" with the mask ", paths[1]] if len(paths) > 1 else []
     return backports.join([start, paths[0], *mask, ": ", problem])
 
@@ -65,7 +66,7 @@ def whole_or_error(batch: Nest) -> Nest:
 
 
 def one_by_one(batch: Nest) -> Dataset:
-    """Each row as a batch of its own."""
+    """Splits a batch into a dataset of batches of one row each."""
     (positions, problems, pixels), asked = batch
 
     def one(position: Tensor) -> Nest:
@@ -95,10 +96,10 @@ def _report(batch: Nest, native_only: bool) -> Tensor:
 
 
 def _next_hungry(batch: Nest, number: Tensor, hungry: Tensor, epoch_length: Tensor) -> Tensor:
-    """The first epoch that has had no good row yet; an error if that epoch has ended.
+    """Returns the first epoch that has had no good row yet, this batch included. Raises if that epoch has ended.
 
-    ``number`` full batches came before this one, and ``hungry`` was the answer then. If that is not known it is
-    negative, and the next epoch to begin is judged.
+    ``number`` full batches came before this one, and ``hungry`` is what this returned for the last of them. It is
+    negative if that is not known, and then the check starts with the next epoch to begin.
     """
     (positions, problems, _), (paths, *_) = batch
     size = tf.size(paths[0], out_type=tf.int64)
@@ -117,7 +118,7 @@ def _next_hungry(batch: Nest, number: Tensor, hungry: Tensor, epoch_length: Tens
 
 
 def _with_state_in_python(numbered: Dataset, step: Callable[[Tensor, Nest], Nest]) -> Dataset:
-    """``names.scan`` for a release that has none. The state is -1 after an error, or if another pass took it."""
+    """Does ``names.scan`` for a release that has none. The state is -1 after an error, or if another pass took it."""
     states: Dict[int, Array] = {}
 
     def load(number: Array) -> Tuple[Array]:
@@ -151,7 +152,7 @@ def _with_fed_epochs(batches: Dataset, epoch_length: TensorLike) -> Dataset:
 
 
 def without_bad(batches: Dataset, endless_epoch: Optional[TensorLike], native_only: bool) -> Dataset:
-    """The good rows one by one; each bad one is logged. ``endless_epoch`` is an epoch's length, if epochs never end."""
+    """Returns the good rows one by one, and logs the bad. ``endless_epoch`` is an epoch's length, if they never end."""
 
     def logged(batch: Nest) -> Nest:
         done = flow.when(_all_fine(batch), lambda: tf.constant(True), lambda: _report(batch, native_only))

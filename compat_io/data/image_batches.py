@@ -31,11 +31,11 @@ class BatchDecoder:
         self._threads = names.CORES if few else -(-names.CORES // self._width)
 
     def each(self, batches: Dataset, one_batch: Callable[[Tensor], Dataset]) -> Dataset:
-        """The one element of ``one_batch(batch)`` for each of ``batches``, in order, with several at work at once."""
+        """Maps ``one_batch``, which returns a dataset of one element, over ``batches``: in parallel, and in order."""
         return names.interleave(batches, elements.whole(batches, one_batch), self._width)
 
     def decode(self, paths: Tuple[Tensor, ...]) -> Dataset:
-        """A dataset of one element: the rows of ``paths`` that did not raise, their problems and their pixels."""
+        """Returns a dataset of one element: the positions of the rows that did not raise, their problems and pixels."""
         batch = self._attempts((tf.range(tf.size(paths[0])), paths), tf.size(paths[0], out_type=tf.int64))
         no_pixels = tuple(tf.constant([], dtype, [0, *shape]) for dtype, shape in self._reader.results)
         nothing = tf.data.Dataset.from_tensors((tf.zeros([0], tf.int32), tf.constant([], tf.string), no_pixels))
@@ -46,7 +46,7 @@ class BatchDecoder:
         return (position, *self._reader.attempt(*paths))
 
     def _attempts(self, files: Nest, count: Tensor) -> Dataset:
-        """A dataset that starts with the batch, unless every file raises."""
+        """Returns a dataset whose first element is the batch of files that did not raise. It is empty if all did."""
         parallel = self._threads if self._threads > 1 else None
         loaded = elements.map_whole(tf.data.Dataset.from_tensor_slices(files), self._load, parallel)
         return names.ignore_errors(loaded).batch(count)
@@ -68,10 +68,10 @@ class _DirectDecoder(BatchDecoder):
 def with_fastest_decoder(
     build: Callable[[BatchDecoder], Dataset], reader: Reader, batch_size: int, files: Optional[int]
 ) -> Dataset:
-    """``build`` of the fastest decoder that works here, for ``files`` paths an epoch or a number not known yet.
+    """Returns ``build(decoder)`` for the fastest decoder that works here. ``files`` is an epoch's length, if known.
 
-    The direct steps rest on undocumented behaviour, so the plain ones take over if they cannot be built. A mistake of
-    the caller's fails those too, and is raised from there.
+    The steps in ``direct`` rest on undocumented behaviour, so tf.data's own take over if they cannot be built. An error
+    in the caller's arguments makes those fail too, and is raised from there.
     """
     failure = None
     if direct.possible():

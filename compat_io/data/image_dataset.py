@@ -147,7 +147,7 @@ def image_dataset(
             return batches
         if batch_size is None:
             batches = elements.flat_map_whole(batches, bad_files.one_by_one)
-        # Counted before an error takes a batch's place: a count that fell short would be another error, for ever.
+        # The length is asserted before the step that raises. After it, a short count would raise too, and for ever.
         return decoder.map(batches if length is None else names.with_length(batches, length), whole)
 
     dataset = with_fastest_decoder(decoded, reader, group, files)

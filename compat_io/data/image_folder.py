@@ -45,7 +45,7 @@ def _is_visible(name: str) -> bool:
 
 
 def _composed(name: str) -> str:
-    """macOS may store an accent apart from its letter."""
+    """Returns ``name`` in Unicode's composed form, because macOS may store an accent apart from its letter."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -105,7 +105,7 @@ def _find(root: str, class_names: Optional[Sequence[str]]) -> Classes:
 
 
 def _split(classes: Classes, root: str, share: float, seed: int) -> Dict[str, Classes]:
-    """Each class gives validation the files whose names hash lowest, and keeps at least one for training."""
+    """Splits each class: the files whose names hash lowest go to validation, and at least one stays for training."""
     start = len(posixpath.join(root, ""))
 
     def rank(path: str) -> bytes:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     class _Side(Protocol):
-        """What ``Iterator`` asks of graph mode and of eager mode."""
+        """What ``Iterator`` needs from its implementation for graph mode, and from that for eager mode."""
 
         #: The name of the dataset that is being read.
         current: str
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
         def next_numpy(self) -> Nest: ...
 
         def close(self, dropped: bool) -> None:
-            """``dropped`` says that the iterator was collected, not closed by its user."""
+            """Frees the iterators. ``dropped`` says that the garbage collector is closing it, and not its user."""
 
 
 def _graph_of(call: str, dataset: Dataset) -> Optional[Graph]:
@@ -86,7 +86,7 @@ def _loosen(shapes: Nest, others: Nest) -> Nest:
 
 
 class _GraphSide:
-    """One initializable iterator a dataset, behind a string handle."""
+    """``Iterator`` in graph mode: an initializable iterator for each dataset, chosen by feeding a string handle."""
 
     def __init__(
         self, datasets: Dict[str, Dataset], structure: Structure, home: Graph, session: Session, current: str
@@ -151,7 +151,7 @@ class _GraphSide:
 
 
 class _EagerSide:
-    """One native iterator a dataset."""
+    """``Iterator`` in eager mode: one of TensorFlow's own iterators for each dataset."""
 
     session = None
 

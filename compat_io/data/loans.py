@@ -1,6 +1,7 @@
-"""Copies of arrays that are kept for as long as their dataset can be read, and no longer.
+"""Keeps the copies of ``from_arrays``'s arrays for as long as their dataset can be read, and no longer.
 
-A graph never loses an op, so without this it would keep the arrays of every dataset that was ever built in it.
+A *loan* is the copies of one dataset. The dataset holds it, so it ends when the dataset is collected. A graph never
+loses an op, so without this it would keep the arrays of every dataset that was ever built in it.
 """
 
 import gc
@@ -11,7 +12,7 @@ from compat_io._types import Array, Dataset, Operation, Tensor
 from compat_io.runtime import graph, values
 
 _COLLECT_BYTES = 128 << 20
-#: A dataset's Python object holds its first input. These hold the others too.
+#: A dataset's Python object keeps its first input alive. Those of these ops keep their other inputs alive too.
 _JOINS = ("ZipDataset", "ConcatenateDataset", "DirectedInterleaveDataset")
 
 
@@ -23,7 +24,7 @@ def _holds(op: Operation, dataset: Tensor) -> bool:
 
 
 def _read_by_cursors_alone(placeholder: Tensor) -> bool:
-    """False if the user may hold something else that needs the array, such as an iterator's initializer."""
+    """Whether only compat_io's own iterators read the placeholder, so that no op of the user's can still need it."""
     starts = graph.cursor_starts(placeholder.graph)
     seen: Set[Operation] = set()
     todo = [placeholder]
@@ -47,7 +48,7 @@ def _withdraw_unread(ended: List[Tensor]) -> None:
 
 
 class Loan:
-    """The copies that one dataset reads. Making one frees earlier copies that nothing can read any more."""
+    """The array copies that one dataset reads. Making a loan frees earlier copies that nothing can read any more."""
 
     #: The bytes that have been copied since the collector was last run.
     uncollected = 0
@@ -55,7 +56,7 @@ class Loan:
     def __init__(self) -> None:
         self._placeholders: List[Tensor] = []
         self._ended: List[Tensor] = []
-        # A dataset refers to itself, and Python's collector, which counts objects and not bytes, is in no hurry.
+        # A dataset is in a reference cycle, and the collector counts objects, not bytes, so it may run too late.
         if Loan.uncollected > _COLLECT_BYTES and gc.isenabled():
             Loan.uncollected = 0
             gc.collect()
@@ -64,7 +65,7 @@ class Loan:
             _withdraw_unread(self._ended)
 
     def tensor(self, array: Array) -> Tensor:
-        """A constant or a fed placeholder, which a later change to ``array`` does not reach."""
+        """Returns a copy of ``array`` as a constant or a placeholder that we feed. Later changes do not reach it."""
         copy = array.copy()
         Loan.uncollected += copy.nbytes
         if internals.executing_eagerly() or internals.building_function():
@@ -75,7 +76,7 @@ class Loan:
         return placeholder
 
     def to(self, dataset: Dataset) -> Dataset:
-        """Returns ``dataset``, which must be the one that the user gets."""
+        """Ties the loan to the life of ``dataset``, which must be the object that the user gets, and returns it."""
         dataset.compat_io_loan = self
         return dataset
 

@@ -92,7 +92,7 @@ def _exactly(array: Array, dtype: DType) -> Optional[Array]:
 
 
 def _is_untyped(array: Array) -> bool:
-    """Whether it may be an empty list, of which NumPy makes float64 for want of an item."""
+    """Whether ``array`` may come from an empty list, which NumPy makes float64 because it has no item to go by."""
     return not array.size and array.dtype == np.float64
 
 

@@ -1,6 +1,6 @@
 """The order in which a source's items are visited: epochs, seeded shuffles and shards.
 
-The shuffle is a promise to users, pinned by a golden. Epoch ``e`` draws one float64 for each item from the
+The shuffle is a promise to users, and a test pins it. Epoch ``e`` draws one float64 for each item from the
 stateless generator with the seed ``[shuffle_seed, -1 - e]``, and visits the items by falling draw.
 """
 
@@ -61,7 +61,7 @@ class Order:
         return elements.flat_map_whole(epochs, lambda e: tf.data.Dataset.from_tensor_slices(self._positions(items, e)))
 
     def _reshuffled(self, items: TensorLike) -> Dataset:
-        """A pass goes on where the last would have ended. An endless pass starts one epoch later than the last."""
+        """Each pass continues with the epoch after the last pass's. An endless one starts one epoch later each time."""
         take = passes.native_counter() if self._native_only else passes.counter()
 
         def first_epoch() -> Tensor:
@@ -74,7 +74,7 @@ class Order:
         return names.with_length(positions, self.epoch_length(items) * self.epochs) if known else positions
 
     def _one_by_one(self, items: TensorLike, first_epoch: Callable[[], Tensor]) -> Dataset:
-        """The same positions from a source that has an element for each, which the tf.data service can share out."""
+        """Gives the same positions from a source with an element for each, which the tf.data service can split."""
         length = tf.cast(self.epoch_length(items), tf.int64)
 
         @internals.no_autograph

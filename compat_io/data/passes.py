@@ -1,4 +1,4 @@
-"""Counting the passes over a dataset. A pass is counted when its first element is asked for."""
+"""Counting the passes, or loops, over a dataset. A pass is counted when its first element is asked for."""
 
 import itertools
 import uuid
@@ -22,19 +22,19 @@ def each(make: Callable[[], Dataset]) -> Dataset:
 
 
 def counter() -> Counter:
-    """Counts in Python, and so across sessions."""
+    """Returns a counter that lives in Python, and so keeps counting from one session to the next."""
     numbers = itertools.count()
     return lambda: python_op.call(lambda _: [np.int64(next(numbers))], (), [tf.int64], [[]])[0]
 
 
 def native_counter() -> Counter:
-    """Counts in TensorFlow, and only in the process that made it.
+    """Returns a counter that needs no Python op. It advances only in the process that made it.
 
     On the tf.data service it stays at zero: workers that counted for themselves would disagree on the order.
     """
     name, least = f"compat_io_passes_{uuid.uuid4().hex}", tf.constant(0, tf.int64)
     if not internals.executing_eagerly() and not internals.building_function():
-        # Each new session would start at zero, so those that compat_io drives are told how many went before.
+        # Each new session would start at zero, so compat_io feeds the number of earlier passes when it runs one.
         least = v1.placeholder_with_default(least, [])
         graph.supply(graph.Supply(least, itertools.count().__next__, fresh=True))
     if has("element_sharding"):

@@ -15,7 +15,7 @@ from compat_io.data.iterators import iterate
 
 
 def _named_by(function: Any) -> List[object]:
-    """What ``function`` was given or mentions, and the attributes of those that it mentions."""
+    """Returns the objects that ``function`` can reach: its arguments, closure and globals, and their attributes."""
     if isinstance(function, functools.partial):
         return [*function.args, *function.keywords.values(), *_named_by(function.func)]
     found = [getattr(function, "__self__", function)]
@@ -28,14 +28,14 @@ def _named_by(function: Any) -> List[object]:
 
 
 def _runs_out(thing: object) -> bool:
-    """Whether it is an iterator, a file that is open for reading, or a queue."""
+    """Whether reading ``thing`` uses it up: it is an iterator, a file that is open for reading, or a queue."""
     if isinstance(thing, io.IOBase):
         return not thing.closed and thing.readable() and not thing.writable()
     return isinstance(thing, _Replaying) or any(hasattr(type(thing), name) for name in ("__next__", "get_nowait"))
 
 
 class _Shared:
-    """An iterator whose items a peek leaves for the pass after it."""
+    """An iterator that remembers the items that a peek reads, and gives them again to the next real pass."""
 
     def __init__(self, items: Iterable[object]) -> None:
         self._items, self._lock = iter(items), threading.Lock()  # A peek's thread may still be reading ahead.
@@ -79,7 +79,7 @@ class _Replaying:
 
 @contextlib.contextmanager
 def peek(dataset: Dataset, count: int, feed_dict: Feeds) -> Iterator[Iterator[Nest]]:
-    """The first ``count`` elements as NumPy. A generator function that starts afresh each time is left alone."""
+    """Gives the first ``count`` elements as NumPy. A generator that cannot start afresh will replay them later."""
     replaying = []
     for source in generators.sources(dataset):
         if any(map(_runs_out, _named_by(source.function))):

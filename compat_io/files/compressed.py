@@ -15,7 +15,7 @@ from compat_io.ops import python_op
 
 _BLOCK = 1 << 16
 _WINDOW = {"GZIP": 16 + zlib.MAX_WBITS, "ZLIB": zlib.MAX_WBITS}
-#: How the problem of a file starts if it goes on after the part that TensorFlow can read.
+#: The first words of the error text for a file that has more streams or members than TensorFlow can read.
 SEVERAL = "it has several"
 
 

@@ -40,7 +40,7 @@ def is_folder(path: str) -> bool:
 
 
 def contents(folder: str) -> Contents:
-    """A link counts as what it leads to, and a broken one as a file."""
+    """Lists the files and folders in ``folder``. A link counts as what it leads to, and a broken one as a file."""
     found = Contents([], [])
     if not _on_disk(folder):
         for name in names.gfile.ListDirectory(folder):
@@ -62,7 +62,7 @@ def _real(path: str) -> bytes:
 
 
 def walk(top: str, enter: Callable[[str], bool]) -> Iterator[Tuple[str, Contents]]:
-    """``top`` and each folder below it whose name ``enter`` accepts.
+    """Yields the path and the contents of ``top``, and of each folder below it whose name ``enter`` accepts.
 
     Links are followed last, and not to a folder that has been seen or to one above the link. So each folder comes
     once, under its own name where it has one.

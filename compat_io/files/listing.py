@@ -49,7 +49,10 @@ def _expression(match: Match[str]) -> str:
 
 
 def _level(part: str, hidden: bool, ignore_case: bool) -> Level:
-    """Not ``fnmatch``, which reads ``[^x]``, ``[[:digit:]]`` and a backslash otherwise than the shell and gfile do."""
+    """Compiles one level of a pattern.
+
+    ``fnmatch`` would not do: it reads ``[^x]``, ``[[:digit:]]`` and a backslash differently from the shell and gfile.
+    """
     if part == "**":
         return None
     start = "" if hidden or part.startswith(".") else r"(?!\.)"

@@ -17,7 +17,7 @@ from compat_io.ops import elements, flow, python_op
 
 #: The bytes of a record's length and its two checksums.
 _FRAME = 16
-#: A batch has about so many bytes, to judge by the file's first record, and at most so many records.
+#: The most bytes in a batch, as estimated from the file's first record, and the most records.
 _BATCH_BYTES, _BATCH_SIZE = 1 << 22, 512
 
 _one = tf.data.Dataset.from_tensors
@@ -47,7 +47,7 @@ def _only_if(condition: Tensor) -> Dataset:
 
 
 def _cause(file: _File, count: Tensor) -> Tensor:
-    """Why no record follows the first ``count``."""
+    """Returns the text that says why reading failed after ``count`` good records."""
     start = tf.cast(backports.decode_raw(flow.text(file.head, "\0\0"), tf.uint8), tf.int32)
     both = start[0] * 256 + start[1]
     looks = {"GZIP": tf.equal(both, 0x1F8B), "ZLIB": tf.equal(start[0], 0x78) & tf.equal(both % 31, 0)}
@@ -67,7 +67,7 @@ def _cause(file: _File, count: Tensor) -> Tensor:
 
 
 def _refusal(file: _File, counts: Dataset, shape: List[int]) -> Dataset:
-    """An error if ``counts`` has an element, which is the number of good records."""
+    """Returns a dataset that raises DataLossError if ``counts`` has an element: the number of good records."""
 
     def fail(count: Tensor) -> Tensor:
         message = flow.text("records: cannot read ", file.path, ": ", _cause(file, count), ".")
@@ -77,7 +77,7 @@ def _refusal(file: _File, counts: Dataset, shape: List[int]) -> Dataset:
 
 
 def _has_more(file: _File, length: Tensor) -> Dataset:
-    """One element: whether the file is cut, or holds more than its records of ``length`` bytes."""
+    """Returns a dataset of one bool: whether the file is cut short, or has more than ``length`` bytes of records."""
     if file.compression:
         return elements.map_whole(_one(0), lambda _: tf.not_equal(file.problem(), ""))
     spare = tf.data.FixedLengthRecordDataset(file.path, 1, footer_bytes=length, buffer_size=1)
@@ -85,7 +85,7 @@ def _has_more(file: _File, length: Tensor) -> Dataset:
 
 
 def _ending(file: _File, failed: Tensor, count: Tensor, length: Tensor, size: Tensor) -> Dataset:
-    """What follows the batches that could be read, which had ``count`` records."""
+    """Returns what follows the ``count`` records read: nothing, or the remaining good records and then an error."""
 
     def fail(_: Tensor) -> Dataset:
         # The error took its batch with it, so the good records of that batch are read again.
@@ -134,7 +134,7 @@ def _good_records(path: bytes, compression: str, version: Tuple[int, int]) -> Tu
 
 
 def _counted_first(file: _File) -> Dataset:
-    """For releases whose reader repeats its error for ever, so that it cannot be dropped."""
+    """Counts the good records in Python, then reads that many. Old readers repeat an error, so it cannot be dropped."""
 
     def run(path: bytes) -> Tuple[Array, Array]:
         count, whole = _good_records(path, file.compression, compressed.version(path))

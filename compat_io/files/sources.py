@@ -21,12 +21,12 @@ def compression_type(call: str, compression: Optional[str]) -> str:
 
 
 def first_or(dataset: Dataset, default: object) -> Dataset:
-    """A dataset of exactly one element."""
+    """Returns a dataset of exactly one element: the first of ``dataset``, or ``default`` if that is empty."""
     return dataset.concatenate(tf.data.Dataset.from_tensors(default)).take(1)
 
 
 def head(path: Tensor, size: int, compression: str = "") -> Dataset:
-    """One element: the file's first bytes, read natively. A missing file is a NotFoundError here."""
+    """Returns a dataset of one string, the file's first bytes, read natively. A missing file is a NotFoundError."""
     options = {"compression_type": compression} if compression else {}
     found = tf.data.FixedLengthRecordDataset(path, 1, buffer_size=size, **options).take(size).batch(size)
     return first_or(elements.map_whole(found, lambda single_bytes: backports.reduce_join(single_bytes, 0)), "")
@@ -40,5 +40,5 @@ def with_head(paths: Dataset, size: int, compression: str = "") -> Dataset:
 
 
 def refusing(call: str, path: Tensor, problem: Tensor) -> Tensor:
-    """``path`` if there is no ``problem``."""
+    """Returns ``path``, or raises an InvalidArgumentError that names it if the string ``problem`` is not empty."""
     return flow.checked(tf.equal(problem, ""), lambda: flow.text(f"{call}: cannot read ", path, ": ", problem), path)

@@ -13,7 +13,7 @@ BOM = b"\xef\xbb\xbf"
 
 
 def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Dataset:
-    """As ``sources.with_head``, after a check of each whole compressed file."""
+    """Returns pairs of a path and its first ``size`` bytes, unpacked. Python first checks each file to its end."""
 
     def inspect(pair: Tuple[Tensor, Tensor]) -> Tuple[Tensor, Tensor]:
         problem, head = compressed.inspect(pair[0], compression, size)
@@ -23,7 +23,7 @@ def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Datase
 
 
 def _text_problem(head: Tensor) -> Tensor:
-    """Why TextLineDataset would misread a file that starts so, or an empty string."""
+    """Returns why TextLineDataset would misread a file that starts with the bytes ``head``, or an empty string."""
     data = tf.cast(backports.decode_raw(flow.text(head, "  "), tf.uint8), tf.int32)
     start = data[0] * 256 + data[1]
 

@@ -14,7 +14,7 @@ def starts_with(contents: Tensor, prefix: bytes) -> Tensor:
 
 
 def ends_with(contents: Tensor, suffix: bytes) -> Tensor:
-    """For ``contents`` at least as long as ``suffix``."""
+    """Whether ``contents``, which must be at least as long as ``suffix``, ends with it."""
     return tf.equal(backports.substring(contents, backports.length(contents) - len(suffix), len(suffix)), suffix)
 
 
@@ -28,7 +28,7 @@ def int64(value: TensorLike) -> Tensor:
 
 
 class Bytes:
-    """A file as numbers. Offsets and results are int64."""
+    """A file's bytes, from which integers can be read at any offset. Offsets and results are int64."""
 
     def __init__(self, contents: Tensor) -> None:
         self._padded = backports.decode_raw(backports.join([contents, b"\0"]), tf.uint8)
@@ -38,9 +38,9 @@ class Bytes:
         return tf.cast(tf.gather(self._padded, tf.minimum(offsets, self.size)), tf.int64)
 
     def fields(self, start: Tensor, layout: Sequence[Tuple[int, int]], little: Optional[Tensor] = None) -> List[Tensor]:
-        """An unsigned integer for each (offset, width) of ``layout``, from one ``start`` or from each of a vector.
+        """Reads an unsigned integer for each (offset, width) of ``layout``, counted from ``start`` (scalar or vector).
 
-        They are big-endian unless the tensor ``little`` is true. One product reads all: graphs stay small.
+        They are big-endian unless the tensor ``little`` is true. One multiplication reads all, to keep the graph small.
         """
         span = range(max(offset + width for offset, width in layout))
 

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def is_worthwhile(native_only: bool) -> bool:
-    """Eager mode has ``try``. Inside TF1's dataset functions each use would take longer than decoding a photo.
+    """Whether to use ``attempt``. Eager mode has ``try``; in TF1's dataset functions it costs more than a decode.
 
     A ``native_only`` pipeline must stay fit for iterator checkpoints, which refuse a function that reads a dataset.
     """

@@ -23,7 +23,7 @@ _OTHER_TAGS = (
 
 
 def _what_else(contents: Tensor, native_only: bool) -> Tensor:
-    """Why a file that no decoder takes is not an image."""
+    """Returns the text that says why no decoder takes the file, judging by its first bytes."""
     known = "its header is damaged or cut short, or Pillow cannot read this kind of BMP, GIF, TIFF or WebP"
     if native_only:
         known = "it is a BMP, GIF, TIFF or WebP, and native_only=True reads only JPEG and PNG"
@@ -60,7 +60,7 @@ def _by_format(
 
 
 def read_image(contents: Tensor, options: Options) -> Stored:
-    """The kernels may raise on damaged data, unless ``options.catch`` is set."""
+    """Decodes an image with the decoder for its format. Damaged data may raise, unless ``options.catch`` is set."""
     return _by_format(
         contents,
         options,
@@ -71,7 +71,7 @@ def read_image(contents: Tensor, options: Options) -> Stored:
 
 
 def read_mask(contents: Tensor, options: Options) -> Stored:
-    """Palette indices or gray values in one channel, or else RGB or RGBA."""
+    """Decodes a mask to its stored values: palette indices or gray values in one channel, or else RGB or RGBA."""
     options = options._replace(dct="accurate", channels=3)
     return _by_format(
         contents,
@@ -83,7 +83,7 @@ def read_mask(contents: Tensor, options: Options) -> Stored:
 
 
 def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
-    """``pixels`` in the range of the integer dtype ``source``, though perhaps resized to floats, as ``dtype``."""
+    """Converts ``pixels`` to ``dtype``. They span the range of the integer dtype ``source``, even as floats."""
     if dtype == tf.float32:
         return tf.cast(pixels, dtype) * (1.0 / source.max)
     if source != dtype:  # 8 bits to 16, with white staying white
@@ -92,7 +92,7 @@ def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
 
 
 def finished(stored: Stored, options: Options, finish: Finish) -> Tensor:
-    """``finish`` of the pixels, turned as asked."""
+    """Returns ``finish`` of the decoded pixels, after applying the EXIF orientation if ``options.upright`` is set."""
 
     def ready(pixels: Tensor) -> Tensor:
         pixels = exif.upright(pixels, stored.turn) if options.upright else pixels
@@ -106,7 +106,7 @@ def finished(stored: Stored, options: Options, finish: Finish) -> Tensor:
 def insist(
     key: Hashable, attempt: Callable[[Tensor], Decoded], source: Tensor, subject: Sequence[TensorLike], shape: Shape
 ) -> Tensor:
-    """The pixels of ``attempt(source)``, or an InvalidArgumentError that starts with ``subject``.
+    """Returns the pixels of ``attempt(source)``, or raises an InvalidArgumentError that starts with ``subject``.
 
     Calls with the same ``key`` share one copy of the decoder in a graph.
     """

@@ -19,7 +19,7 @@ def require_pixels(call: str, images: Tensor) -> None:
 
 
 def saturate(floats: Tensor, dtype: DType) -> Tensor:
-    """Truncates to an integer dtype. A bare cast of a value out of range gives what the CPU pleases."""
+    """Clips floats to an integer dtype's range, and truncates. A bare cast out of range differs from CPU to CPU."""
     if dtype.size > 2:
         floats = tf.cast(floats, tf.float64)
     top = float(dtype.max) if dtype.size < 8 else float(np.nextafter(2.0**63, 0))

@@ -24,7 +24,7 @@ class Reader:
         self.results = [(pictures.options.dtype, pictures.shape)] + ([(tf.int32, masks.shape)] if masks else [])
 
     def attempt(self, path: Tensor, mask_path: Optional[Tensor] = None) -> Tuple[Tensor, Tuple[Tensor, ...]]:
-        """What is wrong with the files, and the results. The kernels may raise."""
+        """Loads one row, and returns its problem (see ``options``) and its tensors. The kernels may also raise."""
         picture = self._pictures.read(path)
         pixels = self._pictures.pixels(picture)
         if self._masks is None:

@@ -10,7 +10,7 @@ _LONG = 4
 
 
 def orientation(data: Bytes, start: Tensor) -> Tensor:
-    """1 to 8, from the TIFF header at ``start``; 1 where that is the end of the file or says nothing valid."""
+    """Returns the orientation, 1 to 8, from the TIFF header at ``start``; 1 if it is absent or not valid."""
     start += 6 * tf.cast(tf.equal(data.at(start), ord("E")), tf.int64)  # Some programs leave JPEG's "Exif" before it.
     little = tf.equal(data.at(start), ord("I"))
     directory = start + data.fields(start, [(4, 4)], little)[0]

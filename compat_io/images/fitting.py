@@ -21,7 +21,7 @@ def _cropped(batch: Tensor, size: Tensor) -> Tensor:
 
 
 def _padded(kernel: Kernel, batch: Tensor, size: Tensor, picture_size: Optional[Tensor]) -> Tensor:
-    """In the float32 arithmetic of ``tf.image.resize_with_pad``, so that each pixel lands where that puts it."""
+    """Resizes and pads to ``size`` in the float32 arithmetic of ``tf.image.resize_with_pad``, to match its pixels."""
     old = tf.shape(batch)[1:3] if picture_size is None else picture_size
     exact = backports.quotient(old, tf.reduce_max(backports.quotient(old, size)))
     inner = tf.maximum(tf.cast(exact, tf.int32), 1)
@@ -38,7 +38,7 @@ def _at_size_of(picture_size: Optional[Tensor], kernel: Kernel, batch: Tensor) -
 
 
 def fitted(kernel: Kernel, fit: str, picture_size: Optional[Tensor] = None) -> Kernel:
-    """``kernel`` with a fit. Given a ``picture_size``, it crops and pads as for a picture of that size."""
+    """Wraps ``kernel`` to crop or pad as ``fit`` says. For a mask, ``picture_size`` is its picture's size."""
     if fit == "crop":
         return lambda batch, size: kernel(_cropped(_at_size_of(picture_size, kernel, batch), size), size)
     if fit == "pad":

@@ -61,7 +61,7 @@ def _find_segments(data: binary.Bytes, markers: Tensor, want_exif: bool) -> Tupl
 
 
 def _walk(contents: Tensor, upright: bool) -> Tensor:
-    """Describes any file that starts as a JPEG does. It never raises."""
+    """Reads a JPEG's height, width, components, fault and orientation by walking its segments. It never raises."""
     data = binary.Bytes(contents)
     escapes = data.offsets_of(0xFF)
     kinds = data.at(escapes + 1)
@@ -76,7 +76,7 @@ def _walk(contents: Tensor, upright: bool) -> Tensor:
 
 
 def _describe(contents: Tensor, options: Options) -> Tensor:
-    """The walk is slow beside a small decode, so a file that ends as it should is asked for its shape alone."""
+    """Describes the file as ``_walk`` does. That is slow, so one that ends as it should has only its shape read."""
     return flow.when(
         not options.upright and (not options.foresee or binary.ends_with(contents, _END)),
         lambda: tf.concat([tf.image.extract_jpeg_shape(contents), [_FINE, 1]], 0),

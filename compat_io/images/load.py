@@ -26,11 +26,11 @@ class Resizer:
         self.shape: List[Any] = list(self.size.static) if self.size else [None, None]
 
     def key(self, *options: Hashable) -> Hashable:
-        """The key under which loaders with these ``options`` share their ops. None if the size is a tensor."""
+        """Returns a key that is equal for loaders that can share their ops in a graph; None if the size is a tensor."""
         return None if self.size and None in self.shape else (*self.shape, self._fit, *options)
 
     def __call__(self, pixels: Tensor, picture_size: Optional[Tensor] = None) -> Tensor:
-        """A mask is given the ``picture_size`` of its picture, so that both are cropped or padded alike."""
+        """Resizes ``pixels``. For a mask, pass its picture's size, so that both are cropped or padded alike."""
         if self.size is None:
             return pixels
         return resize.apply(pixels, self.size, fitting.fitted(self._kernel, self._fit, picture_size))
@@ -62,7 +62,7 @@ class Loader:
         self.key = self._resized.key(method, like, switches, self.options._replace(at_least=None))
 
     def _finish(self, stored: Tensor) -> Tensor:
-        """Resizes, then scales. Converting a large photo costs more than resizing it, so that is left to the kernel.
+        """Resizes, then converts the dtype. Casting a large photo costs more than resizing it, so the kernel casts.
 
         The bilinear kernel reads floats twice as fast as bytes, to the same bits, so a small picture is cast first.
         """
@@ -75,7 +75,7 @@ class Loader:
         return decode.read_image(contents_of(path, self.options), self.options)
 
     def pixels(self, stored: Stored) -> Tensor:
-        """A picture of ``shape``, also of a refused file's stand-in."""
+        """Turns what ``read`` gave into an image of ``self.shape``, even if it is only a bad file's stand-in."""
         pixels = decode.finished(stored, self.options, self._finish)
         pixels.set_shape(self.shape)
         return pixels

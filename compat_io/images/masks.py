@@ -37,7 +37,7 @@ def _packed(call: str, colors: ArrayLike) -> Tuple[int, ...]:
 
 
 def _without_alpha(stored: Stored) -> Tuple[Tensor, Tensor]:
-    """The int32 red, green and blue of a file that has three or four channels, and its problem."""
+    """Returns the int32 red, green and blue of an RGB or RGBA mask, and its problem, such as shapes only in alpha."""
     samples = flow.when(stored.is_wide(), lambda: stored.wide, lambda: tf.cast(stored.narrow, tf.int32))
     varies = tf.reduce_any(tf.not_equal(samples, samples[:1, :1]), [0, 1])
     only_alpha = tf.reduce_any(varies[3:]) & ~tf.reduce_any(varies[:3])
@@ -66,7 +66,7 @@ def _by_colour(stored: Stored, colours: Tuple[int, ...]) -> Stored:
 
 
 def _as_gray(stored: Stored) -> Stored:
-    """One channel, where three say the same."""
+    """Reduces an RGB or RGBA mask to one channel, and reports a problem unless red, green and blue are equal."""
 
     def first_channel() -> Stored:
         rgb, problem = _without_alpha(stored)
@@ -77,9 +77,9 @@ def _as_gray(stored: Stored) -> Stored:
 
 
 def _by_whole_rows(nearest: Kernel) -> Kernel:
-    """``nearest`` for one image of one channel, in a third of the time: the kernel copies pixel by pixel.
+    """Speeds up ``nearest`` threefold for one image of one channel: it copies whole rows, not pixel by pixel.
 
-    It still chooses the rows and the columns, so the result is its own.
+    ``nearest`` still chooses which rows and columns to take, so the result is the same.
     """
 
     def by_rows(batch: Tensor, size: Tensor) -> Tensor:
@@ -123,7 +123,7 @@ class MaskLoader:
         return self.decode(contents_of(path, self.options))
 
     def ids(self, stored: Stored, picture_size: Optional[Tensor] = None) -> Tensor:
-        """int32 ids of ``shape``. ``picture_size`` is as for ``Resizer``."""
+        """Turns what ``read`` gave into int32 ids of ``self.shape``, cropped or padded for ``picture_size``."""
 
         def finish(ids: Tensor) -> Tensor:
             ids = exif.upright(ids, stored.turn) if self.options.upright else ids

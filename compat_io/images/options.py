@@ -1,4 +1,8 @@
-"""What a caller asks of a decoder, and what it gets."""
+"""What a caller asks of a decoder, and what it gets.
+
+A decoder reports a bad file by returning a *problem*: a scalar string that says what is wrong, and is empty for a good
+file. A bad file's pixels are a *stand-in*, one black pixel, so that the ops after the decoder can still run.
+"""
 
 from typing import Any, NamedTuple, Optional, Tuple
 
@@ -22,9 +26,9 @@ class Options(NamedTuple):
     max_pixels: int = MAX_PIXELS
     #: Lets JPEG decode at a smaller scale, down to this ``resize.Size``.
     at_least: Optional[Any] = None
-    #: Whether to find a cut JPEG or PNG before its kernel does. A caller that catches the kernel's error need not.
+    #: Whether to check for a truncated JPEG or PNG before decoding. Needless if the caller catches the kernel's error.
     foresee: bool = True
-    #: Whether a graph is to turn the error of a JPEG or PNG kernel into a problem.
+    #: Whether, in a graph, to catch the error of a JPEG or PNG kernel and return it as the problem.
     catch: bool = False
 
     def checked(self, call: str) -> "Options":
@@ -47,17 +51,17 @@ class Options(NamedTuple):
         return tf.cast(height, tf.float64) * tf.cast(width, tf.float64) > float(self.max_pixels)
 
     def size_complaint(self, height: TensorLike, width: TensorLike) -> Tuple[TensorLike, ...]:
-        """The parts of the message, for ``flow.text`` or for ``str``."""
+        """Returns the parts of the message for an image over ``max_pixels``, for ``flow.text`` or ``str`` to join."""
         limit = f" pixels, over the limit of {self.max_pixels} (max_pixels)"
         return "its header claims ", width, "x", height, limit
 
 
 class Stored(NamedTuple):
-    """What a decoder finds. Every decoder gives these dtypes, so that one graph can finish the work of them all."""
+    """A decoded file, before resizing. Every decoder gives these dtypes, so that the same ops can follow them all."""
 
     #: Empty if nothing is wrong with the file. Otherwise the pixels are a stand-in.
     problem: Tensor
-    #: uint8 pixels, and int32 ones for samples that need more. The one that is not in use is empty.
+    #: The pixels: ``narrow`` is uint8, and ``wide`` is int32 for samples of over 8 bits. The unused one is empty.
     narrow: Tensor
     wide: Tensor
     #: The EXIF orientation, which has not been applied; 1 unless ``upright`` was asked for.

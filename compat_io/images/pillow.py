@@ -27,7 +27,7 @@ _UNDO = {2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}
 _SIGNATURE = re.compile(rb"BM|GIF8|II|MM|RIFF|P[0-7Ffy]|\xff\x4f\xff\x51|....(jP  |ftyp)", re.DOTALL)
 
 _OLDEST = (8, 3, 2)
-# Starts each problem that is not the file's. It travels as text, since a batch drops any file that raises.
+# Starts each problem that is not the file's fault. It is returned as text, since a batch drops any file that raises.
 _NO_FAULT = "the file was not examined: "
 
 
@@ -50,7 +50,10 @@ def _lack() -> Optional[str]:
 
 
 def _is_damage(error: Exception) -> bool:
-    """A damaged file can raise nearly anything inside Pillow. It cannot break an import, or our own calls."""
+    """Whether to blame the file for ``error``. Damage can raise nearly anything in Pillow, but only in Pillow.
+
+    So an ImportError, or a programming error in our own code, is not the file's fault.
+    """
     if isinstance(error, (TypeError, AttributeError, NameError)):
         modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
         return any(module.startswith("PIL.") for module in modules)
@@ -64,7 +67,7 @@ def is_no_fault_of_the_file(problems: Tensor) -> Tensor:
 
 
 class _Frame(NamedTuple):
-    """A file's first frame, not turned, and what Pillow's image does not say of it."""
+    """A file's first frame, with its EXIF orientation not applied, and the facts that Pillow's image leaves out."""
 
     image: Any
     turn: int
@@ -87,7 +90,7 @@ def _identify(contents: bytes, formats: Sequence[str]) -> Any:
 
 
 def _palette_bmp(contents: bytes) -> Any:
-    """Pillow takes a black and white palette for 1 bit a pixel and a gray one for 8, whatever the file says.
+    """Opens a BMP with a gray or black-and-white palette. Pillow assumes 8 bits or 1 for it, whatever the file says.
 
     So it is shown a palette whose first colour is a little blue, and that colour is put right afterwards.
     """
@@ -116,7 +119,7 @@ def _open(contents: bytes, options: Options) -> _Frame:
 
 
 def _deep_gray(frame: _Frame, options: Options) -> Array:
-    """Pillow neither stretches 12 bits to 16 nor looks at which end is white, as it does for fewer bits."""
+    """Returns 12 or 16-bit gray pixels. For these, Pillow neither stretches to 16 bits nor heeds white-is-zero."""
     gray = np.asarray(frame.image).astype(np.int32)
     if gray.min() < 0:
         raise _RefusedError("it holds negative samples, which have no standard range")
@@ -129,7 +132,7 @@ def _deep_gray(frame: _Frame, options: Options) -> Array:
 
 
 def _pixels(frame: _Frame, options: Options) -> Array:
-    """uint8, or int32 for 16 bits."""
+    """Returns the frame's pixels with the channels that were asked for: uint8, or int32 for 16-bit samples."""
     image = frame.image
     if image.mode.startswith("I;16") or (image.mode == "I" and frame.bits == 16):
         return _deep_gray(frame, options)
@@ -183,10 +186,10 @@ def _call(read: Callable[[_Frame, Options], Array], contents: Tensor, options: O
 
 
 def decode(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
-    """``unknown`` is the problem to give for a format that Pillow does not know."""
+    """Decodes an image with Pillow. ``unknown`` is the problem to report for a format that Pillow does not know."""
     return _call(_pixels, contents, options, unknown)
 
 
 def stored_values(contents: Tensor, options: Options, unknown: Tensor) -> Stored:
-    """Palette indices or gray values in one channel, or else RGB or RGBA."""
+    """Decodes a mask with Pillow: palette indices or gray values in one channel, or else RGB or RGBA."""
     return _call(_stored_values, contents, options, unknown)

@@ -27,7 +27,7 @@ _IDENTITY_PALETTE = _chunk(b"PLTE", bytes(index for index in range(256) for _ in
 
 
 class Png:
-    """A file that starts as a PNG does."""
+    """Decodes one file that has the PNG signature, as an image or as a mask."""
 
     def __init__(self, contents: Tensor, options: Options) -> None:
         self._contents, self._options = contents, options
@@ -78,7 +78,7 @@ class Png:
         return backports.select(is_one_of(at, tag), at, data.size)
 
     def _with_true_alpha(self, pixels: Tensor) -> Tensor:
-        """Where a 1, 2 or 4-bit file has no alpha, the kernel makes up 1, 3 or 15."""
+        """Makes a 1, 2 or 4-bit file without transparency opaque. The kernel gives it an alpha of 1, 3 or 15."""
 
         def mend() -> Tensor:
             data = binary.Bytes(self._contents)
@@ -116,7 +116,7 @@ class Png:
         return self._if_sound(lambda: flow.when(self._options.deep and self._depth > 8, wide, narrow), channels)
 
     def mask(self) -> Stored:
-        """Palette indices or gray values in one channel, or else RGB or RGBA."""
+        """Decodes the stored values: palette indices or gray values in one channel, or else RGB or RGBA."""
 
         def indices() -> Tensor:
             # The kernel only gives colours, so it gets a palette in which each colour is its own index.
@@ -134,8 +134,8 @@ class Png:
 
             return flow.when(self._depth > 8, lambda: decoded(tf.uint16), unstretched)
 
-        # The inner branches give one tensor. On 2.3 to 2.6 a pass starts by hashing each branch once for each result
-        # of every branch around it.
+        # The inner branches each give only one tensor, for speed: on 2.3 to 2.6 each loop over a dataset starts by
+        # hashing every branch once for each result of every branch around it.
         is_palette, is_gray = tf.equal(self._kind, _PALETTE), tf.equal(self._kind, _GRAY)
 
         def narrow() -> Stored:

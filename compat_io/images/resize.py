@@ -17,7 +17,7 @@ _ANTIALIASED = {"bilinear": "triangle", "bicubic": "keyscubic"}
 
 
 def kernel_for(call: str, method: Union[str, int], like: str, align_corners: bool, antialias: bool) -> Kernel:
-    """The function of a batch and a size that these options stand for."""
+    """Checks the options, and returns the function ``kernel(batch, size)`` that resizes with them."""
     arguments.one_of(call, "like", like, ("tf1", "tf2"))
     if not isinstance(method, (str, bool)) and method in range(len(TF1_METHODS)):
         method = TF1_METHODS[method]

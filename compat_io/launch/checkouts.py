@@ -1,6 +1,7 @@
 """Keeps the old and the new copy of a project apart, so that each side of a comparison runs its own modules.
 
-``PYTHONPATH``, the working folder and an editable install all lead to one copy, whichever side is running.
+A *side* is the old run or the new run of ``verify``, and a *checkout* is one copy of the project. Without this,
+``PYTHONPATH``, the working folder and an editable install all lead to the same copy on both sides.
 """
 
 import contextlib
@@ -35,7 +36,7 @@ def package_root(folder: str) -> str:
 
 
 def _top(folder: str, other: str) -> str:
-    """The top of the project that ``folder`` is in, short of any folder that holds ``other`` too."""
+    """Returns the top folder of the project that ``folder`` is in, but never one that also holds ``other``."""
     above = [each for each in _upwards(folder) if not within(other, each)]
     given = {os.path.realpath(each) for each in [os.curdir, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]}
     return [*filter(_is_marked, above), *(each for each in reversed(above) if each in given), folder][0]
@@ -52,7 +53,7 @@ def _tops(own: str, other: str) -> Tuple[str, str]:
 
 @contextlib.contextmanager
 def apart(own: str, other: str) -> Iterator[None]:
-    """A process that is started in this block runs code in the folder ``own``, to compare with that in ``other``."""
+    """Tells processes started in this block that their code is in ``own``, and the other side's in ``other``."""
     tops = _tops(os.path.realpath(own), os.path.realpath(other))
     os.environ[_VARIABLE] = json.dumps(tops if tops[0] != tops[1] else None)
     try:
@@ -77,7 +78,7 @@ class Checkout(NamedTuple):
     """The copy of a project that this process is to run."""
 
     top: str
-    #: The other side's, where that is known and is another.
+    #: The top folder of the other side's checkout, if that is known and is a different one.
     other: Optional[str]
 
     @classmethod
@@ -110,7 +111,7 @@ class Checkout(NamedTuple):
         twin = self._twin(root)
         if twin and self.other and not within(self.top, self.other):
             return True
-        # A folder inside a project may use the rest of it, and any project may use a library: but not for what it has.
+        # Using the rest of a project, or a library, is fine, unless this checkout has its own copy of the module.
         homes = [twin] if twin else [] if within(root, self.top) else self._roots
         return any(os.path.isfile(os.path.join(home, os.path.relpath(file, root))) for home in homes)
 

@@ -72,7 +72,7 @@ def _run_file(path: str, main: types.ModuleType) -> None:
 
 
 def _hide_own_frames() -> None:
-    """An uncaught exception is left to Python, which sets the exit status, but shows from the user's first frame."""
+    """Starts the traceback of an uncaught exception at the user's first frame. Python still sets the exit status."""
     show = sys.excepthook
 
     def hook(kind: Type[BaseException], error: BaseException, traceback: Optional[types.TracebackType]) -> None:

@@ -101,7 +101,7 @@ def lookup(name: str) -> Entry:
 
 
 def _differing_twin(row: Row, name: str) -> Optional[Row]:
-    """A ``*`` row's first source is the same thing by another name, so what differs there differs here."""
+    """Returns the row of the name that ``name`` is an alias of under a ``*`` row, if that has a ``differs`` note."""
     source = next(iter(row.fallback), None)
     twin = INDEX.get(f"{source.module}.{source.prefix}{name}".lstrip(".")) if isinstance(source, Under) else None
     return twin if twin is not None and twin.differs else None

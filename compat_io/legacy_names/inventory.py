@@ -68,7 +68,7 @@ def _is_written_off(path: str) -> bool:
 
 
 def _is_known(path: str) -> bool:
-    """Whether ``path`` is a module whose names are all known. One that only the table has, has what that lists."""
+    """Whether ``path`` is a module whose names are all known: from the inventory, or from the table alone."""
     if path in load().has:
         return True
     has_source = any(row.fallback or row.mend for row, _ in rows_over(path))

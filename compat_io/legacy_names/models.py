@@ -1,4 +1,4 @@
-"""The rows for layers, recurrent cells and Keras, and for the parts of the model side that have no living package."""
+"""The rows for layers, recurrent cells and Keras, and for the model code of contrib that no maintained package has."""
 
 from compat_io._packages import KERAS
 from compat_io.legacy_names.row import NOT_COVERED, Alias, Computed, Imported, Ours, Row, Under

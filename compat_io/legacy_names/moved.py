@@ -1,4 +1,4 @@
-"""The rows for the parts of contrib's model side that moved into TensorFlow itself."""
+"""The rows for the model code of contrib that moved into TensorFlow itself."""
 
 from compat_io.legacy_names.row import NOT_COVERED, TOP, Alias, Imported, Ours, Row, Under
 

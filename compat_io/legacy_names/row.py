@@ -1,4 +1,8 @@
-"""What a row of the table holds."""
+"""What a row of the table holds.
+
+A *row* gives the status of some TF1 names, and where the drop-in finds them. A *source* is one place to look. A *mend*
+is a source that replaces a name that TensorFlow still has, and a *fallback* is one for a name that it lacks.
+"""
 
 from typing import NamedTuple, Optional, Sequence, Union
 

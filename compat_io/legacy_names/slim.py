@@ -16,7 +16,7 @@ def _under(module: str, *groups: str) -> str:
 
 
 def _and_slim(module: str, *groups: str) -> str:
-    """slim has these names of another module as its own."""
+    """Returns the row for ``names``, which slim re-exports from another module."""
     return _under(module, *groups) + " " + _under("slim", *groups)
 
 

@@ -8,7 +8,7 @@ from compat_io.runtime import values
 
 
 def whole(dataset: Dataset, fn: Callable[[Any], Any]) -> Callable[..., Any]:
-    """``fn`` as tf.data wants it: tf.data spreads a tuple over the arguments, ``fn`` takes it as one."""
+    """Wraps ``fn``, which takes a whole element, for tf.data, which spreads a tuple over several arguments."""
     layout = names.structure(dataset)[0]
 
     @internals.no_autograph
@@ -49,7 +49,7 @@ def _change(call: str, element: Nest, key: Hashable, fn: Callable[[Tensor], Tens
 def on_images(
     call: str, images: Union[TensorLike, Dataset, Nest], key: Hashable, fn: Callable[[Tensor], Tensor]
 ) -> Union[Tensor, Dataset, Nest]:
-    """``fn`` of a tensor; or a dataset with ``fn`` applied to the element, a tuple's first item or a dict's ``key``."""
+    """Applies ``fn`` to a tensor, or in a dataset to each element, its first item (tuple) or its ``key`` (dict)."""
     if isinstance(images, names.DATASET):
         return map_whole(images, lambda element: _change(call, element, key, fn))
     if isinstance(images, dict) or key is not None:

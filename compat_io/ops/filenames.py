@@ -16,7 +16,7 @@ _LITERAL = [b"\\" * (byte in _SPECIAL) + bytes([byte]) for byte in range(256)]
 
 
 def _is_file(path: Tensor) -> Tensor:
-    """A glob is the one kernel that looks for a file without failing. A folder matches with what it holds."""
+    """Whether ``path`` is a file. Only the glob kernel can look without failing; a folder's contents match too."""
     pattern = backports.translate(path, _LITERAL)
     return tf.equal(tf.size(backports.matching_files(tf.stack([pattern, flow.text(pattern, "/*")]))), 1)
 
@@ -27,7 +27,10 @@ def _if_there(path: Tensor) -> Tensor:
 
 
 def safe(path: Tensor) -> Tensor:
-    """The scalar ``path``; or, if it is not UTF-8 and names no file, a readable name that no file has either."""
+    """Returns the scalar ``path`` in a form that a kernel's error can quote.
+
+    A path that is not UTF-8 and names no file is replaced by a readable one, which names no file either.
+    """
     known = path.numpy() if internals.is_eager_tensor(path) else internals.constant_value(path)
     known = known.item() if isinstance(known, np.ndarray) else known
     if isinstance(known, bytes) and known.decode("utf-8", "ignore").encode() == known:

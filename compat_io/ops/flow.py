@@ -17,7 +17,7 @@ def when(condition: Union[bool, Tensor], then: Branch, otherwise: Branch) -> Nes
 
 
 def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Nest:
-    """The branch of the first condition that holds. Later conditions are not computed."""
+    """Runs the branch of the first true condition in ``cases``, else ``default``. Later conditions are not computed."""
     if not cases:
         return default()
     condition, then = cases[0]
@@ -25,14 +25,14 @@ def first_of(cases: Sequence[Tuple[Branch, Branch]], default: Branch) -> Nest:
 
 
 def text(*parts: TensorLike) -> Tensor:
-    """One scalar string of Python strings, string tensors and integer tensors."""
+    """Joins Python strings, string tensors and integer tensors into one scalar string tensor."""
     tensors = [values.as_tensor(part) for part in parts]
     texts = [tensor if tensor.dtype == tf.string else tf.as_string(tensor) for tensor in tensors]
     return texts[0] if len(texts) == 1 else backports.join(texts)
 
 
 def choose(cases: Sequence[Tuple[TensorLike, TensorLike]], default: TensorLike = "") -> Tensor:
-    """The text of the first scalar condition that holds."""
+    """Returns the value of the first of ``cases`` whose scalar condition is true, else ``default``."""
     result = values.as_tensor(default)
     for condition, phrase in reversed(cases):
         result = backports.select(condition, values.as_tensor(phrase), result)
@@ -58,7 +58,7 @@ def _fail(message: Tensor) -> Tensor:
 
 
 def checked(ok: Tensor, message: Branch, value: Tensor) -> Tensor:
-    """``value``, a tensor, once ``ok`` has held; else InvalidArgumentError with the text of ``message()``."""
+    """Returns the tensor ``value`` if ``ok`` is true; else raises InvalidArgumentError with the text ``message()``."""
     passed = when(ok, lambda: tf.constant(True), lambda: _fail(message()))
     with tf.control_dependencies([passed]):
         return tf.identity(value)

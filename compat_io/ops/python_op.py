@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class EndOfData(Exception):
-    """Raised by a function of ``call`` to have the op raise OutOfRangeError."""
+    """A function given to ``call`` raises this to make the op raise OutOfRangeError."""
 
 
 def apply(fn: Callable[[Nest], T], value: Nest) -> T:
@@ -34,7 +34,7 @@ def call(
 ) -> List[Tensor]:
     """Runs ``fn`` on the NumPy form of the nest ``value``; it returns one array for each of ``dtypes``.
 
-    tf.data refuses to checkpoint a pipeline that holds a ``stateful`` one.
+    tf.data refuses to checkpoint a pipeline that holds a ``stateful`` call.
     """
     if internals.executing_eagerly():
         return [values.as_tensor(result) for result in _arrays(apply(fn, eager.to_numpy(value)))]

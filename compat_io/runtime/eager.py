@@ -23,7 +23,7 @@ def to_numpy(value: Nest) -> Nest:
 
 
 def _eagerly(fn: Callable[[], Any]) -> Any:
-    """An eager dataset stays readable inside a ``graph_mode`` block."""
+    """Calls ``fn`` in eager mode, so that an eager dataset stays readable inside a ``graph_mode`` block."""
     if internals.executing_eagerly():
         return fn()
     with internals.eager_scope():

@@ -1,4 +1,8 @@
-"""Running in graph mode: sessions, placeholders, tables and initializable iterators."""
+"""Running in graph mode: sessions, placeholders, tables and initializable iterators.
+
+A *supply* is a placeholder that compat_io made and feeds by itself, such as the one for an array of ``from_arrays``.
+``supply`` registers one with its graph and ``withdraw`` removes it. A *cursor* is a reusable iterator over a dataset.
+"""
 
 import contextlib
 import sys
@@ -31,12 +35,12 @@ BUILDING = threading.RLock()
 
 
 class Supply(NamedTuple):
-    """A placeholder that compat_io feeds unasked, and the session that its value belongs to, if any."""
+    """A placeholder that compat_io feeds by itself, how to get its value, and the session it is valid in, if any."""
 
     placeholder: Tensor
     value: Callable[[], TensorLike]
     session: Session = None
-    #: Whether ``value`` is called once for each ``Plan.run`` that needs it, and not when a plan is made.
+    #: If true, ``value`` is called for each ``Plan.run`` that needs it. If not, once when the plan is made.
     fresh: bool = False
 
 
@@ -49,15 +53,15 @@ def withdraw(placeholder: Tensor) -> None:
 
 
 def store(graph: Graph, name: str, make: Callable[[], Any]) -> Any:
-    """Something that lives as long as the graph does."""
+    """Returns the object that ``graph`` keeps under ``name``, made by ``make`` on first use. It dies with the graph."""
     box = graph.get_collection_ref(("compat_io", name))  # A key that is no string stays out of exported graphs.
     if not box:
-        box.append(make())  # Of two threads that get here, both take the first.
+        box.append(make())  # If two threads get here at once, both use the first one's object.
     return box[0]
 
 
 def shared(key: Hashable, fn: Callable[[Tensor], Nest], text: Tensor) -> Nest:
-    """``fn(text)``. From the second call with a ``key`` on, a graph gets one op for it, not all of ``fn``'s."""
+    """Returns ``fn(text)``. Later calls with the same ``key`` add one function call to the graph, not all its ops."""
     if key is None or internals.executing_eagerly() or internals.building_function():
         return fn(text)
     known = store(v1.get_default_graph(), "subroutines", dict)
@@ -82,7 +86,7 @@ def ancestors(fetches: Iterable[Union[Tensor, Operation]], fed: Iterable[Tensor]
 
 
 def _checked(graph: Graph, feed_dict: Feeds) -> Dict[Tensor, TensorLike]:
-    """Feeds keyed by plain tensors, with their shapes checked."""
+    """Returns ``feed_dict`` with plain tensors as its keys, and raises if a value has the wrong shape."""
     feeds: Dict[Tensor, TensorLike] = {}
     for key, value in (feed_dict or {}).items():
         if isinstance(key, tuple):
@@ -137,7 +141,7 @@ class Plan:
         return sorted(op.name for op in ops if op.type == "Placeholder" and op.outputs[0].name not in given)
 
     def start_tables(self, session: Session) -> None:
-        """Initialises, once a session, the tables that the fetches read. Others may not be ready for it."""
+        """Initialises the tables that the fetches read, once per session. Other tables may not be ready to start."""
         for initializer in self._tables:
             ready = _ready_tables.setdefault(session, set())
             if initializer.name not in ready:
@@ -183,7 +187,7 @@ def evaluate(tensors: List[Union[Tensor, Operation]], feed_dict: Feeds, session:
 
 
 def cursor_starts(graph: Graph) -> Set[Operation]:
-    """The initializers of all the graph's cursors. None is run again once its dataset is gone."""
+    """Returns the initializers of all the graph's cursors. None of them is run again once its dataset is gone."""
     starts: Set[Operation] = store(graph, "cursor_starts", set)
     return starts
 
@@ -198,7 +202,7 @@ class Cursor:
             self.iterator = names.initializable_iterator(dataset)
             self._element = self.iterator.get_next()
         cursor_starts(graph).add(self.iterator.initializer)
-        if not has("later_functions"):  # There an iterator knows only the functions that are older than its first run.
+        if not has("later_functions"):  # There an iterator can call only functions made before its first run.
             self._release_op(dataset)
 
     def plan(self, feed_dict: Feeds) -> Plan:
@@ -222,14 +226,14 @@ class Cursor:
 
 
 def _empty_like(dataset: Dataset) -> Dataset:
-    """Unlike ``dataset.take(0)``, it holds nothing of ``dataset``."""
+    """Returns an empty dataset of the same structure. Unlike ``take(0)``, it keeps no part of ``dataset`` alive."""
     structure = names.structure(dataset)
     never_called = internals.no_autograph(lambda _: names.iterator_from_handle("", *structure).get_next())
     return tf.data.Dataset.range(0).map(never_called)
 
 
 def _idle_cursors(dataset: Dataset, graph: Graph) -> List[Cursor]:
-    """Cursors that earlier passes have left, so that a new pass adds nothing to the graph."""
+    """Returns the cursors that earlier passes over ``dataset`` have finished with. Reusing one adds no ops."""
     return store(graph, "cursors", weakref.WeakKeyDictionary).setdefault(dataset, [])
 
 
@@ -240,7 +244,7 @@ def require_fed(plan: Plan, call: str) -> None:
 
 
 def iterate(dataset: Dataset, graph: Graph, feed_dict: Feeds, session: Session) -> Iterator[Nest]:
-    """One pass. A placeholder that nothing feeds is an error now, not at the first element."""
+    """Returns a generator of one pass. A placeholder that nothing feeds raises now, not at the first element."""
     idle = _idle_cursors(dataset, graph)
     cursor = idle.pop() if idle else Cursor(dataset, graph)
     elements = _one_pass(dataset, cursor, feed_dict, existing_session(graph, session))
@@ -249,7 +253,7 @@ def iterate(dataset: Dataset, graph: Graph, feed_dict: Feeds, session: Session) 
 
 
 def _one_pass(dataset: Dataset, cursor: Cursor, feed_dict: Feeds, session: Session) -> Iterator[Nest]:
-    """None when the pass has been planned, and then the elements."""
+    """Yields None once the feeds have been checked, and then the elements."""
     graph = cursor.graph
     idle = _idle_cursors(dataset, graph)
     # Looked up now: a generator that is still held at exit is closed after this module has been cleared.
@@ -307,7 +311,7 @@ class Function:
         return known[signature]
 
     def _session(self, graph: Graph) -> Session:
-        """That of another graph is only dropped: it closes itself when no thread runs it any more."""
+        """Returns our session for ``graph``. One for an earlier graph is dropped, and closes when no thread runs it."""
         own = self._own
         if own is None or own.graph is not graph:
             with BUILDING:
@@ -317,7 +321,7 @@ class Function:
         return own
 
     def feed(self, arguments: Nest) -> Tuple[Nest, Feeds, Session]:
-        """The arguments of ``evaluate`` for one call with ``(args, kwargs)``."""
+        """Returns the tensors, feeds and session that ``evaluate`` needs to call ``fn`` with ``(args, kwargs)``."""
         graph = v1.get_default_graph()
         placeholders, result = self._trace(graph, arguments)
         feeds = dict(zip(placeholders, values.components(arguments)))

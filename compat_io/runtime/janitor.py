@@ -1,4 +1,7 @@
-"""A thread that destroys iterators where the caller must not: doing so waits for their threads."""
+"""The *janitor*: a background thread that destroys iterators for threads that must not do so themselves.
+
+Destroying an iterator waits for its threads, so on one of those threads it would never return.
+"""
 
 import _thread
 import collections
@@ -14,7 +17,7 @@ T = TypeVar("T")
 
 
 def is_foreign(thread: Optional[threading.Thread]) -> bool:
-    """Whether it is none that ``threading`` started, and so may be one of TensorFlow's."""
+    """Whether ``thread`` was not started by ``threading``, and so may be one of TensorFlow's."""
     private: Any = threading
     return thread is None or isinstance(thread, private._DummyThread)
 
@@ -32,17 +35,17 @@ class _Janitor:
         return bool(self._guarded)
 
     def start(self) -> bool:
-        """Whether the thread runs. Call it early: Python 3.12 starts no thread during the exit."""
+        """Starts the thread once, and says if it runs. Call it early: Python 3.12 starts no thread during exit."""
         if self._pid is None:
             with contextlib.suppress(RuntimeError):
                 _thread.start_new_thread(self._work, ())  # not a Thread, which the program would find among its own
                 self._pid = os.getpid()
             if self._on_collection not in gc.callbacks:
                 gc.callbacks.append(self._on_collection)
-        return self._pid == os.getpid()  # A fork has none, and cannot end the threads of the iterators it inherits.
+        return self._pid == os.getpid()  # A fork has no janitor, and cannot end its inherited iterators' threads.
 
     def post(self, job: Callable[[], object]) -> None:
-        """Takes no lock, so that the garbage collector may call it."""
+        """Queues ``job`` for the janitor's thread. It takes no lock, so that the garbage collector may call it."""
         self._jobs.append(job)
         with contextlib.suppress(RuntimeError):
             self._bell.release()

@@ -53,7 +53,7 @@ def set_mode(mode: str) -> None:
 
 
 def start_as_tf1() -> None:
-    """What importing compat_io.v1 does: graph mode, unless the program has chosen or is already running eagerly.
+    """Starts graph mode for the import of compat_io.v1, unless the program has chosen a mode or is running eagerly.
 
     Graph mode then has TF1's shapes, ``==``, variables and control flow. An eager program keeps TF2's.
     """

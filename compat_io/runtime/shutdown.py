@@ -1,4 +1,4 @@
-"""Winds down before the interpreter does.
+"""Stops tf.data's threads at exit, before the interpreter shuts down, so that the process does not hang.
 
 Once Python has begun to finalise, it ends any other thread that asks for the GIL. If that is one of tf.data's, the
 destructor of its iterator waits for it for ever. So no iterator or session is left for the finalisation to destroy:
@@ -54,7 +54,7 @@ def _may_be_reading() -> bool:
 
 
 def _flush_files() -> None:
-    """A dataset's function keeps its module's globals for ever, or for the collector, which may drop a buffer."""
+    """Flushes open files. A dataset's function keeps its module's files alive, and their buffers could be lost."""
     for file in [each for each in gc.get_objects() if type(each) in _FILES]:
         with contextlib.suppress(OSError, ValueError):
             if file.writable() and file.seekable():  # A pipe could block.
@@ -64,7 +64,7 @@ def _flush_files() -> None:
 class _Exit:
     def __init__(self) -> None:
         self.begun = False
-        self._expected = not has("string_ops")  # Their backports are Python, so any pipeline may call it.
+        self._expected = not has("string_ops")  # Without them our stand-ins are Python ops, in any pipeline.
         self._shut = False
         #: A token for each call that is under way, and the threads that have been stopped.
         self._calls: Set[object] = set()
@@ -76,7 +76,7 @@ class _Exit:
         JANITOR.start()
 
     def stop_here(self) -> None:
-        """Once the exit has begun, it never returns, except to the main thread."""
+        """Blocks the calling thread for ever if the exit has begun. The main thread is never blocked."""
         if self.begun and threading.get_ident() != threading.main_thread().ident:
             self._stopped.add(threading.get_ident())
             threading.Event().wait()
@@ -116,7 +116,7 @@ class _Exit:
             _flush_files()
 
     def _destroy(self, held: List[object]) -> bool:
-        """Whether all of ``held`` could be destroyed in time. What lives on is added to it."""
+        """Has the janitor destroy ``held``, and says if it did so in time. Surviving handles are added to it."""
         count, done, doomed = len(held), threading.Event(), owners.in_order(held)
         if doomed is None or not JANITOR.start():
             return False
@@ -137,14 +137,14 @@ class _Exit:
 
     def _abandon(self, held: List[object]) -> None:
         self._shut = True
-        # What is kept reaches the program's functions, and through them its globals, which would then never be
-        # released. But Python empties a module that outlives the others, so that the main one's files are closed.
+        # These objects are leaked on purpose. They refer to the program's functions, whose globals would then never be
+        # released. But Python empties a module that outlives the others, so leaking __main__ too closes its files.
         kept = [held, owners.alive(), owners.iterator_handles(), owners.eager_runtime(), sys.modules.get("__main__")]
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(kept))
 
 
 class _AfterAllHandlers:
-    """atexit lets go of its handlers when the last has run. So any of them may still read a dataset."""
+    """Calls ``action`` after the last atexit handler, when atexit drops this. So any handler may read a dataset."""
 
     def __init__(self, action: Callable[[], None]) -> None:
         self._action, self._due = action, False

@@ -51,7 +51,7 @@ def components(value: Nest) -> List[Union[Tensor, Array]]:
 def _builder(
     value: Nest, dense: Callable[..., Leaf], sparse: Callable[..., Leaf], ragged: Callable[..., Leaf]
 ) -> Callable[[Iterable[Union[Tensor, Array]]], Nest]:
-    """A function that puts parts together as ``value`` is. What each leaf is, is worked out once."""
+    """Returns a function that builds a nest like ``value`` from components. It inspects the leaves only once."""
 
     def recipe(leaf: Leaf) -> Callable[[Callable[[], Any]], Any]:
         if isinstance(leaf, _SPARSE):
@@ -79,22 +79,22 @@ def _unbox(array: Array) -> Array:
 
 
 def numpy_builder(value: Nest) -> Callable[[Iterable[Array]], Nest]:
-    """``rebuild_numpy`` for many elements laid out as ``value`` is."""
+    """Returns a function that does ``rebuild_numpy(value, arrays)``, and is faster over many elements."""
     return _builder(value, _unbox, v1.SparseTensorValue, names.RAGGED_VALUE)
 
 
 def rebuild_numpy(value: Nest, arrays: Iterable[Array]) -> Nest:
-    """``value`` with ``arrays`` for its components. Scalars come out as NumPy scalars or bytes."""
+    """Returns a nest like ``value`` whose components are ``arrays``. Scalars come out as NumPy scalars or bytes."""
     return numpy_builder(value)(arrays)
 
 
 def rebuild_tensors(value: Nest, tensors: Iterable[Tensor]) -> Nest:
-    """``value`` with ``tensors`` for its components."""
+    """Returns a nest like ``value`` whose components are ``tensors``."""
     return _builder(value, lambda tensor: tensor, tf.SparseTensor, internals.ragged)(tensors)
 
 
 def identity(value: Nest) -> Nest:
-    """``value`` through new ops, which take on the control dependencies in force."""
+    """Applies ``tf.identity`` throughout a nest, so that the result waits for the control dependencies in force."""
     parts = components(value)
     copies = rebuild_tensors(value, [tf.identity(part) if internals.is_tensor(part) else part for part in parts])
     return map_leaves(functools.partial(_keep_shape, iter(leaves(value)).__next__), copies)
@@ -165,7 +165,7 @@ def as_tensor(value: TensorLike) -> Tensor:
         raise TypeError(f"expected a dense tensor, got a {type(value).__name__}")
     if internals.is_tensor(value):
         return tf.convert_to_tensor(value)
-    # One item of each type is asked: asking each of a million paths takes seconds.
+    # Only one item of each type is tested: testing each of a million paths takes seconds.
     if isinstance(value, (list, tuple)) and any(map(internals.is_tensor, {type(x): x for x in value}.values())):
         return tf.stack(value)
     array = as_array(value)

@@ -8,7 +8,7 @@ from compat_io.scan.source.code import Code
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-#: How many imports of one name are taken for alternatives. A notebook may repeat one in every cell.
+#: The most imports of one name that count as alternatives. A notebook may repeat an import in every cell.
 _MAX_ALTERNATIVES = 8
 
 
@@ -35,7 +35,7 @@ class Place(NamedTuple):
 
 
 def _children(node: Any, scope: Scope) -> List[Tuple[ast.AST, Scope]]:
-    """In the order in which they run, each with the scope in which it does."""
+    """Returns the children of ``node`` in the order in which they run, each with the scope that it runs in."""
     children = list(ast.iter_child_nodes(node))
     if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
         inner, body = Scope(node, scope), node.body if isinstance(node.body, list) else [node.body]
@@ -128,7 +128,7 @@ class Module:
         return None
 
     def _with_alternatives(self, bindings: List[Binding]) -> List[Binding]:
-        """The last binding, and before it the imports that it may stand in for, as in try/except ImportError."""
+        """Returns the last binding, then the imports just before it that may apply instead, as with try/except."""
         chosen = [bindings[-1]]
         for binding in reversed(bindings[-_MAX_ALTERNATIVES:-1]):
             if not all(isinstance(each.value, ast.alias) for each in (binding, chosen[-1])):

@@ -1,4 +1,4 @@
-"""Whether code is ready for a TensorFlow name to be missing: it asks first, catches the error, or supplies the name."""
+"""Whether code copes with a TensorFlow name being missing: it tests for it, catches the error, or assigns the name."""
 
 import ast
 import re
@@ -29,7 +29,7 @@ def _named_by_text(owner: ast.AST, name: ast.AST, context: Context) -> Iterator[
 
 
 def supplied(node: ast.AST, context: Context) -> Iterator[str]:
-    """The missing name that ``node`` gives a value, for every file: ``tf.pack = tf.stack``, or ``setattr``."""
+    """Yields the missing name that ``node`` assigns, as in ``tf.pack = tf.stack`` or ``setattr``, for all files."""
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
         if _absent_path(context.name(node.value)) is None:
             yield from filter(None, [_absent_path(context.name(node))])
@@ -50,7 +50,10 @@ def asked_for(context: Context) -> Set[str]:
 
 
 def _recovers(statement: ast.Try, handler: ast.ExceptHandler) -> bool:
-    """A catch-all around a loop or a session is there for other errors, and so is one that ends in ``raise``."""
+    """Whether ``handler`` copes with a missing name. Not if it ends in ``raise``, or catches all around long code.
+
+    A catch-all around a loop or a session is there for other errors.
+    """
     caught = {"Exception"} if handler.type is None else words(handler.type)
     if isinstance(handler.body[-1], ast.Raise):
         return False
@@ -59,7 +62,7 @@ def _recovers(statement: ast.Try, handler: ast.ExceptHandler) -> bool:
 
 
 def is_guarded(node: ast.AST, name: str, context: Context) -> bool:
-    """Whether ``node`` is on one side of a ``try`` or an ``if`` that chooses between releases."""
+    """Whether ``node`` is in a branch of a ``try`` or an ``if`` that chooses between releases."""
     # The drop-in lets a missing name of contrib be imported, so that a `try` around the import catches nothing.
     raises = not (isinstance(node, ast.alias) and name.startswith("tf.contrib."))
     for child, parent in ancestors(node, context):
@@ -78,7 +81,7 @@ def is_guarded(node: ast.AST, name: str, context: Context) -> bool:
 
 
 def is_inherited(node: ast.AST, context: Context) -> bool:
-    """Whether the missing part is hidden in a variable, so that the import or assignment is what would fail."""
+    """Whether ``node`` reaches a missing name through a variable, so that the line that set it would fail first."""
     while isinstance(node, (ast.Attribute, ast.Call)):
         node = node.value if isinstance(node, ast.Attribute) else node.args[0]
     return isinstance(node, ast.Name) and _absent_path(context.name(node)) is not None

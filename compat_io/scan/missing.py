@@ -11,7 +11,7 @@ REMOVED, NEVER = "removed", "never"
 
 
 def absence(name: str) -> Optional[inventory.Absence]:
-    """``name`` is spelt as an ``Entry`` spells it."""
+    """Returns which part of ``name``, such as ``tf.a.b``, the drop-in lacks; None if it lacks none."""
     return inventory.absence(name[len("tf.") :])
 
 

@@ -64,7 +64,7 @@ class Project:
         return meaning
 
     def star_sources(self, file: File, references: References) -> List[Imported]:
-        """A relative import of a file that is not being scanned counts as a package about which nothing is known."""
+        """Returns the modules of the file's ``*`` imports. A relative one that is not being scanned is "", unknown."""
         return list(dict.fromkeys(self._imported(file, origin) or "" for origin in references.stars))
 
     def _origin(self, file: File, stars: Sequence[Imported], origin: Origin) -> Meaning:

@@ -5,7 +5,7 @@ from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from compat_io.scan.bindings import Binding, Module
 
-#: In the place of a module, for a name that the file does not bind: one of its ``*`` imports may.
+#: The ``module`` of an Origin for a name that the file does not bind, and that one of its ``*`` imports may.
 STARS = "*"
 _IMPORTERS = ("importlib.import_module", "pytest.importorskip")
 MAX_HOPS = 60
@@ -20,7 +20,7 @@ class Origin(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """It holds no syntax tree, so it is cheap to keep for the files that import this one."""
+    """An imported name and the attributes after it. It holds no syntax tree, so it is cheap to keep for other files."""
 
     #: The likeliest first. There are several after ``try: import ... except ImportError: import ...``.
     origins: Tuple[Origin, ...]

@@ -31,7 +31,7 @@ def words(node: ast.AST) -> Set[str]:
 
 
 def _catches(handler: ast.ExceptHandler, is_import: bool) -> bool:
-    """A catch-all is a fallback around an import. Around other code it may be there for any reason."""
+    """Whether ``handler`` is a fallback for a removed name. A catch-all counts only if it is around an import."""
     caught = {"Exception"} if handler.type is None else words(handler.type)
     return bool(caught & FAILURES) or (is_import and "Exception" in caught)
 
@@ -44,7 +44,7 @@ def ancestors(node: ast.AST, context: Context) -> Iterator[Tuple[ast.AST, ast.AS
 
 
 def has_fallback(node: ast.AST, context: Context) -> bool:
-    """Whether ``node`` is on one side of a ``try`` or an ``if`` that chooses between an old name and a new one."""
+    """Whether ``node`` is in a branch of a ``try`` or an ``if`` that chooses between an old name and a new one."""
     for child, parent in ancestors(node, context):
         if (
             isinstance(parent, ast.Try)

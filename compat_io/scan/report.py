@@ -29,7 +29,7 @@ _BRIEF = (_GUARDED, WORKS)
 
 
 def printable(text: str) -> str:
-    """A file's name may hold anything, line ends and terminal escapes included."""
+    """Escapes what is not printable. A file's name may hold anything, line ends and terminal escapes included."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
@@ -137,13 +137,13 @@ def text(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator
 
 
 def _fields(use: Use, *without: str) -> Dict[str, object]:
-    """``differs`` and ``missing`` are there only where they say something."""
+    """Returns a use as a dict for JSON, leaving out ``without``, and ``differs`` and ``missing`` if they are empty."""
     left_out = {*without, *(key for key in ("differs", "missing") if not getattr(use, key))}
     return {key: value for key, value in use._asdict().items() if key not in left_out}
 
 
 def _json_list(key: str, items: Iterable[object]) -> Iterator[str]:
-    """An item at a time: a large code base has hundreds of thousands."""
+    """Yields the JSON text of a list item by item, because a large code base has hundreds of thousands."""
     previous = None
     for item in items:
         yield f'  "{key}": [' if previous is None else previous + ","

@@ -17,7 +17,7 @@ class Stars(Generic[Node]):
         self._nodes: List[Node] = []
         self._number: Dict[Node, int] = {}
         self._sources: Dict[Node, Sequence[Node]] = {}
-        #: Itself included, so that modules in one circle of imports, and no others, reach the same.
+        #: The bits of the modules that each reaches, itself included. Only modules in one import cycle have the same.
         self._reach: Dict[Node, int] = {}
         self._definers: Dict[str, int] = {}
 

@@ -167,7 +167,7 @@ def _parsed(source: files.Source, problems: List[Problem]) -> Iterator[Tuple[Cod
 
 
 def _top_level(path: str) -> Module:
-    """A file as those that import it see it. What is wrong with it is reported when its own turn comes."""
+    """Parses the top level of a file, for the files that import it. Errors are reported when it is scanned itself."""
     module = Module(path)
     with contextlib.suppress(Unreadable):
         for code, tree in _parsed(files.Source(path), []):
@@ -176,7 +176,7 @@ def _top_level(path: str) -> Module:
 
 
 def _line(node: ast.AST, context: Context) -> int:
-    """Where an import starts, and where a method's own name is: a chain of calls may have begun lines before."""
+    """Returns the line to report: an import's first, or the one with a method's name in a chain of several lines."""
     if isinstance(node, ast.alias):
         return int(context.parent(node).lineno)
     if not (isinstance(node, ast.Attribute) and isinstance(node.value, ast.Call)):

@@ -41,7 +41,7 @@ def _first(found: Tensor) -> Tensor:
 
 
 def _fields(lines: Tensor, sep: bytes, count: int) -> Tensor:
-    """A matrix with a row for each line."""
+    """Splits the lines into a matrix of ``count`` columns, or raises an error that quotes the first bad line."""
     indices, fields, shape = backports.split_on_sequence(lines, sep, -1)
 
     def explain() -> Tensor:

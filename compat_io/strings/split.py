@@ -20,7 +20,7 @@ def separator(call: str, sep: object) -> bytes:
 
 
 def _row_splits(rows: Tensor, flat: Tensor) -> Tensor:
-    """Where each string's tokens start, given the number of each token's string; and where the last ones end."""
+    """Returns ragged row splits for the strings ``flat``. ``rows`` has, for each token, the index of its string."""
     count = values.static_shape(flat)[0]
     bins = tf.size(flat) + 1 if count is None else values.constant(count + 1, tf.int32)
     lengths = backports.segment_sum(backports.ones_like(rows), rows, bins)
@@ -54,7 +54,7 @@ def _tokens(
 
 
 def _unflatten(source: Tensor, indices: Tensor, shape: Tensor) -> Tuple[Tensor, Tensor]:
-    """The indices and shape of tokens of the flattened ``source``, in terms of its real shape."""
+    """Converts the sparse indices and shape of tokens from those of the flattened ``source`` to its real shape."""
     dims = tf.shape(source, out_type=tf.int64)
     sizes = tf.concat([tf.maximum(dims, 1), [1]], 0)  # never empty, for a scalar's sake
     place = indices[:, :1] // backports.cumprod(sizes, 0, exclusive=True, reverse=True) % sizes

@@ -17,9 +17,9 @@ SPACES = " \t\u00a0"
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 _TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
 _NOT_FINITE = re.compile("[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
-#: The mark may be a decimal one, or stand between thousands.
+#: Matches a cell such as 1,250, whose mark may be a decimal one or may stand between thousands.
 _TWO_READINGS = re.compile(r"(?<![^\0]) *[+-]?[1-9][0-9]{0,2}[.,][0-9]{3} *(?![^\0])")
-#: What each such cell has. It is found four times as fast.
+#: A quick test that every such cell passes. It runs four times as fast as ``_TWO_READINGS``.
 _THREE_PLACES = {mark: re.compile(rf"[{mark}][0-9]{{3}}(?![0-9])") for mark in ".,"}
 _WRITTEN = {
     mark: re.compile(
@@ -60,7 +60,7 @@ def _tidy(cell: str) -> str:
 
 
 def readings(cell: str) -> Dict[str, str]:
-    """The number in Python's spelling, for each decimal mark with which ``cell`` is one."""
+    """Maps each decimal mark under which ``cell`` is a valid number to that number, spelt as Python spells it."""
     cell, found = _tidy(cell), {}
     for mark, pattern in _WRITTEN.items():
         match = pattern.fullmatch(cell)
@@ -80,13 +80,13 @@ def mark_shown(cells: List[str]) -> Optional[str]:
 
 
 def could_be(column: Column, cell: str) -> bool:
-    """Whether ``cell`` looks like one of the column's."""
+    """Whether ``cell`` could be a value of ``column``: any text for a text column, else a number or a missing one."""
     text = _tidy(cell)
     return not column.is_numeric or bool(text.lower() in _MISSING or _NOT_FINITE.fullmatch(text) or readings(text))
 
 
 def _narrowed(wide: Array, texts: List[str], dtype: Any) -> Array:
-    """Rounds as TensorFlow's parser does: once, from the text. Infinite where ``dtype`` is too small."""
+    """Rounds the float64 ``wide`` to ``dtype`` as TensorFlow parses ``texts``: in one rounding. Overflow is inf."""
     if dtype == np.float32:
         for at in np.flatnonzero(wide.view(np.int64) % 2**29 == 2**28):  # halfway between two float32
             side = decimal.Decimal(texts[at]).compare(decimal.Decimal.from_float(float(wide[at])))
@@ -107,7 +107,7 @@ class Numbers:
         self._taken = mark
 
     def read(self, cells: List[str]) -> Tuple[Array, Dict[int, str]]:
-        """The values, and what is wrong with the cells that have none."""
+        """Returns the cells' values, and by position what is wrong with each cell that could not be read."""
         values, problems = np.zeros(len(cells), self._column.carrier), {}
         with contextlib.suppress(ValueError, OverflowError):
             if self._column.default is None or all(cells):
@@ -124,7 +124,7 @@ class Numbers:
         return values, problems
 
     def _all_plain(self, cells: List[str]) -> Array:
-        """What ``_one`` would give, many times faster; or ValueError if any cell needs a closer look."""
+        """Reads all cells at once, many times faster than ``_one``. Raises ValueError if any needs a closer look."""
         dtype, text = self._column.dtype, "\0".join(cells)
         others = text.encode("ascii").translate(None, b"0123456789+- \0")
         if dtype.kind in "iu" and not others:

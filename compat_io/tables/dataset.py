@@ -1,7 +1,7 @@
 """Tables as people save them.
 
-Python reads each file in steps. Their number follows from the file's size, so that a dataset knows it beforehand: no
-way of ending a dataset from Python works on every release.
+Python reads each file in *steps*, one call from TensorFlow each. Their number is computed beforehand from the file's
+size, because no way of ending a dataset from Python works on every release. A *pass* is one reading of one file.
 """
 
 import io
@@ -40,7 +40,7 @@ class _Passes:
         self._lock = threading.Lock()
 
     def begin(self, path: bytes) -> Tuple[Array, Array]:
-        """A number for this pass over the file, and how many steps it takes."""
+        """Starts a pass over a file. Returns a number that identifies the pass, and how many steps it takes."""
         return np.int64(next(self._tickets)), np.int64(names.gfile.Stat(path).length // self._stride + 1)
 
     def _steps(self, path: bytes, count: int) -> Iterator[List[Piece]]:
@@ -55,7 +55,7 @@ class _Passes:
         yield from itertools.repeat([])
 
     def step(self, place: Tuple[bytes, int, int, int]) -> List[Array]:
-        """A matrix with a row for each piece."""
+        """Reads one step of a pass, and returns a matrix of strings with a row for each ``values.Piece``."""
         path, ticket, count, index = place
         with self._lock:
             steps = self._open.pop(ticket, None)

@@ -53,13 +53,13 @@ def filled_width(cells: Sequence[str]) -> int:
 
 
 def plain_name(name: str) -> str:
-    """What all spellings of a name share. NumPy's ``savetxt`` puts "# " before a header."""
+    """Normalises a column name, so that case and spaces do not matter. Drops the "# " of NumPy's ``savetxt``."""
     name = re.sub(r"^# (?=\S)", "", name.lstrip("\ufeff"))
     return "".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _rows_from_each_line(lines: List[str], start: int, seps: Sequence[str]) -> Iterator[_Row]:
-    """Each line is a fresh start, so that a stray quote in a title hides nothing."""
+    """Yields the row that starts at each line, for each separator. A stray quote in a title then hides no row."""
     for first, sep in itertools.product(range(start, len(lines)), seps):
         rows = reader(map(lines.__getitem__, range(first, len(lines))), sep)
         try:
@@ -108,7 +108,7 @@ def _no_header(lines: List[str], rows: Iterable[_Row], names: List[str]) -> str:
 
 
 def _under_titles(lines: List[str], row: _Row, later: List[_Row]) -> _Row:
-    """The header, where ``row`` is the first that has all the names. It may be a title that holds a column's name."""
+    """Returns the header: ``row``, the first with all the names, or one of ``later`` if ``row`` is only a title."""
     width, names = filled_width(row.cells), set(map(plain_name, row.cells)) - {""}
     for other in later:
         wider = filled_width(other.cells) > width
@@ -126,7 +126,7 @@ def _under_titles(lines: List[str], row: _Row, later: List[_Row]) -> _Row:
 
 
 def _require_one_separator(lines: List[str], row: _Row, rivals: Sequence[str]) -> None:
-    """Commas may cut ``Weight, kg;Name`` and ``12,5;Rex`` as evenly as the semicolons do."""
+    """Raises if a rival separator fits too: commas cut ``Weight, kg;Name`` and ``12,5;Rex`` as evenly as semicolons."""
     for sep in (rival for rival in rivals if rival in "".join(row.cells)):
         rows = [each.cells for each in _rows_from_each_line(lines[: row.last + _SAMPLE], row.first, [sep])]
         widths = {len(cells) for cells in rows if filled_width(cells)}
@@ -154,13 +154,13 @@ def _by_header(lines: List[str], start: int, seps: Sequence[str], columns: Seque
     if len(set(places)) < len(places):
         twice = [shown(name) for name, place in zip(names, places) if places.count(place) > 1]
         raise Unreadable(f"line {row.first + 1}: the header has one column for {' and '.join(twice)}")
-    # One column shows no separator, and a comma in its numbers is none.
+    # A header of one column shows no separator, and a comma in that column's numbers must not be taken for one.
     sep = ";" if len(row.cells) == 1 and len(seps) > 1 and columns[0].is_numeric else row.sep
     return Layout(sep, row.last, row.cells, filled_width(row.cells), places)
 
 
 def _fit(lines: List[str], sep: str, columns: Sequence[Column]) -> List[int]:
-    """Of the first rows, how many have the right cells, how many the right number of them, and how many several."""
+    """Scores ``sep`` by counting the first rows that have valid cells, the right number of cells, and over one cell."""
     right = counted = several = 0
     try:
         for cells in itertools.islice(filter(filled_width, reader(lines, sep)), _SAMPLE):
@@ -175,7 +175,7 @@ def _fit(lines: List[str], sep: str, columns: Sequence[Column]) -> List[int]:
 
 def _by_count(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
     fits = {sep: _fit(lines[start:], sep, columns) for sep in seps}
-    if len(columns) == 1:  # Any file is one column to a separator that it lacks.
+    if len(columns) == 1:  # Any file looks like one column with a separator that it does not contain.
         best = [max(seps, key=lambda sep: fits[sep][2])]
     else:
         best = [sep for sep in seps if fits[sep] == max(fits.values())]

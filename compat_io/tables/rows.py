@@ -13,7 +13,7 @@ from compat_io.tables.header import filled_width, plain_name, shown
 
 #: About how many characters are read at a time. The header must be among the first so many.
 _BLOCK = 1 << 18
-#: Stands for NUL, which ``csv`` refuses before Python 3.11 and takes since.
+#: Replaces NUL, which ``csv`` refuses before Python 3.11 and accepts from then on.
 NUL = "\udc00"
 _NOT_TEXT = [
     (b"\x1f\x8b", "it is compressed; set compression to GZIP"),
@@ -144,7 +144,7 @@ class Rows:
                 return
 
     def _is_data(self, row: List[str], end: int, batch: Batch, overlong: List[int]) -> bool:
-        """Whether an unusual row counts. If so, it is given the width of the others, and marked if it is bad."""
+        """Whether an unusual row is data. If so, it is cut to the header's width, or noted as a bad row."""
         width, filled = batch.width, filled_width(row)
         if not filled:  # In a file of one column, pandas writes a missing value as two quotes.
             return width == 1 and self._lines[end - 1 - self._offset].strip() == '""'
@@ -178,9 +178,10 @@ class Rows:
         return f"line {line}, {shown(layout.sep.join(row))}, has {count} where {expected}. {hint}"
 
     def _mark_shifted(self, batch: Batch, overlong: List[int]) -> None:
-        """A spare empty cell is a trailing separator, unless other rows end in an empty cell and have none to spare.
+        """Marks the ``overlong`` rows, which end in one empty cell too many, as bad if their cells may have shifted.
 
-        Then it may as well be the last column's, pushed along by a separator that lacks its quotes.
+        That cell is normally a trailing separator. But if other rows leave the last column empty and have no such
+        cell, it may be the last column's own, pushed along by a separator that lacks its quotes.
         """
         if not overlong or len(overlong) == len(batch.ends):
             return

@@ -10,7 +10,7 @@ from compat_io.tables.cells import Numbers, mark_shown, readings
 from compat_io.tables.header import shown
 from compat_io.tables.rows import NUL, Batch, Request, Rows
 
-#: An error message, which is empty if the rows are good, and then the rows of each column as one string.
+#: A run of good rows, or one bad row: an error message (empty if good), then each column's values as one string.
 Piece = List[bytes]
 
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -78,7 +78,7 @@ class Table:
         self._path, self._request = path, request
 
     def pieces(self) -> Iterator[Tuple[int, List[Piece]]]:
-        """Runs of good rows with a piece for each bad row between them, and how many stored bytes are read by then."""
+        """Yields how many bytes of the file have been read, and the next pieces: runs of good rows, and bad rows."""
         try:
             rows, marks = Rows(self._path, self._request), _Marks(self._path, self._request)
             readers = [

@@ -28,7 +28,7 @@ def _as_tensor(array: Array) -> Tensor:
     tensor = values.as_tensor(array)
     if internals.executing_eagerly():
         return tensor
-    # A constant would be folded away before the optimiser, which is where the modes part, had seen the arithmetic.
+    # It is fed, as a constant would be folded away. The modes differ in how the optimiser rewrites the arithmetic.
     fed = v1.placeholder_with_default(tensor, tensor.shape)
     graph.supply(graph.Supply(fed, lambda: values.as_array(array)))
     return fed
@@ -53,7 +53,7 @@ def _as_numpy(leaf: Leaf) -> Leaf:
 
 
 def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps: int) -> Optional[Exception]:
-    """What ``assert_parity`` is to raise, if anything."""
+    """Runs ``fn`` in both modes, and returns the exception that ``assert_parity`` is to raise, or None."""
     require("eager")
     name = getattr(fn, "__name__", type(fn).__name__)
     args = values.map_leaves(_as_numpy, args)

@@ -21,7 +21,7 @@ def require_graph(name: str) -> None:
 
 
 def stand_in_for(original: type) -> Any:
-    """A metaclass for a subclass that takes the place of ``original``, in ``isinstance`` too."""
+    """Returns a metaclass for a subclass that replaces ``original``: ``isinstance`` accepts the original's objects."""
 
     class Kind(type(original)):  # type: ignore[misc]
         def _is_the_stand_in(cls) -> bool:
@@ -34,7 +34,7 @@ def stand_in_for(original: type) -> Any:
 
 
 def guard(original: Symbol, path: str) -> Symbol:
-    """``original``, a function or a class, refusing to be called eagerly. It pickles as ``compat_io.v1.<path>``."""
+    """Wraps a function or a class so that calling it in eager mode raises. It pickles as ``compat_io.v1.<path>``."""
     module, _, name = ("compat_io.v1." + path).rpartition(".")
 
     def check(args: Tuple[object, ...], kwargs: Dict[str, object]) -> None:

@@ -46,7 +46,7 @@ class Namespace(types.ModuleType):
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """Legacy code assigns to TensorFlow's modules, and means TensorFlow to see it."""
+        """Passes the assignment on to the real module: legacy code that patches TensorFlow expects it to see that."""
         here = _path_of(self.__name__)
         path = f"{here}.{name}".lstrip(".")
         is_module = issubclass(type(value), types.ModuleType)
@@ -112,7 +112,7 @@ def _value(path: str) -> Any:
 
 @functools.lru_cache(maxsize=None)
 def _picklable(function: Any, path: str) -> Any:
-    """Some of TensorFlow's functions, such as decode_jpeg, are not where their own name says."""
+    """Makes a function picklable if, like decode_jpeg, it cannot be found under its own module and name."""
     home = function.__module__ or ""
     if not home.startswith("tensorflow") or getattr(sys.modules.get(home), function.__qualname__, None) is function:
         return function

@@ -1,4 +1,7 @@
-"""From a legacy name to the thing it means here, by the table of names."""
+"""Finds the object that a legacy name stands for on the installed release, using ``legacy_names``.
+
+The words *row*, *source*, *mend* and *fallback* are explained in ``legacy_names.row``.
+"""
 
 import contextlib
 import functools
@@ -49,7 +52,7 @@ def _resolve(path: str, stands_in: bool) -> Symbol:
 
 
 def _rows(path: str) -> Iterator[Tuple[Row, str]]:
-    """The rows that say where ``path`` comes from, each with the part of it that a source keeps."""
+    """Yields the rows that cover ``path``, each with the part of ``path`` to look up in the row's sources."""
     for row, listed in legacy_names.rows_over(path):
         if listed.endswith("*"):
             yield row, path[len(listed) - 1 :]
@@ -60,7 +63,7 @@ def _rows(path: str) -> Iterator[Tuple[Row, str]]:
 
 
 def _find(path: str, trying: Tuple[str, ...]) -> Symbol:
-    """``trying`` holds the names that led here: old and new spellings fall back on each other."""
+    """Looks ``path`` up in its mend, TensorFlow, then its fallbacks. ``trying``, the names so far, stops cycles."""
     rows = list(_rows(path))
     try:
         mends = [(row.mend, match) for row, match in rows if row.mend and _applies(row.when)]
@@ -80,7 +83,7 @@ def _applies(when: str) -> bool:
 
 
 def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Symbol:
-    """What ``source`` has for ``path``, of which it keeps ``match``; else MISSING."""
+    """Looks up ``match``, the last part of ``path``, in ``source``. Returns MISSING if it is not there."""
     if isinstance(source, (Alias, Under)):
         other = source.name if isinstance(source, Alias) else f"{source.module}.{source.prefix}{match}".lstrip(".")
         if not match or other in (*trying, path):
@@ -105,7 +108,7 @@ def _is_listed_module(path: str) -> bool:
 
 
 def _module(name: str, path: str) -> Optional[types.ModuleType]:
-    """None for a module that this release of TensorFlow lacks."""
+    """Imports the module ``name`` for ``tf.<path>``. Returns None if this release of TensorFlow lacks it."""
     try:
         return importlib.import_module(name)
     except ModuleNotFoundError as error:
@@ -133,7 +136,7 @@ def modules_behind(path: str) -> List[types.ModuleType]:
 
 
 def is_mended(path: str) -> bool:
-    """Whether ``tf.<path>`` is ours, in the place of one of the installed release's that it may call."""
+    """Whether we replace ``tf.<path>`` with code of our own, which may call the installed release's version."""
     rows = _rows(legacy_names.shorten(path))
     return any(isinstance(row.mend, (Ours, Computed)) and _applies(row.when) for row, _ in rows)
 

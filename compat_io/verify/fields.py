@@ -81,7 +81,7 @@ def _array(path: Path, value: Leaf) -> Tuple[str, Array]:
 
 
 def _has(value: Nest, part: str) -> bool:
-    """Whether it is a sparse or a ragged tensor with that part, and not a nest that holds the part and more."""
+    """Whether ``value`` is a sparse or ragged tensor with the attribute ``part``, and not a nest with such a field."""
     is_nest = isinstance(value, Mapping) or (isinstance(value, tuple) and len(value) > 3)
     return not is_nest and hasattr(value, part)
 

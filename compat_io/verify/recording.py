@@ -19,7 +19,7 @@ from compat_io.verify.fields import NUMBERS, Field, Path, Step, name_of, named, 
 FORMAT = "compat_io.recording"
 #: The newest version, which adds streams. A file that has none is still written as version 1.
 VERSION = 2
-# Steps share blocks because a zip's index, an entry a member, is held in memory.
+# Steps are grouped in blocks because a zip's index, with an entry for each member, is held in memory.
 _BLOCK_BYTES = 1 << 20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, TypeError, ValueError, OverflowError)
 _UNREADABLE = (OSError, RuntimeError, MemoryError)  # a wild offset, a flag for encryption, a vast array

@@ -39,7 +39,7 @@ def pair_in(folder: str) -> Tuple[str, str]:
 
 @contextlib.contextmanager
 def replacing_pair(folder: str) -> Iterator[Tuple[str, str]]:
-    """Where to record the two sides. They take the place of those in ``folder`` only if the block ends well."""
+    """Gives two paths to record to. Their files replace the pair in ``folder`` only if the block ends well."""
     old, new = pair_in(folder)
     for path in (old, new):
         if os.path.exists(path) and not os.path.isfile(path):
@@ -75,7 +75,7 @@ def record_functions(old: Side, new: Side, steps: Optional[int], legacy: bool, f
     started = time.time()
     with replacing_pair(folder) as paths:
         for path, target, other, (_, mode, python) in zip(paths, (first, second), (second, first), (old, new)):
-            # Never a port in another file: the drop-in would give it TF1's numbers, and hide its drift.
+            # A rewritten function never gets the drop-in, which would give it TF1's numbers and hide the differences.
             same = (target.file, target.function) == (first.file, first.function)
             with checkouts.apart(target.folder, other.folder), leftovers.since(started):
                 status = function.in_new_process(function.Job(target, path, steps, mode, legacy and same), python)

@@ -48,7 +48,7 @@ def self_fed(runner: Symbol) -> List[Operation]:
 
 
 def fresh_runner(runner: Symbol) -> Symbol:
-    """A queue runner for one pass. One that feeds itself counts rows and epochs in Python, so a pass gets a copy."""
+    """Returns the queue runner for a new pass: a copy if it feeds itself, as it counts rows and epochs in Python."""
     if not self_fed(runner):
         return runner
     fresh = copy.copy(runner)
@@ -115,16 +115,16 @@ def optimized(dataset: Dataset, initializer: Operation) -> Tensor:
 
 
 def reports_abandoned_passes() -> bool:
-    """1.4 cannot. The first eager runtimes can, but crash if the report comes while Python shuts down."""
+    """Whether tf.data can call us when a pass is dropped. 1.4 cannot, and early eager runtimes crash on it at exit."""
     return has("generator_datasets") and (has("safe_eager_exit") or not internals.executing_eagerly())
 
 
 def generator_dataset(
     start: Callable[[], Tensor], step: Callable[[Tensor], Nest], stop: Callable[[Tensor], Tensor]
 ) -> Dataset:
-    """Each pass is ``state = start()``, then ``step(state)`` until OutOfRangeError, then ``stop(state)``.
+    """Returns a dataset whose passes run ``state = start()``, ``step(state)`` until OutOfRangeError, ``stop(state)``.
 
-    All three build ops. ``stop`` also runs when a pass is abandoned, if ``reports_abandoned_passes``; else never.
+    All three build ops. If ``reports_abandoned_passes()``, ``stop`` runs for a dropped pass too; if not, it never runs.
     """
     once = tf.data.Dataset.range(1)
     if not reports_abandoned_passes():
@@ -199,14 +199,14 @@ def py_func(fn: Callable[..., Any], inputs: List[Tensor], dtypes: List[DType]) -
 
 
 def ticket(number: int, abandoned: Callable[[], object]) -> Array:
-    """``[number]``, for the ``start`` of a ``generator_dataset`` whose ``stop`` never runs; ``abandoned`` does.
+    """Returns the array ``[number]``, and calls ``abandoned`` once TensorFlow has let go of it.
 
-    TensorFlow borrows an aligned array rather than copy it, and gives it back, on its next call, once the
-    pass is gone.
+    It is the state of a ``generator_dataset`` on releases where ``stop`` never runs. TensorFlow borrows an aligned
+    array rather than copy it, and releases it at its next call into Python after the pass is gone.
     """
     memory = np.zeros(128, np.uint8)
     array = memory[-memory.ctypes.data % 64 :][:8].view(np.int64)
     array[0] = number
-    # On a thread, because TensorFlow holds a lock meanwhile that running a session needs.
+    # In a new thread, because TensorFlow calls this while it holds a lock that running a session needs.
     weakref.finalize(array, threading.Thread(target=abandoned, name="compat_io-stop", daemon=True).start).atexit = False
     return array

@@ -29,7 +29,7 @@ def copy(graph_def: Proto, op: Operation, name: str) -> Proto:
 
 
 def make_private(node: Proto) -> None:
-    """Keeps a table or a variable apart from all others of its name, in the caller's process or session."""
+    """Edits the node of a table or a variable so that it shares no state with others of its name in the process."""
     if node.op == "VarHandleOp":
         node.attr["shared_name"].s = _ANONYMOUS_VARIABLE
     elif node.op.startswith("Variable"):

@@ -12,7 +12,7 @@ _insert = backports.kernel(gen_lookup_ops, "lookup_table_insert_v2")
 
 
 def table(name: str) -> Tensor:
-    """Made when it is first used, and found by its name from then on: in each session, and in each server."""
+    """Returns a table of counters. Each session or server makes it on first use, and then finds it by ``name``."""
     return _new_table(key_dtype=tf.string, value_dtype=tf.int64, shared_name=name)
 
 

@@ -1,8 +1,8 @@
-"""Dataset steps built on tf.data's kernels, whose functions run as they were traced.
+"""Dataset steps built directly on tf.data's kernels, so that their functions skip the graph optimiser.
 
 At the start of every pass tf.data sends each function, with all that it calls, through the graph optimiser. For an
-image loader that takes 0.3 s and gains nothing. It leaves alone a function that is tied to one device and is not marked
-as its own, and then prepares each branch only when an element first takes it.
+image loader that takes 0.3 s and gains nothing. It skips a function that is tied to one device and lacks the attribute
+that marks tf.data's own functions, and then prepares each branch only when an element first takes it.
 """
 
 from typing import Any, Callable, Dict, List, Tuple, Union
@@ -14,7 +14,7 @@ Step = Callable[[Nest], Union[Nest, Dataset]]
 
 
 def possible() -> bool:
-    """Not inside a function: if that is one of tf.data's, its mark spreads to these, and tf.data then refuses them."""
+    """Whether these steps work here. Inside a tf.data function they inherit its attribute, and are then refused."""
     if internals.executing_eagerly():
         return has("direct_functions")
     return has("direct_functions_in_graphs") and not internals.may_be_in_function()
@@ -64,7 +64,7 @@ def map_each(dataset: Dataset, fn: Step, **attributes: object) -> Dataset:
 
 
 def map_rows(columns: Nest, fn: Step) -> Tuple[Dataset, Dataset]:
-    """Two datasets of ``fn`` of the rows of ``columns``: one element with them all, and an element for each.
+    """Maps ``fn`` over the rows of ``columns`` in two ways: as a dataset of one batch, and as one of single rows.
 
     The first is faster. Each result is copied into the batch while it is still in the cache, and the batch is allocated
     by the thread that reads the dataset: among the workers' buffers it would cost more page faults.
@@ -84,7 +84,7 @@ def map_rows(columns: Nest, fn: Step) -> Tuple[Dataset, Dataset]:
 
 
 def interleave(dataset: Dataset, fn: Step, width: int) -> Dataset:
-    """As ``names.interleave``, on threads of its own, so that a model's ops never queue behind a batch of files."""
+    """Does ``names.interleave`` on its own threads, so that a model's ops never queue behind a batch of files."""
     counts = dict.fromkeys(["cycle_length", "num_parallel_calls", "block_length"], 1)
     counts.update(prefetch_input_elements=width - 1, buffer_output_elements=2)
     traced = _trace(fn, dataset.element_spec)

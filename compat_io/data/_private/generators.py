@@ -25,7 +25,7 @@ def enclosed(function: types.FunctionType) -> List[object]:
 
 
 def _called_by(traced: Any) -> List[object]:
-    """The functions behind the Python ops of a traced function. 1.14 keeps nothing else of what it traced."""
+    """Returns the Python functions that a traced function calls. 1.14 keeps no other link to what it traced."""
     graph = traced.graph.as_graph_def()
     nodes = [*graph.node, *(node for function in graph.library.function for node in function.node_def)]
     tokens = [node.attr["token"].s.decode() for node in nodes if node.op == "PyFunc"]

@@ -1,8 +1,8 @@
 """Raising DataLossError, with a text of our own, from a graph.
 
-No op does that on request, and a Python function's error loses its class. But Restore raises it for a file that is no
-checkpoint, and quotes the file's name. So the text becomes folders in a name of /dev/null. TensorFlow resolves ``..``
-by spelling alone, and opens nothing else.
+No op does that on request, and a Python function's error loses its class. But the Restore op raises it for a file that
+is no checkpoint, and quotes the file's name. So we restore from ``/<text>/../dev/null``. TensorFlow resolves ``..`` by
+spelling alone, and opens nothing but /dev/null.
 """
 
 import functools

@@ -67,12 +67,12 @@ def _stand_in(name: str) -> ModuleType:
 
 
 def _is_missing(name: str, error: ModuleNotFoundError) -> bool:
-    """Whether the module or its package was not found, and not something that it imports."""
+    """Whether ``error`` is about the module ``name`` or its package, and not about something that it imports."""
     return (name + ".").startswith(f"{error.name}.")
 
 
 def _import_children_on_use(module: ModuleType, name: str) -> None:
-    """So that ``scipy.misc`` needs only ``import scipy``, whether SciPy still has that module or not."""
+    """Makes ``import scipy`` enough to reach ``scipy.misc`` and the like, whether or not SciPy still has them."""
     plain = vars(module).get("__getattr__")
 
     def child(attribute: str) -> Symbol:
@@ -98,7 +98,7 @@ def _complete(name: str) -> None:
 
 
 def _complete_numpy() -> None:
-    """All its modules at once: those in ``numpy.lib`` load before the names that they need exist."""
+    """Adds the removed names to all NumPy's modules at once: ``numpy.lib`` loads before the names it needs exist."""
     for name in filter(sys.modules.__contains__, numpy_names.NAMES):
         _complete(name)
     numpy = sys.modules["numpy"]
@@ -119,7 +119,7 @@ def install() -> None:
 
 
 def instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
-    """What ``__import__`` gives in place of ``error``; None if we do not have all that was asked for."""
+    """Returns a stand-in module for an import that raised ``error``; None if we lack any name that was asked for."""
     top = name.partition(".")[0]
     if name not in NAMES or not _is_missing(name, error) or error.name == "numpy":
         return None

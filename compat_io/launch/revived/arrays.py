@@ -10,7 +10,7 @@ _numpys_fromstring: Callable[..., Array] = np.fromstring
 
 
 def fromstring(string: ArrayLike, dtype: DType = float, count: int = -1, sep: str = "", **options: object) -> Array:
-    """With ``sep`` it is NumPy's own, which parses text. Without, it copies bytes, so the result can be written to."""
+    """Parses text with NumPy's own if ``sep`` is given. Otherwise it copies the bytes into a writable array."""
     if sep:
         return _numpys_fromstring(string, dtype=dtype, count=count, sep=sep, **options)
     return np.frombuffer(string.encode("utf-8") if isinstance(string, str) else string, dtype, count).copy()

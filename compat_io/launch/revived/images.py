@@ -25,7 +25,7 @@ _COLOUR_MODES = {3: ("RGB", "YCbCr"), 4: ("RGBA", "CMYK")}
 def bytescale(
     data: Array, cmin: Optional[float] = None, cmax: Optional[float] = None, high: float = 255, low: float = 0
 ) -> Array:
-    """uint8 as it is. Anything else with ``cmin..cmax``, by default its own range, stretched to ``low..high``."""
+    """Stretches ``cmin..cmax``, by default the data's own range, to ``low..high`` as uint8. Leaves uint8 as it is."""
     return rescaling.to_bytes(data, cmin, cmax, high, low)
 
 
@@ -36,7 +36,7 @@ def _image(mode: str, pixels: Array) -> "Image":
 
 
 def _channels_last(data: Array, axis: Optional[int]) -> Array:
-    """Without ``axis``, the channels are the first axis of length 3, or else the first of length 4."""
+    """Moves the channel ``axis`` to the end. By default it is the first axis of length 3, or else of length 4."""
     fitting = [each for count in _COLOUR_MODES for each, length in enumerate(data.shape) if length == count]
     if data.ndim != 3 or not fitting or (axis is not None and axis not in fitting):
         where = "" if axis is None else f" on axis {axis}"
@@ -116,7 +116,7 @@ def imsave(name: File, arr: ArrayLike, format: Optional[str] = None) -> None:
 
 
 def _resized(image: "Image", width: int, height: int, resample: int) -> "Image":
-    """The width first, as Pillow did before 13. Each pass rounds and clips, so the order shows in the pixels."""
+    """Resizes the width first, as Pillow did before 13. Each step rounds and clips, so the order changes pixels."""
     if resample == _RESAMPLING["nearest"] or image.mode in ("1", "P") or image.size == (width, height):
         return image.resize((width, height), _RESAMPLING["nearest"])
     if image.mode == "RGBA":  # Colours are weighted by alpha once for both passes.

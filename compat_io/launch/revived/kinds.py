@@ -1,4 +1,4 @@
-"""Where a revived name gets its value, and what plain Python needs in its place."""
+"""Where a removed name that we bring back gets its value. ``use`` is what to write instead, for ``scan`` to show."""
 
 from typing import Dict, NamedTuple, Union
 

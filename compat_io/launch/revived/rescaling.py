@@ -14,7 +14,10 @@ _RANK = {"b": 0, "i": 1, "u": 1}
 
 
 def _step(operation: Callable[..., Array], left: ArrayLike, number: ArrayLike) -> Array:
-    """Two numbers count by their types. Beside an array of its own sort, a number counts by its value."""
+    """Applies ``operation`` in the dtype that NumPy 1 chose.
+
+    For two scalars their types decide. For an array and a scalar of its own kind, the scalar's value does.
+    """
     left, number = np.asarray(left), np.asarray(number)
     kind = number.dtype
     if left.ndim and _RANK.get(kind.kind, 2) <= _RANK.get(left.dtype.kind, 2):
@@ -44,7 +47,7 @@ def to_bytes(data: Array, cmin: Optional[float], cmax: Optional[float], high: fl
 
 
 def to_words(data: Array, cmin: Optional[float], cmax: Optional[float], high: float, low: float) -> Array:
-    """For Pillow's 32-bit mode. Nothing is clipped, fractions are cut off, and uint8 is stretched like the rest."""
+    """Stretches ``data`` for Pillow's 32-bit mode. It clips nothing, cuts fractions off, and stretches uint8 too."""
     darkest, span = _ends(data, cmin, cmax)
     above = _step(np.subtract, _step(np.multiply, data, 1.0), darkest)
     levels = _step(np.true_divide, _step(np.multiply, above, high - low), span)

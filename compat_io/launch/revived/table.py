@@ -48,7 +48,7 @@ NAMES: Dict[str, Names] = {
     "distutils.version": {"LooseVersion": _VERSION, "StrictVersion": _VERSION},
     "distutils.util": {"strtobool": Ours("old_distutils", "a test such as `text.lower() in ('1', 'true', 'yes')`")},
 }
-#: Those that left Python in one piece: where one can be imported, it lacks nothing.
+#: Modules that Python removed whole. Where one can be imported, it lacks no name.
 WHOLE = ("imp", "distutils")
 #: The modules that today's releases lack, with what to import instead.
 MISSING_MODULES = {

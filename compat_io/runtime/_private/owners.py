@@ -37,7 +37,7 @@ _CLASSES = _classes()
 
 
 def alive() -> List[object]:
-    """All that the process has, whoever made them."""
+    """Returns every session and eager iterator in the process, whether or not compat_io made it."""
     kinds = list(_CLASSES)
     for kind in kinds:
         kinds += kind.__subclasses__()
@@ -47,15 +47,15 @@ def alive() -> List[object]:
 
 
 def iterator_handles() -> List[Tensor]:
-    """On later releases a handle owns the threads. One that a ``tf.function`` has captured outlives its iterator."""
+    """Returns all iterator handles. On later releases they own the threads, and may live on in a ``tf.function``."""
     tensors = [each for each in gc.get_objects() if type(each) is EagerTensor]
     return [each for each in tensors if each.dtype == tf.resource and "IteratorResource" in repr(each)]
 
 
 def in_order(owners: List[object]) -> Optional[List[object]]:
-    """Those that may have threads, in an order in which they can be destroyed; None if no order is sure to be safe.
+    """Returns the ``owners`` that may have threads, in a safe order to destroy them; None if no order is sure to be.
 
-    One's threads may call a function that runs another, and a session must not be destroyed while it runs.
+    The threads of one owner may call a function that runs another, and a session must not be destroyed while it runs.
     """
     iterators = [owner for owner in owners if not isinstance(owner, BaseSession)]
     sessions = [
@@ -73,9 +73,9 @@ def _handles(parts: Iterable[object]) -> List["weakref.ref[Tensor]"]:
 
 
 def destroy(owner: object) -> List[Tensor]:
-    """Ends the threads of ``owner`` as dropping it would, whoever still holds it.
+    """Ends the threads of ``owner`` as dropping it would, even if something still refers to it.
 
-    Returns the handles that keep them alive all the same, as one that a ``tf.function`` has captured does.
+    Returns any handles that still keep the threads alive, such as one that a ``tf.function`` has captured.
     """
     if isinstance(owner, BaseSession):
         owner.__del__()
@@ -89,5 +89,5 @@ def destroy(owner: object) -> List[Tensor]:
 
 
 def eager_runtime() -> Optional[object]:
-    """What owns the thread pool of eager mode, if there is one yet."""
+    """Returns TensorFlow's eager context, which owns the thread pool of eager mode, or None if there is none yet."""
     return context._context

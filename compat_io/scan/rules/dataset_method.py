@@ -18,7 +18,7 @@ def check(node: ast.AST, context: Context) -> Optional[legacy_names.Entry]:
         return entry
     if node.attr == "shuffle":
         call = context.call_of(node)
-        # A dataset's takes a buffer size and returns the result. Others' shuffle in place, or take a seed alone.
+        # Dataset.shuffle takes a buffer size and returns the result. Other shuffles work in place, or take only a seed.
         sized = call is not None and (call.args or any(word.arg in ("buffer_size", None) for word in call.keywords))
         if call is None or not sized or isinstance(context.parent(call), ast.Expr):
             return None

@@ -1,4 +1,4 @@
-"""An import is a use itself if its own file never reads it, since it still runs, or if what it names is missing."""
+"""Reports an import itself if what it names is missing, or if its file never reads it: the import still runs."""
 
 import ast
 from typing import Optional

@@ -1,4 +1,4 @@
-"""Where TF2 only moved some later arguments, a call that passes none of them by position does not drift."""
+"""Clears a call whose later arguments TF2 reordered, if it passes none of those by position."""
 
 import ast
 from typing import Optional

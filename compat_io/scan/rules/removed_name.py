@@ -44,7 +44,7 @@ def _starred(node: ast.Name, context: Context) -> Optional[Entry]:
 
 @functools.lru_cache(maxsize=1)
 def _assigned(context: Context) -> Set[object]:
-    """What the file puts back for itself, as with ``np.float = float``."""
+    """Returns the names that the file assigns for itself, as with ``np.float = float``."""
     attributes = (node for node in context.module.places if isinstance(node, ast.Attribute))
     return {context.meaning(node) for node in attributes if isinstance(node.ctx, ast.Store)}
 

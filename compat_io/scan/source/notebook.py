@@ -40,7 +40,7 @@ def _load(document: str) -> Any:
 
 
 def _without_magics(text: str) -> str:
-    """Hides only the lines at which Python gives up, so that a ``%`` that continues an expression stays."""
+    """Blanks out IPython's syntax, but only on lines that fail to parse: a ``%`` that continues an expression stays."""
     lines = lines_of(text)
     while True:
         try:
@@ -67,7 +67,7 @@ def _blank(text: str) -> str:
 
 
 def cells(document: str) -> List[Code]:
-    """None for a notebook in another language."""
+    """Returns the Python cells of a notebook's JSON. The list is empty for a notebook in another language."""
     notebook = _load(document)
     try:
         language = notebook.get("metadata", {}).get("kernelspec", {}).get("language") or "python"

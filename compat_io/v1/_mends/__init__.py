@@ -1,1 +1,1 @@
-"""Names that the installed release still has, changed back to give what TensorFlow 1.15 gave."""
+"""*Mends*: our replacements for names that the installed release still has, but that no longer behave as on 1.15."""

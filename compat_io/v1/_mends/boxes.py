@@ -66,7 +66,7 @@ def non_max_suppression_padded(
     *later: object,
     **later_options: object,
 ) -> Tuple[Tensor, Tensor]:
-    """By 1.15's op. Later releases have another algorithm, which still serves batches and its own options."""
+    """Uses 1.15's op. Batches, and the options that 1.15 lacked, go to the later releases' other algorithm."""
     boxes = tf.convert_to_tensor(boxes)
     if later or later_options or (boxes.shape.ndims or 2) > 2:
         limits = (max_output_size, iou_threshold, score_threshold, pad_to_max_output_size)

@@ -35,7 +35,7 @@ def random_jpeg_quality(
 
 
 def _in_float32(adjust: Callable[..., Tensor], image: TensorLike, *args: object) -> Tensor:
-    """1.15 had float16 kernels for contrast, hue and saturation on the CPU, and later releases have not."""
+    """Runs ``adjust`` in float32 for a float16 image. Later releases lack the float16 CPU kernels that 1.15 had."""
     image = tf.convert_to_tensor(image)
     if image.dtype != tf.float16:
         return adjust(image, *args)
@@ -51,7 +51,7 @@ def adjust_saturation(image: TensorLike, saturation_factor: TensorLike, name: Op
 
 
 def adjust_hue(image: TensorLike, delta: TensorLike, name: Optional[str] = None) -> Tensor:
-    """Later releases also refuse more than a whole turn, in eager mode alone."""
+    """``tf.image.adjust_hue`` for any ``delta``. In eager mode, later releases refuse one outside [-1, 1]."""
     if not internals.executing_eagerly() or -1 <= delta <= 1:
         return _in_float32(v1.image.adjust_hue, image, delta, name)
     image = tf.convert_to_tensor(image)

@@ -43,7 +43,7 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
     def from_generator(
         cls, generator: Any, output_types: Any = None, output_shapes: Any = None, *args: object, **kwargs: object
     ) -> _types.Dataset:
-        """NumPy converts what is yielded, so 1.9 is 1 as an integer. With no shape, later releases would refuse it."""
+        """Casts yielded numbers with NumPy, so 1.9 is the integer 1. Given no shape, later releases would raise."""
         is_number = isinstance(output_types, tf.DType) and (output_types.is_floating or output_types.is_integer)
         if is_number and callable(generator) and tf.TensorShape(output_shapes).ndims is None:
             generator = _converting(generator, output_types.as_numpy_dtype)
@@ -51,7 +51,7 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
 
     @internals.no_autograph
     def __iter__(self) -> DatasetIterator:
-        # Each pass starts a seeded shuffle again, as on 1.15. Its state goes with the dataset that is iterated.
+        # Each loop restarts a seeded shuffle, as on 1.15. The state is in the dataset object, so a new one is iterated.
         if internals.executing_eagerly() and dropin.shuffles_on(self):
             return iter(dropin.unwrapped(self.with_options(v1.data.Options())))
         return super().__iter__()
@@ -123,7 +123,10 @@ def _as_tensors(defaults: Any) -> Any:
 
 
 def _installed(path: str) -> Callable[..., Any]:
-    """``tf.<path>``. Later readers of CSV take a NumPy default for its dtype, which makes the column required."""
+    """Returns ``tf.<path>``. CSV readers get NumPy defaults as tensors, or they would take them for dtypes.
+
+    On later releases a dtype in place of a default makes the column required.
+    """
     original = dropin.installed(path)
     if path not in _CSV_DEFAULTS:
         return original

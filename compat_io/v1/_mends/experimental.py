@@ -17,7 +17,7 @@ def rejection_resample(
     initial_dist: typing.Optional[TensorLike] = None,
     seed: typing.Optional[TensorLike] = None,
 ) -> Transformation:
-    """It mixes all elements with those that it accepts, to the end of both. Later releases stop at the first end."""
+    """Reads to the end of both the input and the accepted elements, which it mixes. Later releases stop at either."""
     transformation = _later.rejection_resample(class_func, target_dist, initial_dist, seed)
 
     def to_the_end(dataset: Dataset) -> Dataset:

@@ -12,7 +12,7 @@ from compat_io.v1._private import dropin
 
 
 def _require_folder(pattern: str) -> None:
-    """1.15 raises if it cannot list the folder in which a search starts. Later releases find nothing."""
+    """Raises, as 1.15 does, if the folder in which a glob starts cannot be listed. Later releases find nothing."""
     folder = os.path.dirname(re.split(r"[*?[\\]", pattern)[0]) or "."
     if not os.path.exists(folder):
         raise tf.errors.NotFoundError(None, None, f"{folder}; No such file or directory")
@@ -21,7 +21,7 @@ def _require_folder(pattern: str) -> None:
 
 
 def glob(pattern: Union[PathLike, List[PathLike], Tuple[PathLike, ...]]) -> List[str]:
-    """``tf.io.gfile.glob``: folder by folder, as each is listed. Later releases search several folders at once."""
+    """``tf.io.gfile.glob`` in 1.15's order: folder by folder, as listed. Later releases search several at once."""
     if isinstance(pattern, (list, tuple)):
         return [path for each in pattern for path in glob(each)]
     paths: List[str] = v1.gfile.Glob(pattern)

@@ -7,9 +7,9 @@ from compat_io._types import Tensor, TensorLike
 
 
 def with_rank(image: TensorLike) -> Tensor:
-    """1.15 took a tensor of unknown rank, such as ``decode_image`` gives, for one picture, and said so in its result.
+    """Gives rank 3 to a tensor of unknown rank, such as ``decode_image`` returns, as 1.15's image functions did.
 
-    Later releases leave the rank open, and then ``resize_images`` refuses the result.
+    Later releases leave the rank unknown, and then ``resize_images`` refuses the result.
     """
     image = tf.convert_to_tensor(image)
     if image.shape.ndims is None:

@@ -28,7 +28,7 @@ def enable_v2_behavior() -> None:
 
 
 def disable_eager_execution() -> None:
-    """A line at the top of many legacy files. Importing one must not change the mode under an eager program."""
+    """Only warns in an eager program. Many legacy files start with this call, and importing one must not switch."""
     if internals.process_is_eager() and internals.executing_eagerly():
         logging.getLogger("compat_io").warning(
             "compat_io.v1: staying in eager mode, which the program chose. Run graph code with compat_io.from_legacy."

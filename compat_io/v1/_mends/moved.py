@@ -29,6 +29,6 @@ def private_name(path: str) -> Any:
 
 
 def keras(path: str) -> Any:
-    """TF1's ``tf.keras`` is Keras 2. TF_USE_LEGACY_KERAS would choose it for the whole process, and its children."""
+    """Returns ``tf.keras.<path>`` from Keras 2. TF_USE_LEGACY_KERAS would affect the whole process and its children."""
     package = "tf_keras.api._v1.keras" if importlib.util.find_spec("tf_keras") else "keras._tf_keras.keras"
     return dropin.reach(importlib.import_module(package), package, path)

@@ -27,7 +27,7 @@ def _extended(original: type, extras: Dict[str, object], home: str = "data.exper
 
 
 def _kept(name: str, make: Any) -> property:
-    """A setting whose first value ``make`` gives."""
+    """Returns a property that only stores its value. ``make`` gives the default."""
 
     def read(self: object) -> object:
         if name not in vars(self):

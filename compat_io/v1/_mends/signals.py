@@ -7,7 +7,7 @@ from compat_io._types import Array, ArrayLike, Tensor, TensorLike
 
 
 def _single(values: TensorLike) -> Tensor:
-    """1.15 made float32 of a float64 array, where later releases compute, and answer, in float64."""
+    """Converts an array to float32, as 1.15 did. Later releases compute, and answer, in float64 for a float64 array."""
     return values if internals.is_tensor(values) else tf.convert_to_tensor(values, tf.float32)
 
 

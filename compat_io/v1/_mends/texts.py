@@ -7,7 +7,7 @@ from compat_io._types import Leaf, Nest, Tensor, TensorLike
 
 
 def _vector(serialized: TensorLike) -> Tensor:
-    """1.15 parsed vectors alone, so it knew the features' shapes even where it did not know the input's."""
+    """Gives rank 1 to an input of unknown rank. 1.15 parsed only vectors, so it knew the features' shapes anyway."""
     serialized = tf.convert_to_tensor(serialized, tf.string)
     return tf.ensure_shape(serialized, [None]) if serialized.shape.ndims is None else serialized
 

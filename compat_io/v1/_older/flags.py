@@ -1,4 +1,4 @@
-"""The flags of 1.4, which were argparse's, over absl's. The values live in absl alone, so both sides see the same."""
+"""1.4's flags, which used argparse, on top of absl's. Only absl stores the values, so both APIs see the same."""
 
 import argparse
 import functools

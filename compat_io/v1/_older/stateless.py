@@ -14,7 +14,7 @@ def draw(name: str) -> Symbol:
 
     @functools.wraps(original)
     def call(shape: TensorLike, seed: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
-        if args and isinstance(args[0], (tf.DType, type)):  # no bound or mean is one
+        if args and isinstance(args[0], (tf.DType, type)):  # a minval or a mean is never a dtype
             return original(shape, seed, **dict(zip(("dtype", "name"), args)), **kwargs)
         return original(shape, seed, *args, **kwargs)
 

@@ -37,7 +37,7 @@ def installed(path: str) -> Symbol:
 
 
 def stands_in() -> bool:
-    """Whether the installed names need wrapping. In TF1's own graph mode they are the original."""
+    """Whether the drop-in must wrap the installed names. On TF1 in graph mode they already behave as they should."""
     return has("tf2") or internals.process_is_eager()
 
 
@@ -72,7 +72,7 @@ def unwrapped(dataset: Dataset) -> Dataset:
 
 
 def mixed_to_the_end(dataset: Dataset) -> Dataset:
-    """``dataset``; but if it mixes others and would stop with the first that ends, one that goes on."""
+    """Makes a dataset that mixes others go on until all have ended, not just the first. Returns any other as it is."""
     mix = unwrapped(dataset)
     if not getattr(mix, "_stop_on_empty_dataset", False):
         return dataset
@@ -90,9 +90,9 @@ def _stages(dataset: Dataset) -> List[Dataset]:
 
 
 def shuffles_on(dataset: Dataset) -> bool:
-    """Whether an eager pass over ``dataset`` carries on a seeded shuffle from the last, and need not.
+    """Whether an eager loop over ``dataset`` would continue the last loop's seeded shuffle, and may be restarted.
 
-    With a cache in memory it must: starting afresh would empty the cache.
+    One with a cache in memory may not: restarting would empty the cache.
     """
     if not has("finalized_datasets"):
         return False

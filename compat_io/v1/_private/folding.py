@@ -27,7 +27,7 @@ _tracing = threading.local()
 class _Folder:
     def __init__(self) -> None:
         self._constant: Dict[Operation, bool] = {}
-        #: For an op whose result a fold went past: the Identity that stands for the fold, and its unfolded input.
+        #: For each op that a fold bypassed: the Identity op that holds the fold's result, and the unfolded tensor.
         self._bypassed: Dict[Operation, Tuple[Operation, Tensor]] = {}
 
     def on_op(
@@ -58,7 +58,7 @@ class _Folder:
         return None if result is outputs[0] else [result]
 
     def _unfold(self, op: Operation) -> None:
-        """1.15 left a result alone if it had a second reader, and this one has just got one."""
+        """Undoes a fold that bypassed ``op``, which now has a second reader. 1.15 did not fold past such a result."""
         if op in self._bypassed:
             stand_in, unfolded = self._bypassed.pop(op)
             stand_in._update_input(0, unfolded)

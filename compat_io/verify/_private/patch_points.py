@@ -1,4 +1,4 @@
-"""Where the script recorder takes hold of TensorFlow. This module only finds the places; it changes nothing."""
+"""The functions of TensorFlow that the script recorder patches. This module only finds them; it changes nothing."""
 
 import importlib
 from typing import Any, List, NamedTuple, Tuple
@@ -32,7 +32,7 @@ def _points(*paths: str) -> List[Point]:
 
 #: Called for nearly every op that a graph gets, with its type and then its inputs and attributes by name.
 NEW_OP = _points(*(f"framework.op_def_library:{owner}_apply_op_helper" for owner in ("", "OpDefLibrary.")))[0]
-#: Under each of its names: the MNIST loader of 1.15 calls the first, and ours a public one.
+#: ``get_seed`` under each of its names: the MNIST loader of 1.15 calls the private one, and ours a public one.
 GET_SEED = _points("framework.random_seed:get_seed") + [
     Point(owner, "get_seed")
     for owner in {tf, v1, getattr(tf, "random", tf), getattr(v1, "random", v1)}
@@ -102,7 +102,7 @@ def is_eager_program() -> bool:
 
 
 class _InPlaceOf:
-    """An op, to a generated wrapper that thinks it made one of another type and asks for its attributes."""
+    """Wraps an op for a generated function that expects one of another type. Every attribute reads as None."""
 
     def __init__(self, op: Operation) -> None:
         self.outputs, self.inputs = op.outputs, op.inputs
@@ -117,7 +117,7 @@ def op_made(result: Tuple[Any, ...]) -> Operation:
 
 
 def as_result(tensor: Tensor) -> Tuple[Any, ...]:
-    """What ``NEW_OP`` is to return, for its caller to get ``tensor``."""
+    """Wraps ``tensor`` as a result of ``NEW_OP``, so that the caller gets it in place of the op that it asked for."""
     made = (None, False, _InPlaceOf(tensor.op))
     return made if isinstance(NEW_OP.owner, type) else (*made, [tensor])
 

@@ -35,15 +35,15 @@ class FieldDifference:
         self.largest: Optional[float] = None
         #: The largest difference in the steps that the tolerance let pass.
         self.excused = 0.0
-        #: Whether a difference is one that no tolerance excuses, and whether the one given would otherwise have.
+        #: Whether a label has changed, which no tolerance excuses, and whether a difference found is within ``atol``.
         self.is_relabelled = self._is_within_atol = False
         self.first: Any = None  # the step's number, and the old and the new field
-        self.first_atol = atol  # as much of the tolerance as that step had
+        self.first_atol = atol  # the tolerance that applied in that step
         self._samples: List[_Sample] = []
         self._forms: List[Tuple[bool, bool, str, str]] = []
 
     def add(self, step: int, old: Field, new: Field, atol: float) -> bool:
-        """Takes in one step, and says whether it differs by more than ``atol``, its share of the tolerance."""
+        """Compares the field in one step, and says if it differs by more than ``atol``, this step's tolerance."""
         lined_up = same_layout(old, new) and (old.dtype == "string") == (new.dtype == "string")
         count, size = 0, 0.0
         if lined_up:
@@ -127,7 +127,7 @@ def with_tolerance(findings: List[Finding], fields: List[FieldDifference]) -> Li
     """Where only the last bits differ, adds the ``--atol`` that excuses them in every step of all ``fields``."""
     rounded = [field for field in fields if any(each.cause == "rounding" for each in field.findings)]
     largest = max((field.largest or 0.0 for field in rounded), default=0.0)
-    # One that passed a difference of another kind as well would be bad advice.
+    # A tolerance that would also let another kind of difference pass would be bad advice.
     causes = {each.cause for field in rounded for each in field.findings}
     fits = 0 < largest < math.inf and causes <= {"rounding", "dtype"} and not any(f.is_relabelled for f in rounded)
     advice = rounding.accepted(largest) if fits else rounding.LAST_BITS

@@ -44,7 +44,7 @@ td.old { background: #fde0dd } td.new { background: #d9f2df } td.gap { backgroun
 
 
 def _tag(name: str, text: object, style: str = "") -> str:
-    """All text enters the page here."""
+    """Returns an HTML element that holds ``text``, escaped. All text enters the page through this function."""
     opening = f'{name} class="{style}"' if style else name
     return f"<{opening}>{html.escape(str(text))}</{name}>"
 
@@ -63,7 +63,7 @@ def _figure(pixels: Array, caption: str) -> str:
 
 
 def _picture(picture: Array, caption: str) -> str:
-    """Each side is shown in its own range, which its caption gives."""
+    """Returns a figure of one picture, scaled by its own range of values, which the caption gives."""
     finite: Array = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
     low, high = finite.min(), finite.max()
     usual = [(0, 1), (-1, 1), *[(0, 255)] * bool(high > 64)]
@@ -95,7 +95,7 @@ def _pictures(olds: Array, news: Array, atol: float) -> Iterator[str]:
 
 
 def _spelled(token: object) -> str:
-    """Strings are quoted, so that blanks, control characters and empty tokens can be seen."""
+    """Returns a token as text. Strings are quoted, so that blanks, control characters and empty tokens show."""
     if not isinstance(token, bytes):
         return repr(token)
     text = token[:_LETTERS].decode("utf-8", "surrogateescape")
@@ -135,7 +135,7 @@ def _numbers(old: Field, new: Field, atol: float) -> Iterator[str]:
 
 
 def _as_pictures(field: Field) -> Optional[Array]:
-    """A plain matrix, more often ids or features, has to be large to be shown as a picture."""
+    """Returns the field as pictures, or None. A matrix is more often ids or features, so it must be large to count."""
     small = field.values.ndim == 2 and min(field.values.shape) < 24
     return None if field.kind != "dense" or small else as_pictures(field.values)
 

@@ -102,7 +102,7 @@ class Caches:
                 )
 
     def reading(self, elements: Iterator[Nest], builds: bool) -> Iterator[Nest]:
-        """``elements``. The hook is costly, so after the first it is on only if reading ``builds`` more datasets."""
+        """Yields ``elements``. The hook is costly, so after the first it is on only if reading ``builds`` datasets."""
         try:
             for element in elements:
                 self._rest()

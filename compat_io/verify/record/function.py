@@ -84,7 +84,7 @@ def _needs_graph(error: Exception) -> bool:
 
 
 def _explain(job: Job, error: BaseException) -> CannotRun:
-    """Prints the traceback from the user's first frame on."""
+    """Prints the traceback from the user's first frame on, and returns the error for the command to raise."""
     first = error.__traceback__
     while first is not None and first.tb_frame.f_code.co_filename != job.target.file:
         first = first.tb_next

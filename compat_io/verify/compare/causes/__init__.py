@@ -36,7 +36,7 @@ def _worst_pictures(old: Array, new: Array) -> Tuple[Array, Array]:
 
 
 def _last_cause(old: Array, new: Array, dtypes: Tuple[str, str], dense: bool) -> Optional[Finding]:
-    """A cause that leaves nothing more to explain."""
+    """Looks for the causes that cannot be undone, so that no further cause can be looked for after them."""
     found = rounding.last_bits(old, new, *dtypes)
     if found or not dense or old.dtype.kind == "c":
         return found

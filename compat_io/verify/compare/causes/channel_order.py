@@ -10,7 +10,7 @@ from compat_io.verify.compare.causes.finding import Finding
 
 
 def undo(old: Array, new: Array) -> Optional[Tuple[Finding, Array, Array]]:
-    """The finding, and both sides with their channels lined up, for other rules to explain what is left."""
+    """Detects swapped channels. Returns the finding, and both arrays with the swap undone for the other rules."""
     axis = next((axis for axis in (-1, -3) if old.ndim >= 3 and old.shape[axis] in (3, 4)), None)
     if axis is None:
         return None

@@ -1,7 +1,7 @@
 """``element-order``: the same examples, each with its own label, in another order.
 
-Examples are known by their hashes. A sum of hashes ignores order and takes no memory, and settles it for two whole
-passes. Recordings that were stopped early hold different parts of the data, so their first examples are lined up.
+Examples are compared by their hashes. A sum of hashes ignores order and takes no memory, which settles it when both
+recordings hold all the data. Ones that were stopped early hold different parts, so their first examples are lined up.
 """
 
 import collections
@@ -92,7 +92,7 @@ def _overlap_is_reordered(old: _Census, new: _Census) -> bool:
 
 
 def explain(old: Recording, new: Recording) -> Optional[Finding]:
-    """Reads both recordings through. An ``unknown`` says that order is only a part of the difference."""
+    """Looks for the same examples in another order. The cause is ``unknown`` if order explains only a part."""
     fix = "sort the file list, and shuffle with compat_io's shuffle_seed on both sides or not at all"
     hint = None
     for batches in (False, True):

@@ -7,7 +7,7 @@ from compat_io.verify.recording import Recording, counted
 
 
 def explain(old: Recording, new: Recording) -> Optional[Finding]:
-    """Two sides that raise the same type of error at the same step behave alike."""
+    """Reports a pipeline's error, unless both sides raise the same type of error at the same step."""
     raised = {side: each for side, each in (("old", old), ("new", new)) if each.raised}
     if len({(each.steps, (each.raised or "").partition(":")[0]) for each in (old, new)}) == 1 or not raised:
         return None

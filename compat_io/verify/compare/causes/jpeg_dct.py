@@ -31,7 +31,7 @@ def _has_blocks(gray: Array) -> bool:
 
 
 def _bias(old: Array, new: Array) -> int:
-    """1 where ``old``, in levels, is the fast side, -1 where ``new`` is, else 0."""
+    """Returns 1 if ``old`` used the fast DCT, -1 if ``new`` did, else 0. Both are in levels from 0 to 255."""
     difference = new - old
     if np.abs(difference).max() > 40:
         return 0

@@ -30,7 +30,7 @@ class _Fit(NamedTuple):
 
 
 def _smooth(picture: Array) -> Array:
-    """Shrinking aliases the finest detail, which then says nothing about position."""
+    """Blurs away the finest detail. Shrinking aliases it, so it says nothing about position."""
     for _ in range(2 if min(picture.shape[:2]) >= 24 else 1):
         picture = (picture[:-2] + 2 * picture[1:-1] + picture[2:]) / 4
         picture = (picture[:, :-2] + 2 * picture[:, 1:-1] + picture[:, 2:]) / 4
@@ -59,7 +59,7 @@ def _ninths(errors: Array) -> Array:
 
 
 def _fit(old: Array, new: Array, tilt: Tuple[float, float]) -> _Fit:
-    """Lucas-Kanade, with terms that keep a change of brightness or sharpness from passing for a shift."""
+    """Estimates the shift by Lucas-Kanade, with terms that keep brightness or sharpness from passing for one."""
     ramps = [np.linspace(*tilt, size) for size in old.shape[:2]]
     inner = (slice(1, -1), slice(1, -1))
     shifts = np.zeros(2)
@@ -110,7 +110,7 @@ def _is_enlarged(picture: Array, axis: int, factor: float) -> bool:
 
 
 def _direction(old: Array, new: Array, axis: int, shift: float) -> Optional[bool]:
-    """True where the shift runs from TF1 to TF2, False where it may run back, None where no resize gives it."""
+    """Returns True for a shift from TF1 to TF2, False if it may be the reverse, None if no resize gives it."""
     size = abs(shift)
     if size < 0.025:
         return None
@@ -121,7 +121,7 @@ def _direction(old: Array, new: Array, axis: int, shift: float) -> Optional[bool
 
 
 def _whole_offset(old: Array, new: Array) -> Optional[Tuple[int, int]]:
-    """By how many whole pixels one is the other moved, as by another crop."""
+    """Returns the whole pixels, down and across, by which ``new`` is ``old`` moved, as by another crop; or None."""
     reach = min(4, min(old.shape[:2]) // 3)
     height, width = old.shape[0] - 2 * reach, old.shape[1] - 2 * reach
     middle = new[reach:, reach:][:height, :width]

@@ -45,7 +45,7 @@ def accepted(largest: float) -> Finding:
 
 
 def cast(old: Array, new: Array) -> Optional[Finding]:
-    """One side is the other's whole numbers, or both are whole and one is sometimes a level above."""
+    """Detects a cast: one side is the other made whole, or both are whole and one is sometimes a level above."""
     for whole, exact, side in ((old, new, "old"), (new, old, "new")):
         if _whole(whole) and (exact - whole).std() > 0.05 and not _whole(exact) and len(np.unique(whole)) >= 8:
             if np.array_equal(whole, np.trunc(exact)):

@@ -9,7 +9,7 @@ from compat_io.verify.fields import Field, Path, Step, name_of, names_in
 
 
 def explain(old: Field, new: Field) -> Finding:
-    """For two fields whose values do not sit in the same places."""
+    """Explains two fields that differ in shape or, if they are sparse or ragged, in where their values are."""
     evidence = f"old has shape {list(old.shape)} and new has {list(new.shape)}"
     if old.kind != "dense" or new.kind != "dense":
         if old.shape == new.shape:
@@ -29,7 +29,7 @@ def explain(old: Field, new: Field) -> Finding:
 
 
 def names(old: Path, new: Path) -> Optional[Finding]:
-    """For one position on both sides. A plain tuple has no names to disagree with."""
+    """Reports a position that the two sides' named tuples name differently. A plain tuple agrees with any name."""
     for depth, (one, other) in enumerate(zip(names_in(old), names_in(new))):
         if one and other and one != other:
             evidence = f"{name_of(old[: depth + 1])} is named {one!r} in old and {other!r} in new"
@@ -38,7 +38,7 @@ def names(old: Path, new: Path) -> Optional[Finding]:
 
 
 def fields(old: Step, new: Step) -> Optional[Finding]:
-    """For two steps that are nested differently."""
+    """Reports the fields that only one of two steps has."""
     only = [
         f"only {side} has {', '.join(name_of(path) for path in one if path not in other)}"
         for side, one, other in (("old", old, new), ("new", new, old))

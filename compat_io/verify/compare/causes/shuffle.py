@@ -25,7 +25,7 @@ def explain(old: Recording, new: Recording) -> Optional[Finding]:
 
 
 def early_order(old: Recording, new: Recording) -> Optional[Finding]:
-    """For inputs that differ."""
+    """For inputs that differ: reports it if just one side shuffled on a release before 1.6, with its other order."""
     early = [side for side in (old, new) if any(each.get("early_order") for each in side.header["shuffles"])]
     if len(early) != 1:
         return None

@@ -26,7 +26,7 @@ _COMMON = ("[0, 255]", "[0, 1]", "[-1, 1]")
 
 
 def undo(old: Array, new: Array) -> Optional[Tuple[Finding, Array, Array]]:
-    """The finding, and both sides as 8-bit levels, for other rules to explain what is left."""
+    """Detects another value range. Returns the finding, and both arrays as 8-bit levels for the other rules."""
     if old.size < 4 or not np.ptp(old) or not np.ptp(new):
         return None
     channels = 3 if old.shape[-1] == 3 else 1

@@ -1,8 +1,9 @@
-"""Whether the gap between the sides' means of a score is too large for chance.
+"""Whether the gap between the two sides' means of a score is too large for chance.
 
 Examples are seldom independent: a batch may share a draw, and a small shuffle buffer lets neighbours through together.
-So each side is cut into stretches of whole steps, and the gap is also taken stretch by stretch. What both sides do
-at the same point of a run, such as going through sorted data, cancels there. What is left is how far the gap wanders.
+So each side is cut into *stretches*, runs of consecutive steps, and the gap is also taken stretch by stretch. What both
+sides do at the same point of a run, such as going through sorted data, cancels there. How much the gap still varies
+from stretch to stretch is its *wander*. A *score* is any number that is computed for each example.
 """
 
 import functools
@@ -27,7 +28,7 @@ _SLOW = 0.15
 class Wander(NamedTuple):
     """How a mean, or the gap between two, moves over a run."""
 
-    #: What each stretch adds to it, beyond an equal share.
+    #: What each stretch adds to that mean or gap, beyond an equal share.
     parts: Array
     #: Its variance, if the examples are independent.
     variance: float
@@ -44,7 +45,7 @@ class Wander(NamedTuple):
 
     @property
     def cautious_variance(self) -> float:
-        """Allows for each stretch being like the one before."""
+        """The variance, enlarged to allow for correlation between each stretch and the one before."""
         likeness = min(max(self.likeness, 0), 0.9)
         return max(self.variance, self.variance_over(STRETCHES) * (1 + likeness) / (1 - likeness))
 
@@ -69,7 +70,7 @@ class Gap(NamedTuple):
 
 
 def gap(scores: Array, old_times: Array, new_times: Array, inflation: float = 1) -> Optional[Gap]:
-    """``scores`` has the old side's and then the new side's. None where they are all the same."""
+    """Measures the gap in mean ``scores``, which has old's examples and then new's. None if all are equal."""
     if not len(old_times) or not len(new_times) or scores.min() == scores.max():
         return None
     sides = [(scores[: len(old_times)], old_times), (scores[len(old_times) :], new_times)]
@@ -104,14 +105,14 @@ def any_correlated(wanders: Sequence[Wander]) -> bool:
 
 
 class Correlation(NamedTuple):
-    #: How many independent examples a side is worth.
+    #: How many independent examples would tell as much as one side's correlated ones.
     worth: float
     #: Whether the sides may have read different parts of their data, as they do where files are shuffled.
     slow: bool
 
 
 def correlation(gaps: Sequence[Gap]) -> Optional[Correlation]:
-    """None if nothing shows the examples to be correlated."""
+    """Estimates how strongly neighbouring examples are correlated. Returns None if nothing shows that they are."""
     found = [each for each in gaps if each.wander.is_correlated(_FALSE_CAUTION / len(gaps))]
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""The questions asked of one field: does each statistic lie, spread and reach alike on both sides?"""
+"""The checks of one field: has each statistic the same average, spread and extremes on both sides?"""
 
 from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
@@ -54,7 +54,7 @@ class Both:
             name: np.concatenate([old.column(name), new.column(name)]) for name in {**old.measures, **new.measures}
         }
         found = {name: ranks(self._rounded(name) if is_float else each) for name, each in self.values.items()}
-        #: Of the measures that vary.
+        #: The examples' ranks for each measure that varies.
         self.ranks: Dict[str, Array] = {name: each for name, each in found.items() if len(each) and np.ptp(each)}
         self.leading = next((name for name in _LEADING if name in self.ranks), None)
 
@@ -74,7 +74,7 @@ class Both:
     def check(
         self, cause: str, measure: str, statistic: str, scores: Array, shown: Array = None, inflation: float = 1
     ) -> Iterator[Check]:
-        """Compares the mean of ``scores``. ``shown`` has the two figures, where they are not that mean as a share."""
+        """Yields a check of the mean of ``scores``. ``shown`` is the two figures to report, if not those means."""
         gap = chance.gap(scores.astype(float), self.old.times, self.new.times, inflation)
         if gap:
             figures = [side.mean() for side in self.sides(scores)] if shown is None else shown
@@ -113,7 +113,7 @@ class Both:
             yield from self._mixing(self.leading)
 
     def _mixing(self, name: str) -> Iterator[Check]:
-        """Sorted data that is shuffled on one side only has the same values in all, and other neighbours."""
+        """Checks how alike neighbours are: if only one side shuffles sorted data, nothing else shows it."""
         changes = np.concatenate([np.abs(side - np.roll(side, 1)) for side in self.sides(self.ranks[name])])
         if np.count_nonzero(self.class_counts() >= RARE) > 1:
             yield from self.check(

@@ -28,7 +28,10 @@ def _buffers(recording: Recording) -> List[int]:
 
 
 def _shuffles_less(*sides: List[int]) -> bool:
-    """The largest buffers are compared, then the next. One may stand for several. A negative one holds all the data."""
+    """Whether new's shuffle buffers are smaller, in total or largest against largest. One may replace several.
+
+    A negative size stands for a buffer that holds all the data.
+    """
     old, new = (sorted((size if size >= 0 else math.inf for size in side), reverse=True) for side in sides)
     return sum(new) < sum(old) or any(mine < theirs for mine, theirs in zip(new, old))
 
@@ -50,14 +53,17 @@ class DistributionComparison:
         self._main = [each for each in data if each.old.trains and each.new.trains] or data
         self.found = [Found(field.name, each) for field in self.fields for each in field.differences]
         self.found += [*self._missing_fields(), *self._smaller_buffer(), *self._error()]
-        #: Why there is no verdict, where nothing differs: first what more steps would not mend.
+        #: Why there is no verdict though nothing differs. Reasons that more steps would not remove come first.
         self._obstacles = [] if self.found else list(self._obstacles_found())
         self.doubts = [] if self.found else self._obstacles or list(self._too_few_steps())
         self.has_verdict = not self.doubts
         self.consistent = self.has_verdict and not self.found
 
     def _missing_fields(self) -> Iterator[Found]:
-        """Between sources of two kinds a spare field is usual, such as a queue's keys, and is only left out."""
+        """Yields the fields that only one side has, in inputs of the same id.
+
+        Between sources of two kinds a spare field is usual, such as a queue's keys, and is only left out.
+        """
         for old in self._sides["old"]:
             for new in self._sides["new"]:
                 if old.id == new.id and old.first and new.first:
@@ -69,7 +75,7 @@ class DistributionComparison:
 
     @property
     def _knows_buffers(self) -> bool:
-        """A script that feeds its batches may shuffle them in Python."""
+        """Whether the recordings show all shuffle buffers. A script that feeds its batches may shuffle in Python."""
         if not (self.old.streams and self.new.streams):
             return False
         return bool(self.new.header["shuffles"]) or not any(each.new.fed for each in self._main)
@@ -156,7 +162,7 @@ class DistributionComparison:
             yield f"    and {counted(len(differences) - _SHOWN, 'more statistic')}, which --json and --html give"
 
     def remarks(self) -> List[str]:
-        """What follows the fields."""
+        """Returns the lines of the report that follow those about the fields."""
         about_fields = {field.name for field in self.fields}
         lines = [f"[{each.difference.cause}] {each}" for each in self.found if each.field not in about_fields]
         lines += [doubt if self._obstacles else f"[too-few-steps] {doubt}" for doubt in self.doubts]

@@ -13,7 +13,7 @@ _FLAT_SIDE = 16
 
 
 def is_batched(step: Step, fed: bool) -> bool:
-    """A recording does not say. Where the step was ``fed``, its scalars are settings and not labels."""
+    """Guesses from the shapes whether a step is a batch. If it was ``fed``, its scalars are settings, not labels."""
     shapes = [field.shape for field in step.values()]
     arrays = [shape for shape in shapes if shape]
     if any(len(shape) > 3 for shape in arrays):
@@ -39,7 +39,7 @@ class Flat(NamedTuple):
     """The values of some examples, one after another."""
 
     values: Array
-    #: For each value, the number of its example. It never falls.
+    #: For each value, the index of its example, in rising order.
     owners: Array
     examples: int
 

@@ -49,7 +49,7 @@ class FieldPair:
         self._absent: List[Difference] = []
 
     def _is_fixed(self, axis: int) -> bool:
-        """On both sides. The batch axis may have a second size, for a short last batch."""
+        """Whether an axis has one size within each side. The batch axis may have a second, for a short last batch."""
         most = 2 if self._batched and not axis else 1
         return all(0 < len(side.axes[axis]) <= most for side in (self.old, self.new))
 
@@ -63,7 +63,7 @@ class FieldPair:
                 self.checks += sizes.spread(f"size of axis {axis}", "shape", "a step's")
 
     def _outright(self) -> Iterator[Difference]:
-        """What needs no statistics."""
+        """Yields the differences that need no statistics: in dtype, in shape, or in the scale of pictures."""
         old, new = self.old, self.new
         if old.dtypes != new.dtypes:
             yield _plain("dtype", old.dtype, new.dtype)
@@ -79,7 +79,7 @@ class FieldPair:
                 yield _plain("range", old.range, new.range, [f"{s.low:.4g} to {s.high:.4g}" for s in (old, new)])
 
     def find_absent_classes(self, side: int, fields: int) -> None:
-        """Those that only this side has, too often for chance if the examples are independent. All steps count."""
+        """Notes classes that only ``side`` has, over all steps, too often for chance if examples are independent."""
         own, other = (self.old.classes, self.new.classes)[:: 1 - 2 * side]
         totals = sum(own.values()), sum(other.values())
         for value, count in own.most_common() if other else ():
@@ -91,7 +91,7 @@ class FieldPair:
                 self._absent.append(Difference("class", statistic, old, new, text))
 
     def unseen_class(self) -> Optional[str]:
-        """A class of old's that new has not shown, where a few more steps would bring every class."""
+        """Returns a class that old has and new has not shown, if a few more steps should bring every class."""
         counts = np.array(list(self.old.classes.values()) or [0])
         if len(counts) > _ALL_SEEN or counts.mean() < 1.5 or counts.var() > 2 * counts.mean():
             return None
@@ -102,7 +102,7 @@ class FieldPair:
 
     @property
     def differences(self) -> List[Difference]:
-        """The strongest for each measure, the strongest of all first."""
+        """The differences found: the outright ones, then the strongest for each measure, from strong to weak."""
         found: Dict[str, Difference] = {}
         for strength, check in self.strongest():
             if strength.sure > 1:
@@ -111,7 +111,7 @@ class FieldPair:
         return [*self._outright(), *self._absent, *found.values()]
 
     def opens_apart(self, unmixed: List[bool]) -> bool:
-        """Whether each side of a label may still be in its first file, and those hold different classes."""
+        """Whether the sides' labels may differ only because each is still in its first file, with other classes."""
         if not self.both or measures.CLASS not in self.both.ranks or (self._batched and not self.old.axes):
             return False
         halves = [side[: len(side) // 2 + 1] for side in self.both.sides(self.both.values[measures.CLASS])]
@@ -120,7 +120,7 @@ class FieldPair:
         return in_files and bool(np.median(halves[0]) != np.median(halves[1]))
 
     def rare_classes(self) -> int:
-        """Ids, names and measurements, where hardly a value comes twice, are no classes."""
+        """Counts the classes too rare to check. Ids, names and measurements, which seldom repeat, are not classes."""
         counts = self.both.class_counts() if self.both else np.zeros(0)
         is_label = self.gauge.one_hot or counts.sum() > 1.5 * np.count_nonzero(counts)
         return int(np.count_nonzero((counts > 0) & (counts < RARE))) * bool(is_label)
@@ -158,7 +158,7 @@ class InputPair:
         self._weigh()
 
     def _common_steps(self) -> List[int]:
-        """A longer recording would reach data that the shorter has not, unless that one holds all its data."""
+        """Returns the steps to compare on each side: equally much data, unless the shorter holds all its data."""
         sources = [self.old.source, self.new.source]
         totals = [source.steps * batch for source, batch in zip(sources, self._batches)]
         shorter = sources[totals.index(min(totals))]
@@ -193,7 +193,7 @@ class InputPair:
             self.correlation = self.correlation._replace(slow=False)
 
     def judge(self, checks: int) -> None:
-        """``checks`` counts those of all inputs."""
+        """Weighs each check's gap against chance. ``checks`` is the number of checks in all inputs together."""
         # That only one side is well mixed shows in every step, however slowly the other moves through its data.
         of_order = chance.Correlation(math.inf, False) if self.correlation and self._one_is_mixed else self.correlation
         for field in self.fields:
@@ -205,7 +205,7 @@ class InputPair:
                 if field.both and not self.correlation and self.steps[side] == own.source.steps:
                     field.find_absent_classes(side, len(self.fields))
         if any(each.cause != "link" for field in self.fields for each in field.differences):
-            # A field that has changed also bears otherwise on its label, which is not at fault.
+            # A field that has changed also relates differently to its label, so its links would only mislead.
             for field in self.fields:
                 pairs = zip(field.strengths, field.checks)
                 field.strengths = [chance.Strength(0, 0) if check.cause == "link" else own for own, check in pairs]

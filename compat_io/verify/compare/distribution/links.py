@@ -1,4 +1,4 @@
-"""The questions asked of two fields together: has a label, a mask or a target stayed with its example?"""
+"""The checks of two fields together, called *links*: has a label, a mask or a target stayed with its example?"""
 
 from typing import Callable, Iterator
 
@@ -34,7 +34,7 @@ def _leaning(points: Array, averages: Array, own: Array) -> Array:
 
 
 def _scores(scoring: Scoring, points: Array, classes: Array, stretches: Array, teaches: Array) -> Array:
-    """The classes' averages are over the examples that ``teaches`` marks, less those in the example's own stretch."""
+    """Scores each example against the class averages of the examples marked in ``teaches``, outside its stretch."""
     scores = np.zeros(len(points))
     for stretch in np.unique(stretches):
         others = teaches & (stretches != stretch) & (classes >= 0)
@@ -47,7 +47,7 @@ def _scores(scoring: Scoring, points: Array, classes: Array, stretches: Array, t
 
 
 def by_class(label: Both, data: Both, name: str) -> Iterator[Check]:
-    """Sees labels that are shuffled apart from the field ``name``, and classes that are numbered otherwise."""
+    """Yields checks that detect labels shuffled apart from the field ``name``, and classes numbered differently."""
     counts = label.class_counts()
     common = np.sort(np.argsort(-counts, kind="mergesort")[: min(_CLASSES, int(np.count_nonzero(counts > 3)))])
     if len(common) < 2:
@@ -70,7 +70,7 @@ def by_class(label: Both, data: Both, name: str) -> Iterator[Check]:
 
 
 def correlations(one: Both, other: Both, name: str) -> Iterator[Check]:
-    """Sees a mask that is not flipped with its picture, or a target that has left its source."""
+    """Yields checks that detect a mask not flipped with its picture, or a target separated from its source."""
     pairs = [(one.leading, other.leading), (measures.ACROSS, measures.ACROSS), (measures.DOWN, measures.DOWN)]
     for own, others in pairs:
         if own in one.ranks and others in other.ranks and measures.CLASS not in (own, others):

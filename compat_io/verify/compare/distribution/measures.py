@@ -53,7 +53,7 @@ def _text(flat: Flat) -> Measures:
 
 
 def _picture(whole: Array) -> Measures:
-    """A large picture is measured on a grid of its pixels."""
+    """Returns the measures of each picture in a batch. A large picture is measured on a grid of its pixels."""
     down, across = (-(-size // _PIXELS) for size in whole.shape[1:3])
 
     def grid(top: int, left: int) -> Array:

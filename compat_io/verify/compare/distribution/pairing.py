@@ -26,11 +26,11 @@ class Input:
         return self.source.name_of(path) if isinstance(self.source, Stream) else name_of(path)
 
     def is_setting(self, path: Path) -> bool:
-        """Such as a learning rate."""
+        """Whether the field is a fed scalar, such as a learning rate, and so is not data."""
         return self.fed and not self.first[path].shape
 
     def needs_partner(self, path: Path) -> bool:
-        """A port may well do without a queue's keys, or a fed state or mask of floats, but not without its data."""
+        """Whether the other side must have this field too. A queue's keys, or a fed float state or mask, may go."""
         field = self.first[path]
         if self.is_setting(path):
             return False
@@ -52,7 +52,7 @@ def _shape(field: Field) -> Hashable:
 
 
 def _is_name(key: object) -> bool:
-    """Not a position, and not a feed's key, which only numbers the placeholders of a function."""
+    """Whether ``key`` is a name that the user chose: not a position, and not our numbering of fed placeholders."""
     return isinstance(key, str) and "#" not in key
 
 
@@ -112,7 +112,7 @@ def training(side: List[Input]) -> List[Input]:
 
 
 def pair(olds: List[Input], news: List[Input]) -> List[Pair]:
-    """What finds no partner stays in its input's ``free``."""
+    """Pairs the inputs and fields of the two sides. A field with no partner stays in its input's ``free``."""
     pairs: List[Pair] = []
     for old in olds:
         for new in news:

@@ -42,7 +42,7 @@ class _Rows:
 
 
 def _spread_over(count: int, most: int) -> Array:
-    """One number from each of ``most`` equal stretches of ``range(count)``. A fixed stride could follow an epoch's."""
+    """Picks one number at random from each of ``most`` parts of ``range(count)``. A stride could match an epoch's."""
     if count <= most:
         return np.arange(count)
     edges = np.arange(most + 1) * count // most

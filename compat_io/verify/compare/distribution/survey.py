@@ -1,4 +1,4 @@
-"""What one pass over every step shows of a field: dtypes, sizes, range and commonest values."""
+"""What reading every step once shows of a field: dtypes, sizes, range and commonest values."""
 
 import collections
 import math
@@ -16,12 +16,12 @@ COUNTED, _LOOKED_AT, _LETTERS = 2000, 4096, 200
 
 
 def keys(values: Array) -> List[Any]:
-    """The values as they are counted."""
+    """Returns the values as keys for a Counter. Long strings are cut short."""
     return [value[:_LETTERS] for value in values.flat] if values.dtype == object else list(values.ravel().tolist())
 
 
 def _is_one_hot(rows: Array) -> bool:
-    """Smoothed labels count, and so does a row of zeros, which is what a class out of range becomes."""
+    """Whether the rows are one-hot. Smoothed labels count, and so does a row of zeros, from a class out of range."""
     if rows.ndim != 2 or rows.shape[1] < 2:
         return False
     hot = rows != rows.min()
@@ -37,7 +37,8 @@ class Survey:
         self.low, self.high = math.inf, -math.inf
         self.counts: Counter[Any] = collections.Counter()
         self._hot: Counter[Any] = collections.Counter()
-        #: Whether that is so in every step. Strings and whole numbers are discrete.
+        #: Whether the field has each property in every step. ``single`` is one value per example; strings and whole
+        #: numbers are discrete.
         self.discrete = self.one_hot = self.single = self.pictures = True
 
     def add(self, field: Field, batched: bool) -> None:

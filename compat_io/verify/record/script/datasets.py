@@ -1,4 +1,4 @@
-"""Takes timing out of tf.data: each element is made when it is asked for, in the order that is defined."""
+"""Makes tf.data independent of thread timing: each element is made when it is asked for, in the defined order."""
 
 from typing import Any, Callable, Dict, Optional
 
@@ -27,7 +27,7 @@ def _barrier(dataset: Tensor, keywords: Keywords) -> Tensor:
 
 
 def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
-    """What stands for a new dataset op, or None if it is to be made as it is. ``keywords`` may be changed."""
+    """Returns a repeatable replacement for a new dataset op, or None to make it as usual. May change ``keywords``."""
     kind = op_type.replace("Experimental", "").replace("Legacy", "").partition("Dataset")[0]
     if kind == "Shuffle" and keywords.get("reshuffle_each_iteration") is False:
         keywords["seed"] = keywords["seed2"]  # up to 1.12 the kernel then takes the first seed for both
@@ -50,7 +50,7 @@ def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
 
 
 def stop_reading_ahead() -> None:
-    """Later releases add a prefetch of their own, unless the autotuner is off."""
+    """Turns tf.data's autotuner off, because with it later releases add a prefetch of their own."""
     for point in patch_points.LAST_OPTIONS:
 
         @around(*point)

@@ -71,7 +71,7 @@ class _Recorder:
         self._watch.install()
 
     def _saw(self, path: str) -> None:
-        """A cache that the old side has just written would hide how this side makes it."""
+        """Notes a file that the old side has just written. Reading that cache hides how this side would make it."""
         with contextlib.suppress(OSError, ValueError):
             if self._job.since and self._job.since <= os.stat(path).st_mtime < self._started and os.path.isfile(path):
                 self._tape.remarks[f"how {path} is made, as the new side read the one that the old side wrote"] = None

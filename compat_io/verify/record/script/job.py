@@ -77,7 +77,7 @@ def _run(job: Job, folders: Folders) -> int:
 
 
 def _remove_empty_folders(folders: Folders) -> None:
-    """A script may take a folder for a sign of an earlier run, on the other side or when it is next run in earnest."""
+    """Removes the empty folders that the script made. The other side, or a real run, could take them for a past run."""
     with contextlib.suppress(FileNotFoundError), open(folders.made, "rb") as file:
         for path in reversed(file.read().split(b"\0")):
             with contextlib.suppress(OSError):

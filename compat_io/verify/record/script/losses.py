@@ -21,7 +21,7 @@ def _values(gradients: List[Optional[Tensor]]) -> List[Tensor]:
 
 
 def gradients(plain: Plain, ys: Nest, *args: Any, **kwargs: Any) -> List[Optional[Tensor]]:
-    """In place of TensorFlow's, but they wait for the loss: else it may read a weight before or after its update."""
+    """Wraps TensorFlow's gradients to wait for the loss, which else might read a weight before or after its update."""
     from compat_io.runtime.graph import ancestors
 
     found = plain(ys, *args, **kwargs)

@@ -10,7 +10,7 @@ Plain = Callable[..., Any]
 
 
 class _LikeABuiltIn:
-    """Unlike a function, it does not become a method when a class keeps it."""
+    """A patch for a built-in function. Like the built-in, it does not become a method when a class keeps it."""
 
     def __init__(self, ours: Plain, plain: Plain) -> None:
         self._ours, self._plain = ours, plain

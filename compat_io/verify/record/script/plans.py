@@ -13,7 +13,7 @@ _UPDATES = re.compile(r"(Resource)?(Sparse)?(Apply|Scatter|Assign|Keras)")
 _OPTIMIZES = re.compile(r"(Resource)?(Sparse)?Apply")
 _VARIABLES = {"Variable", "VariableV2", "VarHandleOp"}
 _PASSES_A_HANDLE = {"Switch", "RefSwitch", "Identity", "RefIdentity", "Enter", "RefEnter"}
-#: A run with one of these moves data about, and shows none of it to the model.
+#: A run with one of these ops only moves data about, and gives none of it to the model.
 _HOUSEKEEPING = ("MakeIterator", "QueueEnqueue", "InitializeTable", "LookupTableImport", "Save", "Restore")
 #: The inputs, of each op that writes or reads a checkpoint, that are paths.
 CHECKPOINT_PATHS = {"Save": 1, "SaveSlices": 1, "SaveV2": 1, "MergeV2Checkpoints": 2}
@@ -48,7 +48,7 @@ class Source(NamedTuple):
 
 
 def kind_of(op: Operation) -> Optional[str]:
-    """None for an op that is no source. A py_func is one if it takes nothing, and so brings data in."""
+    """Returns the kind of source that ``op`` is, or None. A py_func is a source only if it has no inputs."""
     kind = next((kind for start, kind in _SOURCES.items() if op.type.startswith(start)), None)
     return None if kind == "py_func" and op.inputs else kind
 
@@ -60,14 +60,14 @@ def _root(tensor: Tensor) -> Operation:
 
 
 def _is_copy(tensor: Tensor, original: Tensor) -> bool:
-    """As the op that slim trains with is of the loss."""
+    """Whether ``tensor`` only passes ``original`` on, as slim's training op does with the loss."""
     while tensor is not original and tensor.op.type in ("Identity", "CheckNumerics"):
         tensor = tensor.op.inputs[0]
     return tensor is original
 
 
 def is_float_scalar(tensor: Tensor) -> bool:
-    """As far as the graph knows. The value has the last word."""
+    """Whether the tensor may be a float scalar. Its rank may be unknown, so the value is checked again later."""
     return bool(tensor.dtype.base_dtype.is_floating and tensor.shape.ndims in (0, None))
 
 
@@ -81,7 +81,7 @@ def _seeds_of(op: Operation) -> List[int]:
 
 
 class Plan:
-    """For one set of fetches and feeds. Lists of ops and tensors are in the order in which they were made."""
+    """What a run with one set of fetches and feeds does. Lists of ops and tensors are in the order of their making."""
 
     def __init__(self, graph: Graph, roots: Sequence[Tensor], fetched: Sequence[Tensor], fed: Sequence[Tensor]) -> None:
         from compat_io.bridge import reading
@@ -123,7 +123,7 @@ class Plan:
         return sorted(tensors, key=lambda tensor: (self._order[tensor.op], tensor.value_index))
 
     def _element(self, op: Operation) -> Optional[Nest]:
-        """None inside a cond or a loop, where TensorFlow lets nothing be fetched."""
+        """Returns the tensors that a source op gives; None inside a cond or a loop, where nothing can be fetched."""
         if not self._graph.is_fetchable(op):
             return None
         if op.name in notes(self._graph).elements:
@@ -131,7 +131,7 @@ class Plan:
         return tuple(self._unpacked(each) for each in op.outputs if each.dtype.name != "variant") or None
 
     def _unpacked(self, output: Tensor) -> Nest:
-        """A queue holds a sparse tensor as a number, which the op after it, or after the next, turns back."""
+        """Returns a queue's output, or, if that is a handle, the sparse tensor that one of the next two ops makes."""
         after = [op for op in output.consumers() if op in self.ops]
         for op in [*after, *(last for first in after for each in first.outputs for last in each.consumers())]:
             if op.type in ("TakeManySparseFromTensorsMap", "DeserializeManySparse") and op in self.ops:
@@ -142,13 +142,13 @@ class Plan:
         return (op.type for op in tensor.consumers() if op in self.ops)
 
     def _is_data(self, tensor: Tensor, fetched: Sequence[Tensor]) -> bool:
-        """Not what the run does not use, the handle that picks an iterator, or a value to be stored in a variable."""
+        """Whether a fed tensor is data: not unused by the run, an iterator's handle, or a value for a variable."""
         ignored = ("IteratorFromStringHandle", "Assign")
         return tensor.dtype.name != "resource" and not all(kind.startswith(ignored) for kind in self._consumers(tensor))
 
 
 def is_free(loss: Tensor, ops: Set[Operation], fed: Sequence[Tensor] = ()) -> bool:
-    """Whether computing it along with ``ops`` needs no other feed, and changes nothing."""
+    """Whether ``loss`` can be computed along with ``ops`` with no further feed and no side effect."""
     from compat_io.runtime.graph import ancestors
 
     harmless = {*_VARIABLES, "ReadVariableOp", "ResourceGather", "Assert"}

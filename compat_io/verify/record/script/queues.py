@@ -1,4 +1,4 @@
-"""Takes timing out of queue runners. They get no threads: a queue is filled just before a run takes from it.
+"""Makes queue runners repeatable. They get no threads: a queue is filled just before a run takes from it.
 
 A shuffle queue's draw depends on how full it is, which is then the same each time. Queues are made with no limit, so
 that a large ``enqueue_many`` or ``dequeue_many`` cannot block the one thread that there is.
@@ -30,7 +30,7 @@ class _Queue(NamedTuple):
 
 
 class _Job(NamedTuple):
-    """One of a runner's threads."""
+    """The work of one of a queue runner's threads, which is done here without the thread."""
 
     runner: Symbol
     enqueue: Operation
@@ -89,7 +89,7 @@ class Queues:
         return needs
 
     def _count(self, session: Session, op: Operation, feeds: Feeds) -> Optional[int]:
-        """None where only the run will tell: a reader may pass over empty files, and a loop has any length."""
+        """Returns how many elements ``op`` takes, or None: a reader may skip empty files, and a loop has any length."""
         if op.type.startswith("ReaderRead") or op.inputs[0].op.type == "Enter":
             return None
         if len(op.inputs) == 1:
@@ -128,7 +128,7 @@ class Queues:
 
     @contextlib.contextmanager
     def supplying(self, session: Session, takes: List[Operation], feeds: Feeds) -> Iterator[None]:
-        """Around a run that has ``takes`` among its ops."""
+        """Fills the queues with enough for the ops ``takes``, for the run that happens inside the block."""
         with contextlib.ExitStack() as stack:
             needs = self._needs(session, takes, feeds) if self._jobs.get(session) else {}
             if any(queue in job.fills for queue in needs for job in self._jobs[session]):
@@ -138,7 +138,7 @@ class Queues:
             yield
 
     def wait_for_room(self, session: Session, fills: Set[Operation], closes: Set[Operation]) -> None:
-        """Before a run of the user's that adds to queues: holds their thread back, as the capacity would have."""
+        """Blocks a thread of the user's that is about to add to a full queue, as the queue's capacity would have."""
         self._closed = (self._closed - fills if not closes else self._closed) | closes
         for queue in fills & set(self._made):
             size, capacity, _ = self._made[queue]

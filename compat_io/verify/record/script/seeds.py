@@ -31,7 +31,7 @@ class Seeds:
         return self._hashed(f"{kind} {self._sites.numbered(kind, self._sites.here())}")
 
     def pin_python(self) -> None:
-        """The global generators, and each generator that would have been seeded by the system."""
+        """Seeds Python's and NumPy's global generators, and each new one that the system would have seeded."""
         random.seed(self._seed)
         np.random.seed(self._seed)
 
@@ -58,7 +58,7 @@ class Seeds:
 
     @contextlib.contextmanager
     def _keeping_draws(self, module: ModuleType) -> Iterator[None]:
-        """Each side has other libraries, and some draw as they are imported. The script's draws are not moved by it."""
+        """Restores the global generators after a library's import: some draw then, and the sides' libraries differ."""
         if self._importing or self._sites.code.owns(vars(module)):
             yield
             return
@@ -72,7 +72,7 @@ class Seeds:
             np.random.set_state(states[1])
 
     def get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
-        """In place of TensorFlow's. Ops that the user gave one seed still draw alike, as for a picture and its mask."""
+        """Replaces TensorFlow's. Ops that the user gave one seed still draw alike, as a picture and its mask must."""
         if op_seed is not None:
             return self._hashed("graph"), op_seed % _LARGEST
         caller = sys._getframe(2)

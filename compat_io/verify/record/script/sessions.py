@@ -53,7 +53,7 @@ class Watch:
             around(*point)(losses.gradients)
         for point in patch_points.EAGER_WORK:
             around(*point)(self._refuse_eager)
-        # What goes by the clock can take a batch for a summary. Each timer fires at its start, and not again.
+        # A timed summary could use up a batch at any moment. So each timer fires at its start, and not again.
         around(*patch_points.SUPERVISOR_THREADS)(lambda plain, supervisor, sess: [])
         around(*patch_points.NEW_TIMER)(_timer_that_fires_once)
         self._queues.take_over_runners()
@@ -219,7 +219,7 @@ class Watch:
 
 
 def _copied(element: Nest) -> Nest:
-    """The user's code may go on to change the dict that it was given."""
+    """Copies the dicts and tuples of a nest, because the user's code may go on to change the one that it was given."""
     if isinstance(element, dict):
         return {key: _copied(value) for key, value in element.items()}
     if isinstance(element, tuple):

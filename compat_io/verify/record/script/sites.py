@@ -1,4 +1,4 @@
-"""Where in the user's code something was made. Op names change with the release; this does not."""
+"""A *site* is where in the user's code something was made. Op names change with the release; a site does not."""
 
 import collections
 import os
@@ -9,7 +9,7 @@ from typing import Dict, NamedTuple, Optional, Tuple
 
 from compat_io.launch.user_code import UserCode, within
 
-#: Frames that only some releases have: comprehensions went with Python 3.12, and AutoGraph makes the others.
+#: Frames to skip, as only some releases have them: comprehensions lost theirs in Python 3.12; AutoGraph makes the rest.
 _PASSING = re.compile(
     r"(tf__)?<?lambda|<(list|dict|set)comp>|<genexpr>|(if|else|loop|extra)_(true|false|body|test)(_\d+)?$"
 )

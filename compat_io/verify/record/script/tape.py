@@ -18,14 +18,14 @@ _PATIENCE = 5
 
 
 class Made(NamedTuple):
-    """A tensor or an op. A graph that is built again, as an Estimator's is, has equal ones."""
+    """Identifies a tensor or an op by site and name, which stay equal when a graph is rebuilt, as an Estimator's is."""
 
     site: Site
     name: str
 
 
 def _rows(array: Array) -> List[bytes]:
-    """A digest of each row of floats, or nothing for a row whose values are all alike, which proves no kinship."""
+    """Returns a digest of each row of floats; b"" for a constant row, which could match another by coincidence."""
     rows = array.reshape(len(array) if array.ndim > 1 else 1, -1) if array.size else []
     return [hashlib.sha1(row.tobytes()).digest() if row.min() < row.max() else b"" for row in rows]
 
@@ -64,7 +64,7 @@ class Tape:
             self.progress = time.monotonic()
 
     def _portable(self, field: Field) -> Field:
-        """Each side has another temporary folder."""
+        """Replaces the run's temporary folder in strings by ``{tmp}``, because each side has a different one."""
         if field.dtype != "string":
             return field
         items = [item.replace(self._temporary, b"{tmp}") for item in field.values.flat]
@@ -74,7 +74,7 @@ class Tape:
         self._add(kind, self._key(kind, made), trains, lambda: element, where=made.site.where)
 
     def fed(self, feeds: Sequence[Tuple[Made, Array]], trains: bool) -> None:
-        """The feeds of one run are one source, so that an example stays with its label."""
+        """Records the feeds of one run as one source, so that an example stays with its label."""
         keys = [self._key("feed", made) for made, _ in feeds]
         names = {key: made.site.where for key, (made, _) in zip(keys, feeds)}
 
@@ -84,7 +84,10 @@ class Tape:
         self._add("feed", " ".join(sorted(keys)), trains, element, where=feeds[0][0].site.where, fields=names)
 
     def _own_part(self, made: Made, value: Array, trains: bool) -> Array:
-        """Rows that the model computed, such as an RNN's state, drift as results do: they become one."""
+        """Zeroes the fed rows that the model computed, such as an RNN's state, and records their size as a result.
+
+        Such rows differ by rounding, as results do, so they cannot be compared exactly as inputs are.
+        """
         computed = [digest in self._computed for digest in _rows(value)] if value.dtype.kind == "f" else []
         if not any(computed):
             return value
@@ -94,7 +97,7 @@ class Tape:
         return rows.reshape(value.shape)
 
     def computed(self, values: Sequence[Array]) -> None:
-        """Takes note of what a run of the model gave the user's code, while that can still matter."""
+        """Remembers the rows that the model returned, up to a limit, to recognise them if they are fed back."""
         for value in values:
             if isinstance(value, np.ndarray) and value.dtype.kind == "f" and len(self._computed) < 1_000_000:
                 self._computed.update(filter(None, _rows(value)))
@@ -104,7 +107,7 @@ class Tape:
         self._add("result", self._key("result", made), trains, lambda: element, where=made.site.where, role=role)
 
     def count_training_step(self) -> bool:
-        """Says whether training has had its steps."""
+        """Counts one training step, and says whether enough have been recorded to stop the script."""
         self.trained += 1
         self.progress = time.monotonic()
         reads = [stream.steps for (kind, _, trains), stream in self._streams.items() if trains and kind != "result"]

@@ -13,7 +13,7 @@ _SAMPLE, _UPDATES = 4096, 2
 
 
 class Weights:
-    """``sizes`` gets the length of each of the first updates. With ``nudge``, the weights start one float away."""
+    """Appends the length of each of the first updates to ``sizes``. ``nudge`` first moves each weight by one float."""
 
     def __init__(self, run: Run, sizes: List[float], nudge: bool) -> None:
         self._run, self._sizes, self._nudge = run, sizes, nudge
@@ -23,7 +23,7 @@ class Weights:
         return np.concatenate([np.zeros(0), *(np.ravel(each)[:: 1 + np.size(each) // _SAMPLE] for each in values)])
 
     def _move_by_one_float(self, session: Session, variables: Sequence[Symbol]) -> None:
-        """Each goes up or down. Feeding the initialisers adds no op to a finalised graph."""
+        """Moves each weight to the next float, up or down. Feeding the initialisers adds no op to a finalised graph."""
         draws, feeds = np.random.RandomState(0), {}
         for variable, value in zip(variables, self._run(session, list(variables), None)):
             towards = value * draws.choice([0, 2], np.shape(value)).astype(value.dtype)
@@ -32,7 +32,7 @@ class Weights:
 
     @contextlib.contextmanager
     def updating(self, session: Session, variables: Sequence[Symbol]) -> Iterator[None]:
-        """Around a run that trains ``variables``."""
+        """Measures how far the run inside the block moves ``variables``, if it is one of the first updates."""
         if not variables or len(self._sizes) >= _UPDATES:
             yield
             return
