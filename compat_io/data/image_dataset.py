@@ -34,7 +34,7 @@ def _table(paths: Paths, masks: Optional[Paths], labels: Nest) -> Tuple[Nest, Op
     given = {"paths": paths} if masks is None else {"paths": paths, "masks": masks}
     listed = tuple(arguments.strings(_CALL, name, value, [1]) for name, value in given.items())
     columns = (listed,) if labels is None else (listed, as_columns(_CALL, labels))
-    count = count_rows(f"{_CALL}: {' and '.join([*given, *['labels'] * (labels is not None)])}", columns)
+    count = count_rows(f"{_CALL}: {' and '.join(given if labels is None else [*given, 'labels'])}", columns)
     return values.map_leaves(values.as_tensor, columns), count
 
 

@@ -91,10 +91,11 @@ def _find(root: str, class_names: Optional[Sequence[str]]) -> Classes:
             classes[name] += [f"{inner}/{picture}" for picture in _pictures(found, others)]
     total = sum(map(len, classes.values()))
     passed = [f"{count} {kind}" for kind, count in others.most_common() if count]
-    passed += [f"{loose} pictures that are in no class folder"] * bool(loose)
+    if loose:
+        passed.append(f"{loose} pictures that are in no class folder")
     rest = "; passed over " + ", ".join(passed) if passed else ""
     if not total:
-        hint = ". For pictures without classes, use image_dataset and list_files" * bool(loose)
+        hint = ". For pictures without classes, use image_dataset and list_files" if loose else ""
         raise ValueError(f"{_CALL}: found no folder with pictures in {root!r}{rest}{hint}")
     level = logging.WARNING if loose else logging.INFO
     _LOG.log(level, "%s: found %d pictures of %d classes in %r%s", _CALL, total, len(classes), root, rest)

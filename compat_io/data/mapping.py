@@ -31,7 +31,8 @@ def _describe(leaf: Leaf) -> str:
 
 
 def _items(array: Array) -> str:
-    return "[" + ", ".join([_describe(item) for item in array.flat[:_SHOWN]] + ["..."] * (array.size > _SHOWN)) + "]"
+    more = ["..."] if array.size > _SHOWN else []
+    return "[" + ", ".join([_describe(item) for item in array.flat[:_SHOWN]] + more) + "]"
 
 
 class _Text(str):

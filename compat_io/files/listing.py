@@ -45,7 +45,8 @@ def _expression(match: Match[str]) -> str:
     negated, members, escaped, plain = match.groups()
     if members is None:
         return {"*": ".*", "?": "."}.get(plain) or re.escape(plain or escaped)
-    return f"[{'^' * bool(negated)}/{_MEMBER.sub(_member, members)}]"  # no name has a slash, and no set may be empty
+    # The slash keeps the set from being empty, and no name has one.
+    return f"[{'^' if negated else ''}/{_MEMBER.sub(_member, members)}]"
 
 
 def _level(part: str, hidden: bool, ignore_case: bool) -> Level:
@@ -56,7 +57,8 @@ def _level(part: str, hidden: bool, ignore_case: bool) -> Level:
     if part == "**":
         return None
     start = "" if hidden or part.startswith(".") else r"(?!\.)"
-    return re.compile(start + _TOKEN.sub(_expression, part), re.DOTALL | re.IGNORECASE * ignore_case).fullmatch
+    flags = re.DOTALL | re.IGNORECASE if ignore_case else re.DOTALL
+    return re.compile(start + _TOKEN.sub(_expression, part), flags).fullmatch
 
 
 def _parts(pattern: PathLike) -> List[str]:
@@ -66,7 +68,7 @@ def _parts(pattern: PathLike) -> List[str]:
         raise ValueError(f"list_files: pattern must be relative to the folder, such as '*.jpg'; got {pattern!r}")
     if any("**" in part and part != "**" for part in parts):
         raise ValueError(f"list_files: '**' must be a whole level, as in '**/*.jpg'; got {pattern!r}")
-    return parts + ["*"] * (parts[-1] == "**")
+    return [*parts, "*"] if parts[-1] == "**" else parts
 
 
 def _matching(folder: str, found: Optional[folders.Contents], levels: Sequence[Level], hidden: bool) -> Iterator[str]:

@@ -127,7 +127,8 @@ def _deep_gray(frame: _Frame, options: Options) -> Array:
         gray = (gray * 65535 + 2047) // 4095
     if frame.white_is_zero:
         gray = 65535 - gray
-    pixels = np.stack([gray] * min(options.channels, 3) + [np.full_like(gray, 65535)] * (options.channels == 4), -1)
+    alpha = [np.full_like(gray, 65535)] if options.channels == 4 else []
+    pixels = np.stack([gray] * min(options.channels, 3) + alpha, -1)
     return pixels if options.deep else (pixels >> 8).astype(np.uint8)
 
 

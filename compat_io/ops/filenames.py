@@ -12,7 +12,7 @@ from compat_io.ops import flow
 
 # Older releases fail, and quote the folder, if what precedes the first backslash or wildcard is in a missing folder.
 _SPECIAL = b"\\*?[" + (b"" if has("literal_globs") else bytes(range(128, 256)))
-_LITERAL = [b"\\" * (byte in _SPECIAL) + bytes([byte]) for byte in range(256)]
+_LITERAL = [(b"\\" if byte in _SPECIAL else b"") + bytes([byte]) for byte in range(256)]
 
 
 def _is_file(path: Tensor) -> Tensor:

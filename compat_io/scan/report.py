@@ -34,7 +34,7 @@ def printable(text: str) -> str:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"{number} {noun}" + ("" if number == 1 else "s")
 
 
 def where(item: Union[Use, Problem]) -> str:
@@ -130,8 +130,8 @@ def text(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator
         f"{_count(len(survey.files), 'file')}, {_count(sum(found.values()), 'use')} of TensorFlow: "
         f"{found[WORKS]} work, {found[GRAPH_ONLY]} need graph mode or from_legacy, {found[DRIFTS]} would drift, "
         f"{found[NOT_COVERED]} not covered."
-        + f" Of these, {len(kinds[_DIFFERS])} would differ even through the drop-in." * bool(kinds[_DIFFERS])
-        + f" {len(survey.problems)} not scanned." * bool(survey.problems)
+        + (f" Of these, {len(kinds[_DIFFERS])} would differ even through the drop-in." if kinds[_DIFFERS] else "")
+        + (f" {len(survey.problems)} not scanned." if survey.problems else "")
     )
     yield "Next step: " + next_step(survey, paths, fixed)
 
@@ -167,7 +167,7 @@ def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Itera
 
 def patch(path: str, change: Change) -> Iterator[bytes]:
     """A unified diff of the file's own bytes, for ``patch -p0 --binary``."""
-    name = os.fsencode(printable(path)) + b"\t" * (" " in path)  # the tab tells patch where the name ends
+    name = os.fsencode(printable(path)) + (b"\t" if " " in path else b"")  # the tab tells patch where the name ends
     before, after = (list(io.BytesIO(contents)) for contents in change)
     for line in difflib.diff_bytes(difflib.unified_diff, before, after, name, name):
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

@@ -174,7 +174,8 @@ class Numbers:
     def _reading(self, cell: str) -> str:
         found = readings(cell)
         if not found:
-            raise BadCell("is not a number" + " in ASCII digits" * any(c.isdigit() and c > "9" for c in cell))
+            has_other_digits = any(c.isdigit() and c > "9" for c in cell)
+            raise BadCell("is not a number in ASCII digits" if has_other_digits else "is not a number")
         if self._mark:
             if self._mark not in found:
                 raise BadCell(f"is not a number with `{self._mark}` as its decimal mark")

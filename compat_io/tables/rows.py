@@ -174,7 +174,7 @@ class Rows:
         else:
             hint = "If the line is a title, give columns as a dict of the names in the header. If not, set sep"
         expected = f"{'the header' if layout.header else 'columns'} has {layout.width}"
-        count = f"{len(row)} cell{'s' * (len(row) != 1)}"
+        count = f"{len(row)} cell{'' if len(row) == 1 else 's'}"
         return f"line {line}, {shown(layout.sep.join(row))}, has {count} where {expected}. {hint}"
 
     def _mark_shifted(self, batch: Batch, overlong: List[int]) -> None:

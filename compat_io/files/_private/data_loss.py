@@ -43,7 +43,7 @@ def failing(message: Tensor) -> Tensor:
         _percent_encoded(message, _WILDCARDS),
         _percent_encoded(message, _WILDCARDS + bytes(range(128, 256))),
     )
-    back = backports.translate(readable, [b"/.." * (byte == ord("/")) for byte in range(256)])
+    back = backports.translate(readable, [b"/.." if byte == ord("/") else b"" for byte in range(256)])
     name = backports.join(["/\n", readable, "\n/..", back, "/dev/null"])
     if not has("tf_function"):
         return _restore(name)

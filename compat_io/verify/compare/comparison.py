@@ -210,9 +210,10 @@ class Comparison(Generic[R]):
             return "No match: there is no value to compare."
         if field is None:
             return f"No match: the lengths differ, after {counted(step, 'equal step')}." if step else "No match."
+        verb = "differs" if self.steps_differing == 1 else "differ"
         return (
             f"No match: first at step {step} in {field}; "
-            f"{self.steps_differing:,} of {counted(self.steps, 'step')} differ{'s' * (self.steps_differing == 1)}."
+            f"{self.steps_differing:,} of {counted(self.steps, 'step')} {verb}."
         )
 
     def __str__(self) -> str:

@@ -66,7 +66,7 @@ def _picture(picture: Array, caption: str) -> str:
     """Returns a figure of one picture, scaled by its own range of values, which the caption gives."""
     finite: Array = np.where(np.isfinite(picture), picture, 0).astype(np.float64)
     low, high = finite.min(), finite.max()
-    usual = [(0, 1), (-1, 1), *[(0, 255)] * bool(high > 64)]
+    usual = [(0, 1), (-1, 1), (0, 255)] if high > 64 else [(0, 1), (-1, 1)]
     black, white = next(((a, b) for a, b in usual if a <= low and high <= b), (low, high))
     levels = np.round((finite - black) * (255 / (white - black or 1)))
     return _figure(levels[..., :3] if levels.shape[2] > 2 else levels[..., 0], f"{caption}, {low:.4g} to {high:.4g}")
@@ -99,7 +99,7 @@ def _spelled(token: object) -> str:
     if not isinstance(token, bytes):
         return repr(token)
     text = token[:_LETTERS].decode("utf-8", "surrogateescape")
-    return repr(text).replace("\\udc", "\\x") + "\u2026" * (len(token) > _LETTERS)
+    return repr(text).replace("\\udc", "\\x") + ("\u2026" if len(token) > _LETTERS else "")
 
 
 def _aligned(number: int, old: List[object], new: List[object]) -> str:
@@ -112,7 +112,7 @@ def _aligned(number: int, old: List[object], new: List[object]) -> str:
         for side, tokens in (("old", sides["old"][a:b]), ("new", sides["new"][c:d])):
             lines[side] += [_tag("td", _spelled(token), "" if change == "equal" else side) for token in tokens]
             lines[side] += [_tag("td", "", "gap")] * (max(b - a, d - c) - len(tokens))
-    more = [_tag("th", "\u2026")] * (max(len(old), len(new)) > start + _TOKENS)
+    more = [_tag("th", "\u2026")] if max(len(old), len(new)) > start + _TOKENS else []
     return _table([line + more for line in lines.values()])
 
 

@@ -34,8 +34,11 @@ class Job(NamedTuple):
 
 def in_new_process(job: Job, python: Optional[str] = None) -> int:
     """Records under this interpreter, or under ``python``. Returns the exit status."""
-    options = [f"--steps={job.steps}"] * bool(job.steps) + [f"--mode={job.mode}"] * bool(job.mode)
-    options += ["--legacy"] * job.legacy
+    options = [f"--steps={job.steps}"] if job.steps else []
+    if job.mode:
+        options.append(f"--mode={job.mode}")
+    if job.legacy:
+        options.append("--legacy")
     return interpreters.command(["record", "--output=" + job.output, *options, "--", job.target.text], python)
 
 

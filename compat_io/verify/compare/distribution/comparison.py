@@ -111,7 +111,7 @@ class DistributionComparison:
 
     def _too_few_steps(self) -> Iterator[str]:
         for each in self._main:
-            where = f"in {each.old}, " * (len(self._main) > 1)
+            where = f"in {each.old}, " if len(self._main) > 1 else ""
             yield from (f"{where}{doubt}: {fix}" for doubt, fix in each.doubts())
 
     def left_out(self) -> List[str]:
@@ -133,12 +133,16 @@ class DistributionComparison:
         for each in self._main:
             ends = [(side, own) for side, own in (("old", each.old), ("new", each.new)) if own.source.ended]
             text = " and ".join(f"{side} ends after {counted(own.source.steps, 'step')}" for side, own in ends)
-            found += [f"the length of the data ({text})"] * bool(ends)
+            if ends:
+                found.append(f"the length of the data ({text})")
         for field in self.fields:
             if field.rare_classes():
                 found.append(f"the share of each of {field.rare_classes():,} rare values of {field.name}")
-        found += ["results such as the loss"] * bool(self.old.results or self.new.results)
-        return list(dict.fromkeys(found + ["the sizes of shuffle buffers"] * (not self._knows_buffers)))
+        if self.old.results or self.new.results:
+            found.append("results such as the loss")
+        if not self._knows_buffers:
+            found.append("the sizes of shuffle buffers")
+        return list(dict.fromkeys(found))
 
     def verdict(self) -> str:
         if self.found:
@@ -150,7 +154,7 @@ class DistributionComparison:
         old, new = (sum(each.examples[side] for each in self._main) for side in (0, 1))
         fields = counted(len(self.fields), "field")
         text = f"Consistent: {old:,} old and {new:,} new examples are spread alike in {fields}."
-        return text + " Some fields were left out." * bool(self.left_out())
+        return text + (" Some fields were left out." if self.left_out() else "")
 
     @staticmethod
     def _field_lines(field: FieldPair) -> Iterator[str]:
@@ -167,13 +171,15 @@ class DistributionComparison:
         lines = [f"[{each.difference.cause}] {each}" for each in self.found if each.field not in about_fields]
         lines += [doubt if self._obstacles else f"[too-few-steps] {doubt}" for doubt in self.doubts]
         for title, parts in (("Left out, with no partner", self.left_out()), ("Not judged", self.not_judged())):
-            lines += [f"{title}: {'; '.join(parts)}."] * bool(parts)
+            if parts:
+                lines.append(f"{title}: {'; '.join(parts)}.")
         return lines
 
     def __str__(self) -> str:
         lines = [f"old: {self.old}", f"new: {self.new}", self.verdict()]
         for each in self.inputs:
-            lines += [f"Paired: {each.old} with {each.new}"] * bool(self.old.streams or self.new.streams)
+            if self.old.streams or self.new.streams:
+                lines.append(f"Paired: {each.old} with {each.new}")
             lines += [line for field in each.fields for line in self._field_lines(field)]
         return "\n".join(lines + self.remarks())
 

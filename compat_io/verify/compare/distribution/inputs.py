@@ -217,7 +217,7 @@ class InputPair:
             source = (self.old, self.new)[side].source
             needed = max(STEPS, math.ceil(2 * EXAMPLES / (min(self._batches) or 1)))
             has = f"{counted(self.examples[side], 'example')} in {counted(self.steps[side], 'step')}"
-            fix = "let it repeat its data, and " * source.ended + f"record with --steps {needed} or more"
+            fix = ("let it repeat its data, and " if source.ended else "") + f"record with --steps {needed} or more"
             yield f"{('old', 'new')[side]} has {has}, and it takes {EXAMPLES} examples and {STEPS} steps", fix
             return
         further = f"record with --steps {10 * max(self.steps)} or more"
@@ -231,5 +231,5 @@ class InputPair:
         worth = self.correlation.worth if self.correlation else math.inf
         if self.correlation and (strength > 1 or worth < _WORTH):
             alike = f"neighbouring examples are so alike that a side is worth about {int(worth)} independent ones"
-            chancy = f", and this may be chance ({suspect})" * (strength > 1)
+            chancy = f", and this may be chance ({suspect})" if strength > 1 else ""
             yield alike + chancy, further + ", or shuffle more on both sides"

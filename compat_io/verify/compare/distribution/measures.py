@@ -24,7 +24,7 @@ _LETTERS = {"capitals": bytes(range(65, 91)), "digits": b"0123456789", "bytes be
 
 def spelled(value: Any) -> str:
     if isinstance(value, bytes):
-        return repr(value[:40].decode("utf-8", "backslashreplace") + "..." * (len(value) > 40))
+        return repr(value[:40].decode("utf-8", "backslashreplace") + ("..." if len(value) > 40 else ""))
     return str(int(value))
 
 
@@ -104,7 +104,7 @@ class Gauge:
         self._frequent = values[:_FREQUENT] if is_mask or not self._pictures else []
         # Padding depends on the rest of the batch, so it is taken off. Its amount is judged as the field's shape.
         is_padding = bool(common) and (values[0] in (0, b"") or common[0][1] > 0.2 * sum(n for _, n in common))
-        self._padding = values[:1] * is_padding
+        self._padding = values[:1] if is_padding else []
         # Floats are taken to be padded with zeros where rows, or rows of frames, vary in length from batch to batch.
         vary = all(len(survey.axes) in (2, 3) and len(survey.axes[1]) > 1 for survey in (old, new))
         self._zero_padded = batched and vary and not common
@@ -165,4 +165,6 @@ class Gauge:
             return {}
         frames = _numbers(rows).reshape(len(rows), -1, rows.shape[-1])
         means = frames.sum(axis=1) / (frames.any(axis=2).sum(axis=1)[:, None] if self._zero_padded else frames.shape[1])
-        return {f"{'mean of ' * (rows.ndim > 2)}column {number}": column for number, column in enumerate(means.T)}
+        return {
+            f"{'mean of ' if rows.ndim > 2 else ''}column {number}": column for number, column in enumerate(means.T)
+        }

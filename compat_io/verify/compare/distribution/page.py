@@ -57,7 +57,7 @@ def _section(field: FieldPair) -> Iterator[str]:
 
 def page(comparison: DistributionComparison) -> str:
     head = _HEAD.replace("h1.match", "h1.consistent")
-    parts = [head, _tag("h1", comparison.verdict(), "consistent" * comparison.consistent)]
+    parts = [head, _tag("h1", comparison.verdict(), "consistent" if comparison.consistent else "")]
     notes = [f"old: {comparison.old}", f"new: {comparison.new}"]
     notes += [f"Paired: {each.old} with {each.new}" for each in comparison.inputs]
     notes.append("Each chart counts examples by one of their statistics. Old is shaded orange, and new is a blue line.")
