@@ -17,7 +17,8 @@ test: .venv/tox/ready
 	@.venv/tox/bin/python tools/matrix.py
 
 test-all: .venv/tox/ready
-	@COMPAT_IO_TEST_ALL=1 .venv/tox/bin/python tools/matrix.py
+	@.venv/tox/bin/python tools/matrix.py --notest -e golden-tf1
+	@.venv/tox/bin/python tools/matrix.py -e "$$(.venv/tox/bin/tox list -d --no-desc | grep ^py3 | paste -sd,)" -- -m ""
 	@.venv/tox/bin/python tools/every_release.py
 
 test-newest: .venv/tox/ready

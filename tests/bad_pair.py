@@ -24,7 +24,7 @@ def main():
         done = python("-m", "compat_io", *words, check=False)
         line = f"compat-io {words[0]}: TensorFlow 2.22 cannot be imported with numpy 2.6. To fix it, run: {fix}\n"
         assert (done.returncode, done.stdout, done.stderr) == (2, "", line), done
-    assert "works" in python("-m", "compat_io", "scan", SCRIPT).stdout
+    assert "uses of TensorFlow" in python("-m", "compat_io", "scan", SCRIPT).stdout
 
 
 if __name__ == "__main__":

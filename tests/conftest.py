@@ -16,15 +16,18 @@ def pytest_report_header():
     return f"TensorFlow {matrix.dotted(matrix.RELEASE)}, {matrix.MODE} mode"
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(config, items):
     def runs_here(item):
         marks = list(item.iter_markers())
         try:
-            if not any(matrix.runs(marks, each, mode) for each, mode in matrix.PROCESSES):
+            if not any(matrix.applies(marks, each.release, mode) for each, mode in matrix.PROCESSES):
                 raise ValueError("its markers leave it out of every environment")
+            if matrix.is_quirk(marks):
+                item.add_marker("quirk")
         except ValueError as error:
             raise pytest.UsageError(f"{item.nodeid}: {error}") from None
-        return matrix.runs(marks)
+        return matrix.applies(marks)
 
     kept = {item for item in items if runs_here(item)}
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])

@@ -44,6 +44,8 @@ ENVIRONMENTS = [
 ]
 RELEASES = sorted({environment.release for environment in ENVIRONMENTS})
 NEWEST = RELEASES[-1]
+#: The releases on which `make test` runs everything.
+MAIN = ((1, 15), NEWEST)
 #: Each environment with each mode that it runs.
 PROCESSES = [
     (each, mode) for each in ENVIRONMENTS for mode in ("graph", "eager") if mode == "graph" or each.release >= (1, 12)
@@ -63,23 +65,22 @@ def named(name):
     return names[name]
 
 
-def _repeats(environment, field):
-    """Whether an environment that tox.ini lists earlier has the same ``field``."""
-    earlier = ENVIRONMENTS[: ENVIRONMENTS.index(environment)] if environment in ENVIRONMENTS else []
-    return any(getattr(other, field) == getattr(environment, field) for other in earlier)
-
-
-def runs(marks, environment=HERE, mode=MODE):
-    """Whether a test runs there. Each of its marks must agree; pyproject.toml describes them."""
-    names = {mark.name for mark in marks}
+def applies(marks, release=RELEASE, mode=MODE):
+    """Whether a test can run there. Each of its marks must agree; pyproject.toml describes them."""
+    release = min(release, NEWEST)
     conditions = [
-        *(environment.release in list(map(named, mark.args)) for mark in marks if mark.name == "releases"),
-        *(environment.release >= named(*mark.args) for mark in marks if mark.name == "since"),
+        *(release in list(map(named, mark.args)) for mark in marks if mark.name == "releases"),
+        *(release >= named(*mark.args) for mark in marks if mark.name == "since"),
+        *(mode == "graph" for mark in marks if mark.name in ("once", "no_tensorflow")),
     ]
-    if names & {"once", "once_per_python"}:
-        conditions.append(mode == "graph")
-    if "once_per_python" in names:
-        conditions.append(not _repeats(environment, "python"))
-    elif "python_sensitive" not in names:
-        conditions.append(not _repeats(environment, "release"))
     return all(conditions)
+
+
+def is_quirk(marks, release=RELEASE):
+    """Whether a test is for something particular to a release, which then runs it in `make test`."""
+    for mark in marks:
+        if mark.name in ("also_on", "releases"):
+            releases = set(map(named, mark.args))
+            if release in releases and (mark.name == "also_on" or releases.isdisjoint(MAIN)):
+                return True
+    return False

@@ -30,13 +30,13 @@ def test_an_example_gives_the_result_that_it_shows(code, tmp_path, monkeypatch):
     exec(SETUP.values[0] + code, {})
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_the_page_of_names_holds_the_current_table():
     table = (DOCS / "legacy-names.md").read_text("utf-8").partition(markdown.MARK)[2]
     assert table == "\n" + markdown.table(), "run: python -m compat_io.legacy_names.markdown"
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_writing_the_page_replaces_its_table_and_nothing_else(tmp_path):
     page, introduction = tmp_path / "page.md", "# Title\n\n| Name | Status |\n\n" + markdown.MARK
     page.write_text(introduction + "| a stale row |\n", "utf-8")

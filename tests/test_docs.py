@@ -22,7 +22,6 @@ def blocks(text):
     return re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.python_sensitive
 def test_the_readme_example(tmp_path, monkeypatch, capsys):
     made.write(tmp_path, "cat.jpg", made.JPEG)
     made.write(tmp_path, "train.csv", b"\xef\xbb\xbfcat.jpg,3\r\ncat.jpg,4\r\n\r\n")
@@ -67,7 +66,7 @@ def test_the_steps_of_the_guide_from_tensorflow_1_to_2(tmp_path):
     assert matches == ["20", "2", "2", "2", "2", "2"]
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 @pytest.mark.parametrize(
     "name", [*sorted(set(cio.__all__) - {"UnsupportedError"}), "it.get_next", "it.switch", "it.restart", "it.close"]
 )
@@ -83,7 +82,7 @@ def test_the_reference_gives_the_whole_signature(name):
     assert real in given
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):

@@ -11,7 +11,7 @@ import compat_io as cio
 from tests import matrix
 from tests.processes import ROOT, python
 
-under_tox = pytest.mark.skipif("TOX_ENV_NAME" not in os.environ, reason="only a tox environment makes this claim")
+under_tox = pytest.mark.skipif(not os.environ.get("TOX_ENV_NAME", "").startswith("py3"), reason="is for the matrix")
 mark = pytest.mark
 
 
@@ -20,7 +20,7 @@ def factor(release):
 
 
 @under_tox
-@pytest.mark.python_sensitive
+@pytest.mark.every_release
 def test_the_environment_is_what_its_name_says(mode):
     assert os.environ["TOX_ENV_NAME"] == "py{}{}-".format(*matrix.HERE.python) + factor(matrix.RELEASE)
     assert matrix.version(tf.__version__) == matrix.RELEASE
@@ -30,7 +30,7 @@ def test_the_environment_is_what_its_name_says(mode):
 
 @under_tox
 @pytest.mark.once
-@pytest.mark.python_sensitive
+@pytest.mark.every_release
 def test_the_installed_package_is_the_current_source():
     def modules(package):
         return {str(path.relative_to(package)): path.read_bytes() for path in package.rglob("*.py")}
@@ -39,7 +39,7 @@ def test_the_installed_package_is_the_current_source():
     assert [name for name in {*installed, *source} if installed.get(name) != source.get(name)] == []
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_each_release_has_its_pin_and_newest_is_the_newest():
     pins = {
         name: matrix.version(pin)
@@ -50,29 +50,28 @@ def test_each_release_has_its_pin_and_newest_is_the_newest():
     assert matrix.named("newest") == max(pins.values())
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_tox_runs_each_mode_that_a_release_has():
     commands = re.findall(r"^(?:!(\w+): )?env COMPAT_IO_MODE=(\w+) pytest", matrix.TOX["testenv"]["commands"], re.M)
     run = [(each, mode) for each in matrix.ENVIRONMENTS for but, mode in commands if but != factor(each.release)]
     assert run == matrix.PROCESSES
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_where_the_markers_run_a_test():
-    def where(*marks):
-        return [(each, mode) for each, mode in matrix.PROCESSES if matrix.runs(marks, each, mode)]
-
     def releases(*marks):
-        return sorted(each.release for each, _ in where(mark.once, *marks))
+        return [release for release in matrix.RELEASES if matrix.applies(marks, release, "graph")]
 
-    assert where(mark.python_sensitive) == matrix.PROCESSES
-    assert {mode for _, mode in where(mark.once) + where(mark.once_per_python)} == {"graph"}
-    assert releases() == matrix.RELEASES
+    def quirk_of(*marks):
+        return [release for release in matrix.RELEASES if matrix.is_quirk(marks, release)]
+
+    assert not any(matrix.applies([each], (1, 15), "eager") for each in (mark.once, mark.no_tensorflow))
+    assert releases() == releases(mark.also_on("1.4")) == matrix.RELEASES
     assert releases(mark.since("2.0")) == [release for release in matrix.RELEASES if release[0] > 1]
     assert releases(mark.releases("1.4", "newest")) == [(1, 4), matrix.NEWEST]
     assert releases(mark.releases("1.4", "1.15"), mark.since("1.12")) == [(1, 15)]
-    pythons = sorted(each.python for each, _ in where(mark.once_per_python))
-    assert pythons == sorted({each.python for each in matrix.ENVIRONMENTS})
+    assert quirk_of() == quirk_of(mark.releases("1.4", "1.15")) == []
+    assert quirk_of(mark.also_on("1.4", "2.8")) == quirk_of(mark.releases("1.4", "2.8")) == [(1, 4), (2, 8)]
 
 
 @pytest.mark.once

@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.no_tensorflow
+
 PACKAGE = pathlib.Path(__file__).resolve().parent.parent / "compat_io"
 #: From the top down. Those on one line may not import each other.
 LAYERS = [

@@ -13,7 +13,7 @@ from compat_io.cli import main
 from tests import signatures
 from tests.processes import ROOT
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 MODULES = ["compat_io", "compat_io.testing"]
 PROTOCOLS = {"__enter__", "__exit__", "__iter__", "__next__"}

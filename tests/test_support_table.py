@@ -15,7 +15,7 @@ from tests import matrix
 from tests.images.made import PNG
 from tests.support import RELEASE, ROOT, elements
 
-pytestmark = pytest.mark.python_sensitive
+pytestmark = pytest.mark.every_release
 
 IMAGE = np.zeros((2, 2, 1), "uint8")
 

@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 def _tests(python: str, mode: str, words: List[str]) -> str:
     """pytest's counts, without its time."""
     variables = {"COMPAT_IO_MODE": mode, "PYTHONPATH": str(ROOT), "CUDA_VISIBLE_DEVICES": "-1", "LC_ALL": "C.UTF-8"}
-    variables.update(COMPAT_IO_OLD_PYTHON=str(OLD_PYTHON), COMPAT_IO_TEST_ALL="1")
+    variables["COMPAT_IO_OLD_PYTHON"] = str(OLD_PYTHON)
     command = [python, "-m", "pytest", "-q", "--tb=short", "--show-capture=no", "--disable-warnings", *(words or TESTS)]
     done = subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, capture_output=True, errors="replace")
     counts = ", ".join(re.findall(r"\d+ (?:passed|failed|errors?)", done.stdout.strip().rpartition("\n")[2]))

@@ -19,7 +19,7 @@ STATUSES = (WORKS, GRAPH_ONLY, DRIFTS, NOT_COVERED)
 
 
 class Alias(NamedTuple):
-    """Another legacy name, in full."""
+    """Another legacy name, in full: ``Alias("gfile.Glob")`` in the row of ``io.gfile.glob``."""
 
     name: str
 
@@ -62,9 +62,9 @@ class Row(NamedTuple):
     #: has no row of its own.
     names: str = ""
     status: str = WORKS
-    #: Why it has this status.
+    #: Why it has this status. For GRAPH_ONLY it continues a sentence that starts with "it".
     why: str = ""
-    #: What to write instead, or where the thing went.
+    #: What to write instead, or where the thing went. Any status but WORKS needs both this and ``why``.
     use: str = ""
     #: Where to look, in order, if the installed release lacks the name.
     fallback: Sequence[Source] = ()

@@ -62,7 +62,7 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
 def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     found = survey.counts()
     if survey.problems:
-        return "mend what was not scanned (Python 2 code must be converted to Python 3), then scan again."
+        return "fix what was not scanned (Python 2 code must be converted to Python 3), then scan again."
     if any(use.missing for use in survey.uses):
         return "replace what is not covered, then scan again. A missing name stops the program where it is reached."
     if found[NOT_COVERED]:

@@ -84,6 +84,7 @@ both_routes = pytest.mark.parametrize("form", [as_dataset, as_tensors])
 
 
 @pytest.mark.parametrize("form", [as_dataset, as_iterator, lambda d: d.make_one_shot_iterator()])
+@pytest.mark.also_on("1.12")
 def test_values_structure_and_static_shapes(form):
     def pipeline():
         pixels = np.arange(256 * 3, dtype=np.uint8).reshape(4, 8, 8, 3)
@@ -219,8 +220,8 @@ def test_input_fn_sees_tf1_and_the_program_keeps_its_own():
         x = v1.placeholder_with_default(tf.zeros([2, 3]), [None, 3])
         assert x.shape[0].value is None and x.get_shape()[1].value == 3
         assert (x == x) is True and {x: 1}[x] == 1
-        assert tf.cond(tf.constant(True), lambda: x, lambda: -x).op.type == "Merge"
-        assert v1.Variable(0).op.type == "VariableV2"
+        assert not getattr(v1, "control_flow_v2_enabled", bool)()
+        assert v1.Variable(0).dtype.name == "int32_ref"
         return Dataset.range(3).filter(lambda n: n == 1).concatenate(Dataset.from_tensors(np.int64(9)))
 
     before = habits()
@@ -277,6 +278,7 @@ def test_many_small_elements_and_a_few_large_ones(size, count):
 
 @pytest.mark.parametrize("loop", [False, True])
 @pytest.mark.releases("1.4", "1.15", "newest")
+@pytest.mark.also_on("1.4")
 def test_control_flow_outside_the_dataset(loop):
     def input_fn():
         zero, table = tf.zeros([], tf.int64), table_of(["a", "b", "c"])
@@ -337,6 +339,7 @@ def test_lists_named_tuples_and_python_values():
 
 
 @pytest.mark.once
+@pytest.mark.also_on("2.4")
 def test_none_for_labels():
     def input_fn():
         return counted(1), None
@@ -349,6 +352,7 @@ def test_none_for_labels():
         assert read(cio.from_legacy(input_fn)) == [(0, None)]
 
 
+@pytest.mark.also_on("1.4")
 def test_sparse_tensors_from_a_queue():
     def input_fn():
         line = v1.train.string_input_producer(["a b", "", "c d e", "f"], 1, shuffle=False).dequeue()

@@ -40,6 +40,7 @@ def test_mistakes_are_refused_at_the_call(input_fn, error, message):
         cio.from_legacy(input_fn)
 
 
+@pytest.mark.also_on("1.12")
 def test_tensors_from_outside_are_refused():
     outside, dataset = tf.zeros([]), tf.data.Dataset.range(3)
     with pytest.raises(ValueError, match="made outside it"):

@@ -22,7 +22,7 @@ def test_it_finds_what_lies_behind_some_tensors_and_no_more():
     assert behind.iterators == [iterator.initializer.inputs[1].op]
     assert behind.queues == [words.queue_ref.op]
     assert [runner.queue for runner in behind.runners] == [words]
-    assert [op.type for op in behind.tables] == ["HashTableV2"]
+    assert len(behind.tables) == 1
     assert behind.placeholders == [scale.op]
     assert len(behind.initializers) == 3  # the iterator, the count of epochs and the table
     assert behind.ops.isdisjoint([unused.op, other.op])

@@ -222,7 +222,7 @@ raise SystemExit(3)
 
 @pytest.mark.releases("1.4", "1.14", "1.15", "newest")
 @pytest.mark.slow
-@pytest.mark.python_sensitive
+@pytest.mark.also_on("1.4", "1.14")
 def test_a_program_may_exit_with_threads_running(mode):
     done = python("-c", LEFT_RUNNING, env={"COMPAT_IO_MODE": mode}, check=False, timeout=100)
     assert (done.returncode, done.stdout.count("(2, 99, 99)")) == (3, 3), done.stderr

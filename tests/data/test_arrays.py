@@ -10,8 +10,6 @@ import compat_io as cio
 from compat_io.runtime import graph
 from tests.support import RELEASE, assert_same, elements, v1
 
-pytestmark = pytest.mark.python_sensitive
-
 
 @pytest.mark.parametrize(
     "mixed", [[1, 2, "3"], ["1", 2], [0.5, b"a"], [[1], ["2"]], [np.int32(1), "2"], [np.arange(1), np.array(["a"])]]
@@ -22,6 +20,7 @@ def test_numbers_among_strings_are_refused(mixed):
             call(mixed)
 
 
+@pytest.mark.also_on("2.4")
 def test_values_arrive_as_they_were_meant():
     assert elements(cio.from_arrays([np.array(["a"]), np.array(["bc"])]).batch(2))[0].tolist() == [[b"a"], [b"bc"]]
     swapped = np.array([1, 258], ">i4")

@@ -29,6 +29,7 @@ def labelled(paths, labels=range(10), **options):
     return cio.image_dataset(paths, {"n": list(labels)}, size=(2, 2), batch_size=4, **options)
 
 
+@pytest.mark.also_on("2.4")
 def test_ordered_batches_run_on_across_epochs(paths):
     dataset = labelled(paths[:5], range(5), epochs=2)
     assert cio.output_shapes(dataset)[0].as_list() == [None, 2, 2, 3]
@@ -71,6 +72,7 @@ def test_skip_logs_each_bad_file_and_keeps_batches_full(paths, tmp_path, caplog)
     assert logged == [f"skipped {path}" for path in bad]
 
 
+@pytest.mark.also_on("1.4")
 def test_native_only_skips_and_logs_without_python(paths, capfd):
     assert numbers(elements(labelled(paths, on_error="skip", native_only=True))) == [[0, 3, 6, 9]]
     if RELEASE >= (1, 12):  # on 1.4 it is a line of TensorFlow's INFO log, which the matrix turns off
@@ -97,6 +99,7 @@ def test_mistakes_raise_at_the_call(options, error, words):
         cio.image_dataset(**{"paths": ["a", "b"], "size": (2, 2), **options})
 
 
+@pytest.mark.also_on("1.4")
 def test_a_long_list_of_paths_stays_small_in_the_graph(paths):
     tags = np.array([b"", b"\xff", "é ,\n".encode()] * 10_000, object)
     with cio.graph_mode() as session:

@@ -55,14 +55,10 @@ def test_from_arrays_mistakes(arrays, options, words):
         cio.from_arrays(arrays, **options)
 
 
-def test_each_mode_uses_its_own_machinery(mode, monkeypatch):
-    dataset = cio.from_arrays([1, 2])
-    if mode == "eager":
-        monkeypatch.setattr(v1.Session, "__init__", None)
-    assert elements(dataset) == list(cio.Iterator(dataset)) == [1, 2]
-    if mode == "graph":
-        kinds = " ".join(op.type for op in v1.get_default_graph().get_operations())
-        assert all(kind in kinds for kind in ("Placeholder", "MakeIterator", "IteratorFromStringHandle"))
+def test_only_graph_mode_opens_a_session(mode):
+    before = open_sessions()
+    with cio.Iterator(cio.from_arrays([1, 2])) as numbers:
+        assert next(numbers) == 1 and open_sessions() - before == {"graph": 1, "eager": 0}[mode]
 
 
 def test_iterate_initialises_tables():
@@ -92,6 +88,7 @@ def test_passes_in_one_session_do_not_disturb_each_other():
         assert pairs == [(1, 1), (1, 2), (2, 1), (2, 2)]
 
 
+@pytest.mark.also_on("1.12")
 def test_a_dataset_runs_where_it_was_made():
     outer = cio.from_arrays([1, 2])
     if RELEASE >= (1, 14):  # older datasets belong to no graph

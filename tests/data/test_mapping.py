@@ -9,8 +9,6 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, assert_same, elements
 
-pytestmark = pytest.mark.python_sensitive
-
 
 def test_tap_shows_each_element_and_changes_nothing():
     source, seen = cio.from_arrays({"x": np.eye(2, dtype="uint8"), "name": ["a", "b"]}), []
@@ -25,6 +23,7 @@ def test_tap_shows_each_element_and_changes_nothing():
     assert seen == [(b"a", [1, 0]), (b"b", [0, 1])]
 
 
+@pytest.mark.also_on("1.12")
 def test_tap_on_sparse_and_ragged_inside_map_and_directly():
     kinds, seen = ["sparse"] + ["ragged"] * (RELEASE >= (1, 14)), []
 
@@ -68,6 +67,7 @@ def test_map_numpy_infers_dtypes_and_ranks():
     )
 
 
+@pytest.mark.also_on("1.4")
 def test_map_numpy_never_truncates_a_later_result():
     source = cio.from_arrays([0, 1])
     assert_same(elements(cio.map_numpy(source, lambda n: 2 if n else 0.5)), [np.float64(0.5), np.float64(2)])
@@ -180,6 +180,7 @@ def from_file(stream):
         from_file,
     ],
 )
+@pytest.mark.also_on("1.4", "1.14")
 def test_map_numpy_takes_nothing_from_a_generator_of_one_use(source):
     once = tf.data.Dataset.from_generator(source(number for number in range(6)), tf.int64, [])
     doubled = cio.map_numpy(once.batch(2).prefetch(1), lambda pair: pair * 2)

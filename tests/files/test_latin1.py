@@ -30,6 +30,7 @@ def test_a_latin1_path_is_read(root):
 
 
 @pytest.mark.parametrize("name", [b"th\xe9.txt", b"th\xe9/a.txt", b"gr\xf6\xdfe"])
+@pytest.mark.also_on("2.4")
 def test_a_latin1_path_that_is_no_file_is_named(root, name):
     path = root + name
     for attempt in [

@@ -6,8 +6,6 @@ import pytest
 import compat_io as cio
 from tests.support import v1
 
-pytestmark = pytest.mark.python_sensitive
-
 
 def make(root, *names):
     for name in names:

@@ -5,8 +5,6 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import assert_same, elements
 
-pytestmark = pytest.mark.python_sensitive
-
 
 @pytest.fixture
 def folder(tmp_path):

@@ -40,6 +40,7 @@ def test_whole_files_are_read_whole(tmp_path):
         assert elements(dataset.batch(10**4))[0].tolist() == PAYLOADS * 2
 
 
+@pytest.mark.also_on("1.4", "1.12")
 def test_damage_is_named_after_the_records_before_it(tmp_path):
     raw, path = stored(tmp_path), tmp_path / "caf\u00e9 1.tfrecord"
     flipped = bytearray(raw)
@@ -79,6 +80,7 @@ def test_a_compressed_file_that_is_cut_between_records_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("compression, pack", [("GZIP", gzip.compress), ("ZLIB", zlib.compress)])
+@pytest.mark.also_on("1.12", "2.4", "2.8")
 def test_a_second_compressed_part_is_read_or_refused(tmp_path, compression, pack):
     (tmp_path / "two").write_bytes(pack(stored(tmp_path, PAYLOADS[:3])) * 2)
     dataset = cio.records(tmp_path / "two", compression=compression)
@@ -104,6 +106,7 @@ def test_a_pass_resumes_from_a_checkpoint(tmp_path, mode, compression):
 
 
 @pytest.mark.releases("2.8", "newest")
+@pytest.mark.also_on("2.8")
 def test_workers_can_share_out_the_files(tmp_path):
     from tensorflow.python.data.experimental.ops import distribute
 

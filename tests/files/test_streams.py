@@ -7,8 +7,6 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, elements, message_of
 
-pytestmark = pytest.mark.python_sensitive
-
 LINES = [b"name,label", "caf\u00e9 [1].jpg,0".encode(), b"b c.jpg,1"]
 CLEAN = b"\n".join(LINES) + b"\n"
 BOM = b"\xef\xbb\xbf"
@@ -59,6 +57,7 @@ def test_what_would_be_misread_is_refused_with_its_cause(tmp_path):
         assert str(path) in message_of(error) and words in message_of(error)
 
 
+@pytest.mark.also_on("2.4")
 def test_compressed_text_is_read_whole_or_refused(tmp_path):
     packed = gzip.compress(BOM + CLEAN)
     whole, other, cut, unpacked, two = files(

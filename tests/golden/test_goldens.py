@@ -11,6 +11,8 @@ from tests.golden import inputs
 from tests.golden.inputs import key
 from tests.support import RELEASE, assert_same, elements, stateless_uniform
 
+pytestmark = pytest.mark.every_release
+
 
 def load(name):
     with np.load(str(inputs.HERE / name), allow_pickle=False) as stored:

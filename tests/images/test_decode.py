@@ -127,6 +127,7 @@ def test_masks_give_the_stored_ids(tmp_path):
 
 
 @pytest.mark.parametrize("inside_map", [False, True])
+@pytest.mark.also_on("1.4")
 def test_a_bad_file_is_named_with_what_is_wrong(tmp_path, inside_map):
     bad = [(made.write(tmp_path, name, contents), words) for name, (contents, words) in made.BAD.items()]
     if RELEASE >= (1, 12):  # 1.4 escapes other alphabets in errors
@@ -179,6 +180,7 @@ def test_jpeg_and_png_never_reach_python(monkeypatch):
         decode(saved(RGB, "BMP"))
 
 
+@pytest.mark.also_on("1.4")
 def test_native_only_builds_no_python_op_and_says_what_it_lacks():
     with cio.graph_mode() as session:
         pixels = cio.decode_image(saved(RGB, "BMP"), native_only=True)
@@ -222,7 +224,6 @@ def mutants(seed, count):
         yield bytes(contents[: draw.choice([None, None, draw.randrange(len(contents))])])
 
 
-@pytest.mark.python_sensitive
 def test_mutated_bytes_give_an_image_or_an_error():
     readers = [decoder(4, upright=True, max_pixels=10**6), cio.function(lambda c: cio.decode_mask(c, max_pixels=10**6))]
     outcomes = set()

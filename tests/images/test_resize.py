@@ -75,6 +75,7 @@ def test_dtype_and_static_shape_do_not_depend_on_the_size_or_the_context():
     assert cio.resize(image, (4, 5), tf.image.ResizeMethod.NEAREST_NEIGHBOR).dtype == tf.uint8
 
 
+@pytest.mark.also_on("1.4")
 def test_preserve_dtype_rounds_and_saturates():
     stripes = np.tile(np.uint8([0, 0, 255, 255]), 4).reshape(1, 16, 1)
     raw = plain(lambda: v1.image.resize_bicubic(stripes[None], (1, 37)))[0]
@@ -157,6 +158,7 @@ def test_convert_dtype_saturates_wherever_the_value_stands():
     assert_same(cio.evaluate(cio.convert_dtype(np.uint16([255, 256, 65535]), tf.uint8)), np.uint8([0, 1, 255]))
 
 
+@pytest.mark.also_on("1.12")
 def test_convert_dtype_is_one_multiplication_in_every_context():
     digits, labels = np.arange(256, dtype="uint8").reshape(2, 128), np.uint8([3, 4])
     expected = digits.astype("f") * np.float32(1 / 255)

@@ -12,7 +12,7 @@ import pytest
 from tests.launch.test_run import RUN, write
 from tests.processes import python
 
-pytestmark = [pytest.mark.once, pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 OLD_NAMES = pathlib.Path(__file__).with_name("old_names.py")
 SPELLINGS = [
     "from scipy.misc import imread",
@@ -43,11 +43,13 @@ def run(folder, source, installed=None, check=True):
 
 
 @pytest.mark.since("1.15")
+@pytest.mark.also_on("1.15")
 def test_a_program_of_2019_runs():
     assert python(*RUN, OLD_NAMES).stdout == "done\n"
 
 
 @pytest.mark.releases("1.15")
+@pytest.mark.also_on("1.15")
 def test_that_program_is_right_about_the_real_old_libraries():
     assert python(OLD_NAMES).stdout == "done\n"
 
@@ -69,7 +71,6 @@ def test_every_name_of_the_old_numpy_is_back_or_is_reported(tmp_path):
     assert len(top) > 500 and run(tmp_path, source).stdout == "[]\n[]\n"
 
 
-@pytest.mark.releases("1.4", "1.15", "newest")
 @pytest.mark.parametrize("layout", ["as installed", *LAYOUTS])
 def test_each_spelling_reads_an_image_in_a_process_of_its_own(layout, tmp_path):
     if layout == "no misc" and sys.version_info < (3, 7):
@@ -89,7 +90,6 @@ def test_each_spelling_reads_an_image_in_a_process_of_its_own(layout, tmp_path):
     run(tmp_path, source, LAYOUTS.get(layout))
 
 
-@pytest.mark.releases("newest")
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
 def test_workers_get_them_too(method, tmp_path):
     source = f"""

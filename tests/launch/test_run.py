@@ -29,7 +29,7 @@ def write(folder, files):
         (folder / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 @pytest.mark.parametrize(
     ("source", "words"),
     [
@@ -54,7 +54,7 @@ def test_it_behaves_like_python(source, words, tmp_path):
     assert (ours.returncode, ours.stdout, ours.stderr) == (pythons.returncode, pythons.stdout, pythons.stderr)
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_a_folder_runs_its_main_and_a_missing_script_is_status_2(tmp_path):
     write(tmp_path, {"app/__main__.py": "import sys; print(sys.argv)"})
     assert python(*RUN, "app", "x", cwd=str(tmp_path)).stdout == "['app', 'x']\n"
@@ -63,7 +63,7 @@ def test_a_folder_runs_its_main_and_a_missing_script_is_status_2(tmp_path):
         assert done.returncode == 2 and done.stderr.startswith("compat-io run: ")
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_ctrl_c_ends_it_as_it_ends_python(tmp_path):
     write(tmp_path, {"wait.py": "import sys\nprint(flush=True)\nsys.stdin.read()"})
     ends = []
@@ -83,7 +83,7 @@ def test_ctrl_c_ends_it_as_it_ends_python(tmp_path):
 
 @pytest.mark.releases("1.4", "1.15", "newest")
 @pytest.mark.slow
-@pytest.mark.python_sensitive
+@pytest.mark.also_on("1.4")
 def test_only_the_users_code_gets_the_drop_in(tmp_path):
     library = "import tensorflow as tf"
     main = """

@@ -9,7 +9,7 @@ import pytest
 from compat_io.launch.revived import images
 from tests.launch import scipy_cases
 
-pytestmark = [pytest.mark.once, pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 GOLDENS = json.loads(scipy_cases.GOLDENS.read_text())
 
 
@@ -18,6 +18,7 @@ def test_every_numpy_and_pillow_gives_the_goldens():
 
 
 @pytest.mark.releases("1.15")
+@pytest.mark.also_on("1.15")
 def test_real_scipy_gives_the_goldens_and_each_of_our_results():
     import scipy.misc
 

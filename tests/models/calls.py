@@ -66,6 +66,10 @@ def _array(value):
     return value.astype(bytes) if value.dtype.kind in "OU" else value
 
 
+def _start_of(variable):
+    return numbers(*variable.shape.as_list(), seed=zlib.crc32(variable.op.name.encode())) / 2
+
+
 def run(tf, name, case):
     """The arrays that a case gives, after the name and shape of each variable that it made.
 
@@ -76,9 +80,9 @@ def run(tf, name, case):
         made = [f"{each.op.name} {each.shape.as_list()}" for each in tf.global_variables() + tf.local_variables()]
         with tf.Session() as session:
             session.run([tf.global_variables_initializer(), tf.local_variables_initializer(), tf.tables_initializer()])
-            for each in tf.trainable_variables():
-                if each.dtype.is_floating:
-                    each.load(numbers(*each.shape.as_list(), seed=zlib.crc32(each.op.name.encode())) / 2, session)
+            floats = [each for each in tf.trainable_variables() if each.dtype.is_floating]
+            starts = {each.initializer.inputs[1]: _start_of(each) for each in floats}
+            session.run([each.initializer for each in floats], starts)
             leaves = _flat(result(session) if callable(result) else result)
             tensors = {n: leaf for n, leaf in enumerate(leaves) if tf.is_tensor(leaf)}
             values = session.run(tensors) if tensors else {}

@@ -24,7 +24,7 @@ INSTALL = "python -m pip install --no-deps"
         ((2, 16), ["tf-slim==1.1.0", "tf-keras==2.16.*", "tensorflow-estimator==2.15.0"]),
     ],
 )
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_each_release_gets_packages_made_for_it(release, pins):
     assert [pin for _, pin in _packages.requirements(["tf_slim", "tensorflow_estimator"], release)] == pins
 
@@ -86,6 +86,7 @@ assert len(before) > 500 and not replaced, replaced
 
 @pytest.mark.slow
 @pytest.mark.releases("2.15", "newest")
+@pytest.mark.also_on("2.15")
 def test_a_programs_own_import_of_the_packages_works_under_run(tmp_path):
     (tmp_path / "train.py").write_text(
         """

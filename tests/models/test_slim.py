@@ -108,6 +108,7 @@ def test_whatever_else_tf_slim_has_is_handed_out_but_not_called_working(tf):
 
 
 @pytest.mark.since("2.0")
+@pytest.mark.also_on("2.8")
 def test_raw_pixels_decode_in_either_mode(tf, mode):
     pixels = np.arange(12, dtype=np.uint8).reshape(2, 2, 3)
     parsed = {"image/encoded": tf.constant(pixels.tobytes()), "image/format": tf.constant("raw")}

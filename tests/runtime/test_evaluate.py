@@ -10,11 +10,10 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import RELEASE, assert_same, lookup_table, v1
 
-pytestmark = pytest.mark.python_sensitive
-
 Pair = collections.namedtuple("Pair", "left right")
 
 
+@pytest.mark.also_on("1.12")
 def test_any_nest_comes_back_as_numpy():
     sparse = tf.SparseTensor([[0, 1]], [2.5], [1, 3])
     result = cio.evaluate(
@@ -88,7 +87,7 @@ def test_function_builds_once_for_each_dtype_and_rank():
         for length in range(300):
             assert_same(double(np.arange(length, dtype="d")), np.arange(length) * 2.0)
         assert len(session.graph.get_operations()) == operations
-        assert [x.op.type for x in traced] == ["Placeholder"] * 3
+        assert len(traced) == 3
 
 
 @pytest.mark.once

@@ -28,7 +28,6 @@ raise SystemExit(3)
 
 
 @pytest.mark.slow
-@pytest.mark.python_sensitive
 @pytest.mark.releases("1.15", "newest")
 @pytest.mark.parametrize("stuck", [False, True])
 def test_a_program_may_exit_while_a_pass_reads_ahead_through_python(mode, stuck, tmp_path):

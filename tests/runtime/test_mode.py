@@ -33,7 +33,7 @@ def test_switching_late_is_an_error_and_choosing_the_same_mode_is_not(mode):
 @pytest.mark.once
 @pytest.mark.releases("1.4", "1.12", "1.15", "2.0", "newest")
 @pytest.mark.slow
-@pytest.mark.python_sensitive
+@pytest.mark.also_on("1.4", "1.12", "2.0")
 def test_importing_changes_nothing_and_set_mode_switches():
     other = "eager" if RELEASE < (2, 0) else "graph"
     done = python(
@@ -68,7 +68,6 @@ except cio.UnsupportedError as error:
 @pytest.mark.releases("1.15", "newest")
 @pytest.mark.parametrize("imports", ["compat_io, tensorflow as tf", "tensorflow as tf, compat_io"])
 @pytest.mark.slow
-@pytest.mark.python_sensitive
 def test_the_variable_works_in_either_order_of_imports(imports):
     other = "eager" if RELEASE < (2, 0) else "graph"
     done = python("-c", f"import {imports}; print(tf.executing_eagerly())", env={"COMPAT_IO_MODE": other})
@@ -76,7 +75,6 @@ def test_the_variable_works_in_either_order_of_imports(imports):
 
 
 @pytest.mark.once
-@pytest.mark.python_sensitive
 def test_a_missing_tensorflow_is_one_line():
     done = python("-c", "import sys; sys.modules['tensorflow'] = None; import compat_io; compat_io.mode", check=False)
     assert done.stderr.splitlines()[-1].endswith("found none: pip install tensorflow")

@@ -5,7 +5,7 @@ import pytest
 from compat_io.scan.survey import Survey
 from tests.scan.support import TF, names, write
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 NAME = "tf.image.resize_images"
 
 

@@ -14,7 +14,7 @@ from compat_io.scan.source import files
 from tests.processes import python
 from tests.scan.support import TF, write
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 PIPELINE = TF + "x = tf.placeholder(tf.uint8)\ntf.image.resize_images(x, [2, 2])\n"
 
 

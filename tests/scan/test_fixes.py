@@ -7,7 +7,7 @@ import pytest
 from tests.processes import python
 from tests.scan.support import fixed
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 PLAIN = [
     ("import tensorflow as tf", "import compat_io.v1 as tf"),

@@ -10,7 +10,7 @@ from compat_io.legacy_names import inventory
 from compat_io.scan.survey import Survey
 from tests.scan.support import TF, survey, uses, write
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 
 def missing(source):

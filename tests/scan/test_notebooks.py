@@ -5,7 +5,7 @@ import pytest
 
 from tests.scan.support import TF, fixed, survey, uses
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 
 def notebook(*sources, language="python", **dump):

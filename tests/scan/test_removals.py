@@ -6,7 +6,7 @@ from compat_io.launch.revived import table
 from compat_io.scan.survey import Survey
 from tests.scan.support import survey, write
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 NP = "import numpy as np\n"
 XML = "import xml.etree.ElementTree as ET\n"
 

@@ -5,7 +5,7 @@ import pytest
 from compat_io import legacy_names
 from tests.scan.support import TF, names, statuses, uses
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 
 class TestDottedName:

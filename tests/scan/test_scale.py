@@ -10,7 +10,7 @@ from compat_io.scan.stars import Stars
 from compat_io.scan.survey import Survey
 from tests.scan.support import TF, write
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 
 def starring(number, others, far):

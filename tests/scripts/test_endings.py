@@ -33,7 +33,7 @@ def verify(script, *options):
     return command("verify", "--old-python", sys.executable, *options, "--", script)
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 @pytest.mark.parametrize(
     ("source", "told"),
     [
@@ -83,14 +83,14 @@ def test_an_eager_script_is_pointed_to_its_function(tmp_path):
     assert status == 2 and "runs eagerly" in err and "FILE.py:FUNC" in err and os.listdir(tmp_path) == ["train.py"]
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_a_recording_that_cannot_be_saved_still_stops_the_script(tmp_path):
     source = "import resource, time; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); time.sleep(600)"
     status, _, err = verify(write(tmp_path, source), "--timeout", 1)
     assert status == 2 and "failed" in err
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_a_script_that_never_reads_is_stopped(tmp_path):
     status, _, err = verify(write(tmp_path, "import time; time.sleep(600)"), "--timeout", 1)
     assert status == 2 and "raise --timeout" in err
@@ -159,7 +159,7 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 @pytest.mark.skipif(not os.path.isdir("/proc"), reason="reads /proc")
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_a_signal_leaves_no_process_and_no_folder(tmp_path, number):
@@ -188,7 +188,7 @@ def test_a_signal_leaves_no_process_and_no_folder(tmp_path, number):
         assert (status, os.listdir(temporary)) == (128 + number, [])
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_a_module_runs_as_it_would_under_python(tmp_path, monkeypatch):
     write(tmp_path, "", "project/__init__.py")
     write(tmp_path, "import os, sys; print(__name__, sys.argv[1:], sys.path[0] in ('', os.getcwd()))", "project/go.py")

@@ -49,7 +49,7 @@ def test_a_checkpoint_whose_path_is_in_the_graph_is_refused(tmp_path):
     assert status == 2 and "put that under {tmp}" in err and os.listdir(tmp_path) == ["train.py"]
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_pythons_own_ways_to_change_a_file_are_guarded(tmp_path):
     source = """
         import os, pathlib, shutil, sys

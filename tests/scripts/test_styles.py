@@ -22,6 +22,7 @@ def verified(tmp_path_factory):
 
 
 @needs_tf115
+@pytest.mark.also_on("1.4", "2.8")
 def test_this_release_matches_tf115_with_nothing_seeded(verified):
     _, status, result = verified
     assert (status, result["causes"], result["old"]["tensorflow"]) == (0, [], "1.15.5")

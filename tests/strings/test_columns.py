@@ -12,6 +12,7 @@ def strings(*items):
     return np.array(items, object)
 
 
+@pytest.mark.also_on("1.4")
 def test_columns_are_shaped_like_the_source():
     assert cio.evaluate(cio.split_columns("a::b:c::", "::", 3)) == (b"a", b"b:c", b"")
     left, right = cio.split_columns([["0,1"], ["2,3"]], ",", [tf.int32, tf.float32])

@@ -23,6 +23,7 @@ def padded(rows, shape):
 
 @pytest.mark.parametrize("like", ["tf1", "tf2"])
 @pytest.mark.parametrize("shape", [(), (7,), (0,), (2, 3), (2, 1, 2), (2, 0)], ids=str)
+@pytest.mark.also_on("1.12")
 def test_split_against_plain_python(like, shape):
     draw = random.Random(f"{like}{shape}")
     outputs = ["sparse", "dense"] + ["ragged"] * (RELEASE >= (1, 14))
@@ -62,6 +63,7 @@ def test_split_in_a_map_and_with_an_unknown_rank():
     assert [tokens.tolist() for tokens in split] == [[b"a", b"b"], [[[b"c", b"d"]], [[b"e", b""]]]]
 
 
+@pytest.mark.also_on("1.4", "1.12", "1.14")
 def test_sparse_and_ragged_elements():
     batches = cio.from_arrays(["a b", "c"]).batch(2)
     if RELEASE >= (1, 12):

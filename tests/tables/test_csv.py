@@ -10,8 +10,6 @@ import tensorflow as tf
 import compat_io as cio
 from tests.support import assert_same, elements, message_of, plain, v1
 
-pytestmark = pytest.mark.python_sensitive
-
 COLUMNS = {"path": tf.string, "label": tf.int32, "weight": tf.float32}
 CLEAN = 'path,label,weight\ncat.jpg,3,0.5\n"a, ""b""\nc.jpg",-1,12.25\ncaf\u00e9.jpg,0,1000\n'
 EXPECTED = {

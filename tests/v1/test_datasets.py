@@ -11,8 +11,6 @@ import tensorflow
 import compat_io as cio
 from tests.support import RELEASE, assert_same
 
-pytestmark = pytest.mark.python_sensitive
-
 from_112 = pytest.mark.since("1.12")
 
 
@@ -20,6 +18,7 @@ def listed(dataset):
     return [np.asarray(element).tolist() for element in cio.iterate(dataset)]
 
 
+@pytest.mark.also_on("1.4", "2.4")
 def test_attributes_outlast_every_transformation(tf):
     Dataset, contrib = tf.data.Dataset, tf.contrib.data
     start = Dataset.range(6)

@@ -38,7 +38,6 @@ def test_the_goldens_are_what_real_tf115_gives():
 
 
 @on_tf2
-@pytest.mark.python_sensitive
 @pytest.mark.parametrize("name", loader_proof.LOADERS)
 def test_loader_gives_tf115s_arrays(tf, folder, name):
     check(name, loader_proof.LOADERS[name](tf, folder))

@@ -14,8 +14,6 @@ from compat_io import legacy_names
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loaders, media, older
 from tests.support import RELEASE, v1
 
-pytestmark = pytest.mark.python_sensitive
-
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
@@ -66,6 +64,7 @@ def test_what_left_graph_util_is_found_under_its_public_name(tf):
     assert tf.python.framework.graph_util.convert_variables_to_constants is v1.graph_util.convert_variables_to_constants
 
 
+@pytest.mark.also_on("1.4", "1.12", "1.14", "2.0", "2.4", "2.8", "2.12", "2.15")
 def test_every_name_in_the_table_resolves(tf):
     for name in NAMES:
         if available(name):
@@ -99,6 +98,7 @@ def test_every_name_of_the_installed_tf1_api_resolves_and_is_listed(tf):
 
 @pytest.mark.once
 @pytest.mark.releases("1.4", "1.12", "1.14", "1.15")
+@pytest.mark.also_on("1.4", "1.12", "1.14")
 def test_on_tf1_it_is_the_installed_tensorflow(tf):
     for name in ("placeholder", "Session", "py_func", "data.Dataset", "image.central_crop", "contrib.image.rotate"):
         assert reach(tf, name) is reach(tensorflow, name)
@@ -189,6 +189,7 @@ def test_graph_only_names_give_the_ways_out_with_eager_on(tf, mode):
 
 @pytest.mark.once
 @pytest.mark.releases("1.15", "2.15", "newest")
+@pytest.mark.also_on("2.15")
 def test_layers_and_rnn_cells_build_and_run(tf):
     steps = tf.layers.dense(tf.ones([2, 4, 3]), 5, kernel_initializer=tf.ones_initializer())
     _, state = tf.nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(6), steps, dtype=tf.float32)

@@ -115,6 +115,7 @@ def test_a_program_may_have_a_log_dir_of_its_own():
 
 @pytest.mark.once
 @pytest.mark.releases("1.4", "1.12", "1.15", "2.0", "newest")
+@pytest.mark.also_on("1.4", "1.12", "2.0")
 def test_tables_have_init_and_table_ref(tf, tmp_path):
     lookup = tf.contrib.lookup
     (tmp_path / "words").write_text("a\nb\n")
@@ -131,6 +132,7 @@ def test_tables_have_init_and_table_ref(tf, tmp_path):
 
 @pytest.mark.once
 @pytest.mark.releases("1.4", "1.12", "1.15", "2.0", "newest")
+@pytest.mark.also_on("1.4", "1.12", "2.0")
 def test_mutable_tables_share_their_entries_by_name(tf):
     with tf.Graph().as_default(), tf.Session():
         make = tf.contrib.lookup.MutableHashTable
@@ -140,6 +142,7 @@ def test_mutable_tables_share_their_entries_by_name(tf):
 
 
 @pytest.mark.releases("1.4", "1.12", "1.15", "2.0", "newest")
+@pytest.mark.also_on("1.4", "1.12", "2.0")
 def test_a_stateless_draw_takes_its_dtype_third(tf):
     draw = tf.contrib.stateless.stateless_random_uniform
     third, named = cio.evaluate([draw([2], [1, 2], tf.float64, "a_name"), draw([2], [1, 2], dtype=tf.float64)])
@@ -200,7 +203,7 @@ def test_what_cannot_come_back_says_what_to_use(tf, name):
     assert legacy_names.lookup("tf." + name).status == legacy_names.NOT_COVERED
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_c_code_may_import_with_no_python_frame_above_it(tmp_path):
     (tmp_path / "script.py").write_text("import atexit, time\natexit.register(time.strptime, '2020', '%Y')\n")
     assert python("-m", "compat_io", "run", tmp_path / "script.py").stderr == ""

@@ -13,6 +13,8 @@ from compat_io.launch.redirect import Redirect
 from tests.support import RELEASE, assert_same, python
 from tests.v1 import proof
 
+pytestmark = pytest.mark.every_release
+
 TF2 = RELEASE >= (2, 0)
 HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 GOLDEN = dict(np.load(str(proof.HERE / "tf115.npz")))
@@ -74,7 +76,6 @@ def data(load, edited, tmp_path):
 @pytest.mark.once
 @pytest.mark.since("1.15")
 @pytest.mark.slow
-@pytest.mark.python_sensitive
 def test_the_programs_unedited_under_plain_tf115_and_under_run(tmp_path):
     launcher = ["-m", "compat_io", "run"] if TF2 else []
     python(*launcher, proof.__file__, tmp_path / "found.npz")

@@ -7,7 +7,7 @@ import pytest
 from compat_io.launch import checkouts
 from tests.processes import ROOT, python
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 #: What a recording does around the pipeline.
 LOAD = """

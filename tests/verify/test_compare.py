@@ -9,7 +9,7 @@ from compat_io.verify.fields import flatten
 from tests.processes import python
 from tests.verify.helpers import SparseTensorValue, command, compare, save
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "1.15", "newest"), pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 
 
 def test_it_gives_the_first_step_and_field_the_largest_difference_and_the_share(tmp_path):

@@ -17,7 +17,7 @@ from compat_io.verify.fields import flatten
 from compat_io.verify.recording import Recording, writing
 from tests.verify.helpers import SparseTensorValue, _refuse, command, save, scene
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 
 def judged(old, new):

@@ -13,7 +13,7 @@ from compat_io.verify.record import recorder
 from compat_io.verify.recording import Recording, writing
 from tests.verify.helpers import SparseTensorValue, command, compare, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "1.15", "newest"), pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 
 PHOTO = scene(0, 40, 48).clip(2, 253)
 JITTERED = (PHOTO + np.random.RandomState(0).randint(-2, 3, PHOTO.shape)).astype(np.uint8)

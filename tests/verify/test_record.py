@@ -14,8 +14,6 @@ from compat_io.verify.recording import Recording
 from tests.support import RELEASE, python
 from tests.verify.helpers import command, save
 
-pytestmark = pytest.mark.python_sensitive
-
 PRELUDE = """
 import numpy as np
 import tensorflow as tf
@@ -63,6 +61,7 @@ def test_it_saves_nests_and_says_what_really_ran(record, mode):
     assert f"TensorFlow {tf.__version__}, {mode} mode, 2 steps" in out and "\r" not in err
 
 
+@pytest.mark.also_on("1.4", "1.12")
 def test_it_saves_sparse_and_ragged_tensors(record):
     status, _, err = record(
         f"""
@@ -97,6 +96,7 @@ def test_an_endless_pipeline_is_stopped_and_a_finite_one_is_known_to_end(record)
     assert "will match nothing" in record("def input_fn(): return tf.data.Dataset.range(0)")[2]
 
 
+@pytest.mark.also_on("1.12")
 def test_iterators_and_generators(record):
     one_shot = "v1.data.make_one_shot_iterator(data)" if RELEASE >= (1, 14) else "data.make_one_shot_iterator()"
     for body in ["return " + one_shot, "import compat_io; yield from compat_io.iterate(data)"]:

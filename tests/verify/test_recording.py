@@ -13,7 +13,7 @@ from compat_io.verify.recording import Recording
 from tests.processes import ROOT
 from tests.verify.helpers import command, save
 
-pytestmark = [pytest.mark.once, pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 
 # Recorded on TensorFlow 1.15. Never make it again: users hold files like it.
 VERSION_1 = pathlib.Path(__file__).with_name("version1.npz")

@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.verify.helpers import SparseTensorValue, command, compare, save, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.4", "newest"), pytest.mark.python_sensitive]
+pytestmark = pytest.mark.no_tensorflow
 
 
 class Page(html.parser.HTMLParser):

@@ -10,7 +10,7 @@ from compat_io.testing import assert_parity
 from tests.support import RELEASE, ROOT, python, v1
 
 
-@pytest.mark.python_sensitive
+@pytest.mark.also_on("1.4")
 def test_assert_parity(mode):
     if RELEASE < (1, 12):
         with pytest.raises(cio.UnsupportedError, match="eager mode needs"):
@@ -110,7 +110,6 @@ def test_afterwards():
 
 @pytest.mark.once
 @pytest.mark.releases("1.4", "newest")
-@pytest.mark.python_sensitive
 def test_the_plugin_costs_a_run_that_does_not_use_it_nothing(tmp_path):
     source = """
 import sys

@@ -114,7 +114,6 @@ def test_the_oldest_release_can_be_the_old_side(verify):
 
 @pytest.mark.releases("1.15", "newest")
 @pytest.mark.slow
-@pytest.mark.python_sensitive
 def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
     python("-m", "venv", "--without-pip", tmp_path / "bare")
     before = save(tmp_path / "old.npz", [1]).read_bytes()
@@ -131,7 +130,7 @@ def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
     assert (tmp_path / "old.npz").read_bytes() == before
 
 
-@pytest.mark.once_per_python
+@pytest.mark.no_tensorflow
 def test_the_kept_pair_is_replaced_whole_or_not_at_all(tmp_path):
     def run(text, fails):
         with contextlib.suppress(CannotRun), sides.replacing_pair(str(tmp_path)) as (old, new):

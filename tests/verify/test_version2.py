@@ -7,7 +7,7 @@ from compat_io.verify.recording import Recording
 from tests.processes import ROOT
 from tests.verify.helpers import command
 
-pytestmark = pytest.mark.once_per_python
+pytestmark = pytest.mark.no_tensorflow
 
 # Recorded on TensorFlow 1.15. Never make it again: users hold files like it.
 # Its script reads two rows and feeds a scale. The loss is scale * sum(row) * weight, which goes from 1 to -14.
