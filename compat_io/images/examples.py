@@ -29,6 +29,10 @@ class Reader:
         pixels = self._pictures.pixels(picture)
         if self._masks is None:
             return picture.problem, (pixels,)
+        # The mask waits for the picture. A decoder that raises cancels the branches that run beside it, and their
+        # CancelledError, which ignore_errors lets through, could take the place of its own.
+        with tf.control_dependencies([pixels]):
+            mask_path = tf.identity(mask_path)
         mask = self._masks.read(mask_path)
         shape, mask_shape = picture.height_and_width(), mask.height_and_width()
         if self._masks.options.upright:
