@@ -24,6 +24,7 @@ SETUP, *API = examples("api.md")
 
 
 @pytest.mark.parametrize("code", API)
+@pytest.mark.slow
 def test_an_example_gives_the_result_that_it_shows(code, tmp_path, monkeypatch):
     assert "assert " in code
     monkeypatch.chdir(tmp_path)

@@ -22,6 +22,7 @@ def blocks(text):
     return re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.slow
 def test_the_readme_example(tmp_path, monkeypatch, capsys):
     made.write(tmp_path, "cat.jpg", made.JPEG)
     made.write(tmp_path, "train.csv", b"\xef\xbb\xbfcat.jpg,3\r\ncat.jpg,4\r\n\r\n")

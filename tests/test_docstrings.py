@@ -31,6 +31,7 @@ def files(tmp_path, monkeypatch):
 
 @pytest.mark.since("1.15")
 @pytest.mark.parametrize("name", sorted(CALLS))
+@pytest.mark.slow
 def test_the_example(name, files):
     test = doctest.DocTestParser().get_doctest(CALLS[name].__doc__, {"cio": cio, "tf": tf, "np": np}, name, None, 0)
     assert any(example.want for example in test.examples)

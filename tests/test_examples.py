@@ -23,10 +23,12 @@ def run(name, capsys):
 
 
 @pytest.mark.parametrize("name", sorted(PRINTED))
+@pytest.mark.slow
 def test_example(name, capsys):
     assert run(name, capsys) == PRINTED[name]
 
 
+@pytest.mark.slow
 def test_inspect_records(capsys):
     first, second = run("inspect_records", capsys)
     points = "ragged, row lengths [2, 3]," if RELEASE >= (1, 14) else "sparse [2, 3]"

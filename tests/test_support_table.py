@@ -48,6 +48,7 @@ PAGE = ROOT / "docs" / "coverage.md"
 
 
 @pytest.mark.parametrize("feature", list(FEATURES))
+@pytest.mark.slow
 def test_a_feature_works_or_is_refused_by_name(feature, tmp_path):
     since, use = FEATURES[feature]
     if since <= RELEASE:

@@ -30,6 +30,7 @@ def labels_of(batches):
     return [labels.tolist() for _, labels in batches]
 
 
+@pytest.mark.slow
 def test_each_pass_gives_the_data_again(inputs):
     input_fn = inputs.numpy_input_fn(FEATURES, ROWS, batch_size=3, num_epochs=2, shuffle=False)
     dataset, expected = cio.from_legacy(input_fn), session_loop(input_fn)
@@ -39,6 +40,7 @@ def test_each_pass_gives_the_data_again(inputs):
     assert_same(read(dataset.repeat(2)), expected * 2)
 
 
+@pytest.mark.slow
 def test_two_passes_at_once_do_not_share_their_place(inputs):
     rows = np.arange(600)  # more than a pass reads ahead
     dataset = cio.from_legacy(inputs.numpy_input_fn({"x": rows}, batch_size=1, shuffle=False, queue_capacity=2))
@@ -51,6 +53,7 @@ def test_an_endless_one_stops_with_its_reader(inputs):
     assert labels_of(read(dataset, 3)) == labels_of(read(dataset, 3)) == [[0, 1, 2, 3], [4, 0, 1, 2], [3, 4, 0, 1]]
 
 
+@pytest.mark.slow
 def test_shuffled_passes_are_whole_and_begin_at_different_rows(inputs):
     rows = np.arange(2000)
     dataset = cio.from_legacy(inputs.numpy_input_fn({"x": rows}, rows, 100, shuffle=True, queue_capacity=100))

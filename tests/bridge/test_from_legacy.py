@@ -85,6 +85,7 @@ both_routes = pytest.mark.parametrize("form", [as_dataset, as_tensors])
 
 @pytest.mark.parametrize("form", [as_dataset, as_iterator, lambda d: d.make_one_shot_iterator()])
 @pytest.mark.also_on("1.12")
+@pytest.mark.slow
 def test_values_structure_and_static_shapes(form):
     def pipeline():
         pixels = np.arange(256 * 3, dtype=np.uint8).reshape(4, 8, 8, 3)
@@ -101,6 +102,7 @@ def test_values_structure_and_static_shapes(form):
 
 
 @both_routes
+@pytest.mark.slow
 def test_seeds_give_the_same_draws_on_every_pass(form):
     def pipeline():
         v1.set_random_seed(7)
@@ -124,6 +126,7 @@ def test_an_unseeded_shuffle_differs_between_passes(form):
 
 
 @both_routes
+@pytest.mark.slow
 def test_tables_placeholders_and_local_variables(form, tmp_path):
     (tmp_path / "vocab").write_bytes(b"a\nb\nc\n")
 

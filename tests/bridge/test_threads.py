@@ -79,6 +79,7 @@ def test_two_pipelines_at_once():
     assert read(tf.data.Dataset.zip((dataset, dataset.skip(1)))) == [(n, n + 1) for n in range(49)]
 
 
+@pytest.mark.slow
 def test_abandoned_passes_leave_nothing(mode):
     def native():
         return Dataset.from_tensors("a").repeat().map(table_of(["a"]).lookup).prefetch(2)

@@ -36,6 +36,7 @@ def logged(caplog):
 
 
 @pytest.mark.also_on("2.8", "2.15")
+@pytest.mark.slow
 def test_wherever_the_dataset_is_built_no_steps_fail(paths, caplog):
     assert_right(pictures(paths))
     assert_right(tf.data.Dataset.range(1).flat_map(lambda _: pictures(paths)))
@@ -45,6 +46,7 @@ def test_wherever_the_dataset_is_built_no_steps_fail(paths, caplog):
 
 @pytest.mark.usefixtures("where_direct")
 class TestWhereTheyAreTheRule:
+    @pytest.mark.slow
     def test_the_plain_steps_take_over_if_they_cannot_be_built(self, paths, monkeypatch, caplog):
         def gone(*args):
             raise TypeError("a kernel is gone")

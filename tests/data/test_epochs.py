@@ -39,11 +39,13 @@ def source(request, paths):
 
 
 @pytest.mark.also_on("1.4", "2.0")
+@pytest.mark.slow
 def test_each_pass_takes_the_next_epochs(source):
     dataset = source(shuffle_seed=3, reshuffle=True, epochs=2)
     assert [seen(dataset) for _ in range(2)] == [order(e, 3) + order(e + 1, 3) for e in (0, 2)]
 
 
+@pytest.mark.slow
 def test_repeat_makes_passes_too(source):
     assert seen(source(shuffle_seed=0, reshuffle=True).repeat(3)) == order(0) + order(1) + order(2)
 
@@ -54,6 +56,7 @@ def test_without_reshuffle_passes_are_alike():
 
 
 @pytest.mark.parametrize("native_only", [False, True])
+@pytest.mark.slow
 def test_an_endless_reshuffled_shard(paths, native_only):
     dataset = images(
         paths, shuffle_seed=0, reshuffle=True, epochs=None, shard=(1, 2), batch_size=5, native_only=native_only
@@ -64,6 +67,7 @@ def test_an_endless_reshuffled_shard(paths, native_only):
 @pytest.mark.once
 @pytest.mark.parametrize("native_only", [False, True])
 @pytest.mark.also_on("1.12")
+@pytest.mark.slow
 def test_a_plain_session_sees_new_orders(paths, native_only):
     dataset = images(paths, shuffle_seed=0, reshuffle=True, native_only=native_only)
     iterator = (
@@ -109,6 +113,7 @@ def test_keras_fit_sees_one_order_after_another(paths, mode, native_only):
 
 @pytest.mark.parametrize("on_error", ["raise", "skip"])
 @pytest.mark.also_on("1.4", "2.4")
+@pytest.mark.slow
 def test_drop_remainder_fixes_the_batch_size(paths, on_error):
     dataset = cio.image_dataset(paths, range(10), size=(1, 1), batch_size=4, drop_remainder=True, on_error=on_error)
     assert [shape.as_list() for shape in cio.output_shapes(dataset)] == [[4, 1, 1, 3], [4]]
@@ -117,6 +122,7 @@ def test_drop_remainder_fixes_the_batch_size(paths, on_error):
         assert cio.evaluate(dataset.cardinality()) == 2
 
 
+@pytest.mark.slow
 def test_without_batches_a_bad_file_raises_in_its_place(paths):
     paths[2].write_bytes(made.DAMAGED["pixels.png"])
     dataset = images(paths, batch_size=None)
@@ -130,6 +136,7 @@ def test_without_batches_a_bad_file_raises_in_its_place(paths):
 
 @pytest.mark.parametrize("native_only", [False, True])
 @pytest.mark.also_on("1.4")
+@pytest.mark.slow
 def test_endless_epochs_of_bad_files_are_an_error(tmp_path, native_only):
     missing = [tmp_path / f"{n}.jpg" for n in range(7)]
     dataset = images(missing, epochs=None, on_error="skip", batch_size=3, native_only=native_only)
@@ -140,6 +147,7 @@ def test_endless_epochs_of_bad_files_are_an_error(tmp_path, native_only):
             assert "every file of an epoch was bad" in message_of(error) and str(last) in message_of(error)
 
 
+@pytest.mark.slow
 def test_one_good_file_keeps_endless_epochs_going(paths):
     for path in paths[1:]:
         path.unlink()

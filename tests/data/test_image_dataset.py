@@ -30,6 +30,7 @@ def labelled(paths, labels=range(10), **options):
 
 
 @pytest.mark.also_on("2.4")
+@pytest.mark.slow
 def test_ordered_batches_run_on_across_epochs(paths):
     dataset = labelled(paths[:5], range(5), epochs=2)
     assert cio.output_shapes(dataset)[0].as_list() == [None, 2, 2, 3]
@@ -38,6 +39,7 @@ def test_ordered_batches_run_on_across_epochs(paths):
         assert cio.evaluate(dataset.cardinality()) == 3
 
 
+@pytest.mark.slow
 def test_the_shards_of_each_shuffled_epoch_are_disjoint_and_whole(paths):
     epochs = [TF1[key("shuffle", 0, 10, epoch)].tolist() for epoch in range(2)]
     for index in (0, 2):
@@ -45,6 +47,7 @@ def test_the_shards_of_each_shuffled_epoch_are_disjoint_and_whole(paths):
         assert [n for batch in batches for n in batch] == epochs[0][index::3] + epochs[1][index::3]
 
 
+@pytest.mark.slow
 def test_any_bad_file_is_named(paths):
     dataset = labelled(paths)
     bad = [
@@ -62,6 +65,7 @@ def test_any_bad_file_is_named(paths):
         assert numbers(seen) == [[0, 1, 2, 3]]
 
 
+@pytest.mark.slow
 def test_skip_logs_each_bad_file_and_keeps_batches_full(paths, tmp_path, caplog):
     bad = [made.write(tmp_path, name, contents) for name, contents in made.DAMAGED.items()] * 4
     bad += [tmp_path / "missing.jpg", tmp_path, *(made.write(tmp_path, n, c) for n, (c, _) in made.BAD.items())]
@@ -100,6 +104,7 @@ def test_mistakes_raise_at_the_call(options, error, words):
 
 
 @pytest.mark.also_on("1.4")
+@pytest.mark.slow
 def test_a_long_list_of_paths_stays_small_in_the_graph(paths):
     tags = np.array([b"", b"\xff", "é ,\n".encode()] * 10_000, object)
     with cio.graph_mode() as session:
@@ -112,6 +117,7 @@ def test_a_long_list_of_paths_stays_small_in_the_graph(paths):
         assert size < 30_000 * len(str(paths[0])) / 4
 
 
+@pytest.mark.slow
 def test_many_labels_may_hold_nul(paths):
     tags = [b"a\0b", b"c"] * 5000
     dataset = cio.image_dataset(paths * 1000, tags, size=(1, 1), shard=(0, 4999))
@@ -119,12 +125,14 @@ def test_many_labels_may_hold_nul(paths):
 
 
 @pytest.mark.since("1.12")
+@pytest.mark.slow
 def test_built_inside_another_dataset_function(paths):
     listed = tf.data.Dataset.from_tensors(list(map(str, paths)))
     nested = listed.flat_map(lambda names: labelled(names))
     assert numbers(elements(nested)) == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
 
 
+@pytest.mark.slow
 def test_built_inside_from_legacy(paths):
     assert numbers(elements(cio.from_legacy(lambda: labelled(paths)))) == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
 

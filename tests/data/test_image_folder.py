@@ -55,6 +55,7 @@ def test_class_names_choose_and_number_the_folders(pets):
     )
 
 
+@pytest.mark.slow
 def test_each_pass_has_a_new_order(pets):
     dataset = folder(pets)
     for epoch in range(2):
@@ -62,6 +63,7 @@ def test_each_pass_has_a_new_order(pets):
         assert levels_and_labels(dataset) == (levels, [(level > 4) + (level > 14) for level in levels])
 
 
+@pytest.mark.slow
 def test_each_class_gives_its_share_wherever_the_folder_is(pets, tmp_path):
     training, validation = folder(pets, validation_split=0.2, subset="both")
     held, labels = levels_and_labels(validation)
@@ -76,6 +78,7 @@ def test_each_class_gives_its_share_wherever_the_folder_is(pets, tmp_path):
     assert names(f"{tmp_path}/moved/") == [f"{level:02}.png" for level in held] != names(pets, shuffle_seed=1)
 
 
+@pytest.mark.slow
 def test_shards_share_out_an_epoch(pets):
     assert levels_and_labels(folder(pets, shard=(1, 3)))[0] == order(0, count=16)[1::3]
 

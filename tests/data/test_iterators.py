@@ -55,6 +55,7 @@ def test_from_arrays_mistakes(arrays, options, words):
         cio.from_arrays(arrays, **options)
 
 
+@pytest.mark.slow
 def test_only_graph_mode_opens_a_session(mode):
     before = open_sessions()
     with cio.Iterator(cio.from_arrays([1, 2])) as numbers:
@@ -66,6 +67,7 @@ def test_iterate_initialises_tables():
     assert elements(cio.from_arrays(["b", "a"]).map(table.lookup)) == [1, 0]
 
 
+@pytest.mark.slow
 def test_iterate_leaks_no_session_and_adds_no_ops_after_the_first_pass():
     with tf.Graph().as_default() as graph:
         dataset, before = cio.from_arrays(np.arange(100)).prefetch(2), open_sessions()
@@ -114,6 +116,7 @@ def test_the_users_own_placeholders():
                 assert_same(list(iterator), [np.int32([3, 4])])
 
 
+@pytest.mark.slow
 def test_iterator_keeps_each_position_and_rewinds():
     small, large = cio.from_arrays(np.arange(3)).batch(1), cio.from_arrays(np.arange(100, 106).reshape(3, 2))
     before = open_sessions()

@@ -137,6 +137,7 @@ def test_map_numpy_copies_an_array_that_the_function_fills_again():
     assert_same(elements(cio.map_numpy(tf.data.Dataset.range(3), fill).batch(3)), [np.int64([[0, 0], [1, 1], [2, 2]])])
 
 
+@pytest.mark.slow
 def test_map_numpy_takes_no_dtype_from_an_empty_list():
     mapped = results(([], [], []), (np.array([]), ["a"], []), ([2**53 + 1], [], []))
     assert cio.output_types(mapped) == (tf.int64, tf.string, tf.float64)
@@ -181,6 +182,7 @@ def from_file(stream):
     ],
 )
 @pytest.mark.also_on("1.4", "1.14")
+@pytest.mark.slow
 def test_map_numpy_takes_nothing_from_a_generator_of_one_use(source):
     once = tf.data.Dataset.from_generator(source(number for number in range(6)), tf.int64, [])
     doubled = cio.map_numpy(once.batch(2).prefetch(1), lambda pair: pair * 2)

@@ -22,6 +22,7 @@ def pairs(tmp_path):
     return {"paths": paths, "masks": [png(tmp_path, f"mask{n}.png", ids) for n, ids in enumerate(IDS)], "channels": 1}
 
 
+@pytest.mark.slow
 def test_pictures_are_bilinear_and_masks_nearest(pairs):
     dataset = cio.image_dataset(labels=[7, 8, 9], size=(4, 7), dtype=tf.float32, **pairs)
     images, masks = plain(
@@ -34,6 +35,7 @@ def test_pictures_are_bilinear_and_masks_nearest(pairs):
     assert [shape.as_list() for shape in cio.output_shapes(dataset)] == [[None, 4, 7, 1], [None, 4, 7, 1], [None]]
 
 
+@pytest.mark.slow
 def test_a_mask_is_turned_with_its_picture(tmp_path):
     paths = [png(tmp_path, "turned.png", IDS[0], turn=6)] * 2
     masks = [png(tmp_path, "bare.png", IDS[0]), png(tmp_path, "own.png", IDS[0, ::-1, ::-1], turn=8)]
@@ -42,6 +44,7 @@ def test_a_mask_is_turned_with_its_picture(tmp_path):
     assert_same(elements(dataset), [(upright, upright.astype("int32"))])
 
 
+@pytest.mark.slow
 def test_a_smaller_mask_is_padded_as_its_picture(tmp_path):
     path, mask = png(tmp_path, "a.png", np.ones((35, 100), "uint8")), png(tmp_path, "b.png", np.ones((3, 10), "uint8"))
     ((images, masks),) = elements(cio.image_dataset([path], masks=[mask], size=(40, 40), channels=1, fit="pad"))
@@ -49,6 +52,7 @@ def test_a_smaller_mask_is_padded_as_its_picture(tmp_path):
     assert_same(masks, images.astype("int32"))
 
 
+@pytest.mark.slow
 def test_a_smaller_mask_is_cropped_as_its_picture(tmp_path):
     small = IDS[0, :3, :4]
     large = small.repeat(4, 0).repeat(4, 1)
@@ -59,6 +63,7 @@ def test_a_smaller_mask_is_cropped_as_its_picture(tmp_path):
 
 
 @pytest.mark.parametrize("batch_size", [32, None])
+@pytest.mark.slow
 def test_a_bad_pair_is_named_or_skipped_whole(pairs, batch_size, caplog):
     dataset = cio.image_dataset(size=(6, 10), batch_size=batch_size, **pairs)
     faults = [
@@ -78,6 +83,7 @@ def test_a_bad_pair_is_named_or_skipped_whole(pairs, batch_size, caplog):
     assert "mask1.png" in caplog.text
 
 
+@pytest.mark.slow
 def test_masks_of_colours(pairs):
     colors = made.palette(21)
     for path, ids in zip(pairs["masks"], IDS):
@@ -86,9 +92,19 @@ def test_masks_of_colours(pairs):
     assert_same(masks, IDS[..., None].astype("int32"))
 
 
+@pytest.mark.slow
 def test_dropping_every_picture_is_warned_of(pairs, caplog):
     assert elements(cio.image_dataset(size=(2, 2), batch_size=4, drop_remainder=True, **pairs)) == []
     assert "leaves nothing of 3 pictures" in caplog.text
+
+
+@pytest.mark.slow
+@pytest.mark.releases("newest")
+def test_a_decoders_error_is_never_taken_for_a_cancellation(pairs):
+    pairs["masks"][1].write_bytes(made.DAMAGED["pixels.png"])
+    many = {name: pairs[name][:2] * 400 for name in ("paths", "masks")}
+    batches = elements(cio.image_dataset(size=(6, 10), on_error="skip", **many))
+    assert sum(len(images) for images, _ in batches) == 400
 
 
 def test_mistakes_raise_at_the_call():

@@ -39,6 +39,7 @@ def test_an_image_dataset_resumes_from_a_checkpoint(paths, tmp_path, on_error):
 @pytest.mark.parametrize(
     "load", [lambda path: cio.load_image(path, **OPTIONS), lambda path: cio.load_mask(path, (1, 1), native_only=True)]
 )
+@pytest.mark.slow
 def test_a_map_of_a_loader_resumes_from_a_checkpoint(paths, tmp_path, load):
     dataset = tf.data.Dataset.from_tensor_slices(list(map(str, paths))).map(load)
     assert after_a_checkpoint(dataset, tmp_path) == list(range(1, 10))

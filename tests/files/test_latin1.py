@@ -31,6 +31,7 @@ def test_a_latin1_path_is_read(root):
 
 @pytest.mark.parametrize("name", [b"th\xe9.txt", b"th\xe9/a.txt", b"gr\xf6\xdfe"])
 @pytest.mark.also_on("2.4")
+@pytest.mark.slow
 def test_a_latin1_path_that_is_no_file_is_named(root, name):
     path = root + name
     for attempt in [
@@ -48,6 +49,7 @@ def test_a_latin1_path_that_is_no_file_is_named(root, name):
 @pytest.mark.parametrize(
     "line", [b"Datei,Gr\xf6\xdfe", b"Datei\xed\xa0\x80\0", "Datei \u00e9\u7edd".encode() + b"\xe9"]
 )
+@pytest.mark.slow
 def test_a_latin1_line_is_quoted(line):
     def split(source):
         return cio.split_columns(source, ",", [tf.string, tf.int32])

@@ -31,6 +31,7 @@ def until_the_error(dataset):
     return found, message_of(error)
 
 
+@pytest.mark.slow
 def test_whole_files_are_read_whole(tmp_path):
     raw = stored(tmp_path)
     for compression, data in [(None, raw), ("GZIP", gzip.compress(raw)), ("ZLIB", zlib.compress(raw))]:
@@ -41,6 +42,7 @@ def test_whole_files_are_read_whole(tmp_path):
 
 
 @pytest.mark.also_on("1.4", "1.12")
+@pytest.mark.slow
 def test_damage_is_named_after_the_records_before_it(tmp_path):
     raw, path = stored(tmp_path), tmp_path / "caf\u00e9 1.tfrecord"
     flipped = bytearray(raw)
@@ -58,6 +60,7 @@ def test_damage_is_named_after_the_records_before_it(tmp_path):
         assert f"{path}: record {good + 1} is damaged or cut short" in message
 
 
+@pytest.mark.slow
 def test_the_wrong_compression_is_named(tmp_path):
     raw, path = stored(tmp_path, PAYLOADS[:3]), tmp_path / "data"
     for compression, data, cause in [
@@ -72,6 +75,7 @@ def test_the_wrong_compression_is_named(tmp_path):
         assert not found and str(path) in message and cause in message
 
 
+@pytest.mark.slow
 def test_a_compressed_file_that_is_cut_between_records_is_refused(tmp_path):
     packer = zlib.compressobj(wbits=31)
     (tmp_path / "cut").write_bytes(packer.compress(stored(tmp_path)[: end_of(2)]) + packer.flush(zlib.Z_FULL_FLUSH))
@@ -81,6 +85,7 @@ def test_a_compressed_file_that_is_cut_between_records_is_refused(tmp_path):
 
 @pytest.mark.parametrize("compression, pack", [("GZIP", gzip.compress), ("ZLIB", zlib.compress)])
 @pytest.mark.also_on("1.12", "2.4", "2.8")
+@pytest.mark.slow
 def test_a_second_compressed_part_is_read_or_refused(tmp_path, compression, pack):
     (tmp_path / "two").write_bytes(pack(stored(tmp_path, PAYLOADS[:3])) * 2)
     dataset = cio.records(tmp_path / "two", compression=compression)
@@ -93,6 +98,7 @@ def test_a_second_compressed_part_is_read_or_refused(tmp_path, compression, pack
 
 @pytest.mark.releases("2.8", "newest")
 @pytest.mark.parametrize("compression", [None, "GZIP"])
+@pytest.mark.slow
 def test_a_pass_resumes_from_a_checkpoint(tmp_path, mode, compression):
     if mode == "graph":
         pytest.skip("tf.train.Checkpoint of an iterator is eager")
@@ -107,6 +113,7 @@ def test_a_pass_resumes_from_a_checkpoint(tmp_path, mode, compression):
 
 @pytest.mark.releases("2.8", "newest")
 @pytest.mark.also_on("2.8")
+@pytest.mark.slow
 def test_workers_can_share_out_the_files(tmp_path):
     from tensorflow.python.data.experimental.ops import distribute
 

@@ -26,6 +26,7 @@ def test_files_as_people_save_them_read_as_the_clean_one(tmp_path):
     assert elements(cio.text_lines(files(tmp_path, *saved))) == LINES * 6
 
 
+@pytest.mark.slow
 def test_skip_is_per_file_and_comes_before_skip_blank(tmp_path):
     paths = files(tmp_path, BOM + b"My title\n\n" + CLEAN + b" \t\r\n\n", b"\n\n" + CLEAN.replace(b"\n", b"\n\n"))
     assert elements(cio.text_lines(paths, skip=3, skip_blank=True)) == LINES[1:] * 2
@@ -39,6 +40,7 @@ def test_other_encodings_pass_as_bytes_and_long_files_whole(tmp_path):
     assert batches[0].tolist() == [b"caf\xe9", b"\xe9", *LONG.splitlines()]
 
 
+@pytest.mark.slow
 def test_what_would_be_misread_is_refused_with_its_cause(tmp_path):
     cases = [
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
@@ -58,6 +60,7 @@ def test_what_would_be_misread_is_refused_with_its_cause(tmp_path):
 
 
 @pytest.mark.also_on("2.4")
+@pytest.mark.slow
 def test_compressed_text_is_read_whole_or_refused(tmp_path):
     packed = gzip.compress(BOM + CLEAN)
     whole, other, cut, unpacked, two = files(
@@ -80,6 +83,7 @@ def test_compressed_text_is_read_whole_or_refused(tmp_path):
 
 @pytest.mark.parametrize("compression", [None, "GZIP"])
 @pytest.mark.parametrize("read", [cio.text_lines, cio.records])
+@pytest.mark.slow
 def test_a_missing_file_is_named(tmp_path, read, compression):
     with pytest.raises(tf.errors.NotFoundError, match="nowhere"):
         elements(read(tmp_path / "nowhere", compression=compression))

@@ -46,6 +46,7 @@ def test_resize_like_tf1(method):
 
 @pytest.mark.parametrize("antialias", [False, True])
 @pytest.mark.parametrize("method", inputs.TF2_METHODS)
+@pytest.mark.slow
 def test_resize_like_tf2(method, antialias):
     def resize(dtype, size):
         return cio.resize(inputs.picture(dtype), size, method, like="tf2", antialias=antialias)
@@ -82,6 +83,7 @@ def test_decode_image(channels):
     assert np.abs(difference).max() == (2 if RELEASE < (1, 15) and channels == 3 else 0)
 
 
+@pytest.mark.slow
 def test_load_image_directly_in_a_map_and_in_image_dataset():
     paths = [inputs.HERE / name for name in inputs.FILES]
     expected = [TF1[key("load", name, 3)] for name in inputs.FILES]
@@ -94,6 +96,7 @@ def test_load_image_directly_in_a_map_and_in_image_dataset():
     assert_same(elements(cio.image_dataset(paths, size=(7, 9), dtype=tf.float32)), [np.stack(expected)])
 
 
+@pytest.mark.slow
 def test_fast_decode_takes_the_largest_ratio_that_covers_the_size():
     load_small = cio.function(lambda path, size: cio.load_image(path, size, method="nearest", fast_decode=True))
     for name, ratio in itertools.product(inputs.FILES[:3], (1, 2, 4, 8)):
@@ -107,6 +110,7 @@ def test_fast_decode_takes_the_largest_ratio_that_covers_the_size():
 
 
 @pytest.mark.parametrize("seed, count", inputs.SHUFFLES)
+@pytest.mark.slow
 def test_the_shuffle_order(seed, count):
     expected = np.concatenate([TF1[key("shuffle", seed, count, epoch)] for epoch in range(inputs.EPOCHS)])
     items = np.arange(count, dtype=np.int32)

@@ -33,6 +33,7 @@ def other_formats():
     ]
 
 
+@pytest.mark.slow
 def test_any_format_in_one_dataset_gives_rank_3_and_its_first_frame():
     files = [*other_formats(), PNG, JPEG, PNG + b"trailer"]
     dataset = cio.from_arrays(files).map(lambda contents: cio.decode_image(contents, dct="accurate"))
@@ -64,6 +65,7 @@ def test_jpegs_as_cameras_and_printers_save_them():
     assert_same(decoder(1)(cmyk)[..., 0], np.asarray(Image.fromarray(colour).convert("L")))
 
 
+@pytest.mark.slow
 def test_sixteen_bits_survive(tmp_path):
     deep, gray = picture("uint16", (6, 10, 3)), picture("uint16", (6, 10, 1))
     files = [png(deep, 16, 2), png(gray, 16, 0), saved(gray[..., 0], "TIFF"), PNG]
@@ -79,6 +81,7 @@ def test_sixteen_bits_survive(tmp_path):
     assert_same(half, [deep[::2, ::2], deep[::2, ::2].astype("f") * np.float32(1 / 65535)])
 
 
+@pytest.mark.slow
 def test_the_eight_orientations():
     steps = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}  # Pillow's flips and rotations
     as_stored, upright = decoder(dct="accurate"), decoder(dct="accurate", upright=True)
@@ -98,6 +101,7 @@ def test_the_eight_orientations():
     assert_same([upright(JPEG), upright(PNG)], [as_pillow_sees(JPEG), np.asarray(PHOTO)])
 
 
+@pytest.mark.slow
 def test_masks_give_the_stored_ids(tmp_path):
     ids = np.array([0, 1, 15, 255])[RGB[..., 0] % 4]
     colours = chunk(b"PLTE", made.palette(256).tobytes())
@@ -128,6 +132,7 @@ def test_masks_give_the_stored_ids(tmp_path):
 
 @pytest.mark.parametrize("inside_map", [False, True])
 @pytest.mark.also_on("1.4")
+@pytest.mark.slow
 def test_a_bad_file_is_named_with_what_is_wrong(tmp_path, inside_map):
     bad = [(made.write(tmp_path, name, contents), words) for name, (contents, words) in made.BAD.items()]
     if RELEASE >= (1, 12):  # 1.4 escapes other alphabets in errors
@@ -224,6 +229,7 @@ def mutants(seed, count):
         yield bytes(contents[: draw.choice([None, None, draw.randrange(len(contents))])])
 
 
+@pytest.mark.slow
 def test_mutated_bytes_give_an_image_or_an_error():
     readers = [decoder(4, upright=True, max_pixels=10**6), cio.function(lambda c: cio.decode_mask(c, max_pixels=10**6))]
     outcomes = set()
@@ -243,6 +249,7 @@ def test_a_header_of_endless_segments_ends():
 
 
 @pytest.mark.releases("1.15", "newest")
+@pytest.mark.slow
 def test_the_public_suites_read_as_pillow_reads_them():
     decode = decoder(dct="accurate")
     wrong, readable = [], 0
@@ -264,6 +271,7 @@ def test_the_public_suites_read_as_pillow_reads_them():
 
 
 @pytest.mark.releases("1.15", "newest")
+@pytest.mark.slow
 def test_real_photos_come_upright():
     decode = decoder(dct="accurate", upright=True)
     for path in samples("exif"):

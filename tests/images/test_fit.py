@@ -46,6 +46,7 @@ def test_crop_equals_kerass():
 
 
 @pytest.mark.parametrize("fit, rows, columns", [("crop", slice(None), slice(2, 8)), ("pad", slice(None), slice(None))])
+@pytest.mark.slow
 def test_files_are_fitted_alike_by_each_call(tmp_path, fit, rows, columns):
     ids = made.RGB[..., 0]
     path, mask = (made.write(tmp_path, f"{n}.png", made.saved(each, "PNG")) for n, each in enumerate([made.RGB, ids]))

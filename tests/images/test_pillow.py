@@ -47,6 +47,7 @@ def complaint(reader, path):
 
 
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.slow
 def test_an_old_pillow_is_named(bmp, monkeypatch, reader):
     monkeypatch.setattr(PIL, "__version__", "8.3.1")
     message = complaint(reader, bmp)
@@ -54,6 +55,7 @@ def test_an_old_pillow_is_named(bmp, monkeypatch, reader):
 
 
 @pytest.mark.parametrize("reader", ["decode_image", "skip"])
+@pytest.mark.slow
 def test_a_missing_pillow_is_named(bmp, monkeypatch, reader):
     remove_pillow(monkeypatch)
     message = complaint(reader, bmp)
@@ -78,6 +80,7 @@ def test_what_is_no_image_is_skipped_without_pillow(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("reader", ["decode_image", "skip"])
+@pytest.mark.slow
 def test_a_call_that_pillow_does_not_take_is_not_damage(bmp, monkeypatch, reader):
     monkeypatch.setattr(Image, "open", lambda fp, mode="r": None)  # the signature in 7.2
     message = complaint(reader, bmp)
@@ -97,6 +100,7 @@ def test_an_import_that_fails_inside_pillow_is_not_damage(bmp, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", [TypeError, AttributeError, KeyError])
+@pytest.mark.slow
 def test_an_odd_exception_inside_pillow_is_damage(bmp, monkeypatch, kind):
     fail_inside_pillow(monkeypatch, kind)
     assert f"it is damaged or cut short ({kind.__name__}" in complaint("decode_image", bmp)

@@ -106,6 +106,7 @@ def test_an_image_of_unknown_rank():
 Pair = collections.namedtuple("Pair", "image label")
 
 
+@pytest.mark.slow
 def test_datasets_change_the_image_and_leave_the_labels():
     images, labels = picture("uint8", (2, 4, 4, 1)), np.uint8([7, 9])
     small = images[1, ::2, ::2]
@@ -169,6 +170,7 @@ def test_convert_dtype_is_one_multiplication_in_every_context():
 
 
 @pytest.mark.parametrize("options", [{}, {"align_corners": True}, {"like": "tf2"}], ids=["tf1", "corners", "tf2"])
+@pytest.mark.slow
 def test_a_mask_is_resized_as_the_nearest_kernel_does_it(tmp_path, options):
     draw = np.random.RandomState(0)
     load = cio.function(lambda path, size: cio.load_mask(path, size, **options))

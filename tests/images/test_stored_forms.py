@@ -48,6 +48,7 @@ def tiff(row, width, bits, photometric):
     return b"II*\0" + struct.pack("<I", 8 + len(row)) + row + struct.pack("<H", len(tags)) + entries + bytes(4)
 
 
+@pytest.mark.slow
 def test_tiffs_where_white_is_zero_or_that_have_12_bits():
     read = cio.function(lambda data: (gray_of(data), gray_of(data, tf.uint16), cio.decode_mask(data)))
     cases = [
@@ -87,6 +88,7 @@ def test_a_mask_of_colours(tmp_path):
     assert "stray.png: it has the colour (128, 1, 0)" in message_of(error)
 
 
+@pytest.mark.slow
 def test_a_mask_whose_ids_would_be_lost_is_refused(tmp_path):
     ids = made.RGB[..., 0] % 2
     in_alpha = np.stack([0 * ids] * 3 + [255 * ids], -1)
@@ -115,6 +117,7 @@ def test_bad_colors_raise_at_the_call(colors):
         cio.load_mask("a.png", colors=colors)
 
 
+@pytest.mark.slow
 def test_an_upright_mask(tmp_path):
     path = made.write(tmp_path, "mask.png", made.png(IDS, 8, 0, made.chunk(b"eXIf", made.exif_block(8))))
     stored, turned = cio.evaluate([cio.load_mask(path, upright=upright)[..., 0] for upright in (False, True)])
@@ -123,6 +126,7 @@ def test_an_upright_mask(tmp_path):
 
 @pytest.mark.since("1.12")
 @pytest.mark.parametrize("load", [cio.load_image, cio.load_mask], ids=["image", "mask"])
+@pytest.mark.slow
 def test_damage_inside_a_file_is_named(tmp_path, load):
     direct = cio.function(load)
     for name, contents in made.DAMAGED.items():
@@ -136,6 +140,7 @@ def test_damage_inside_a_file_is_named(tmp_path, load):
             assert f"{path}: it is damaged" in message_of(error)
 
 
+@pytest.mark.slow
 def test_a_latin_1_path_is_read_and_is_named(tmp_path, caplog):
     good, bad, missing = (os.fsencode(str(tmp_path)) + b"/caf\xe9-" + name for name in (b"good", b"bad", b"missing"))
     for path, contents in ((good, made.PNG), (bad, b"text")):

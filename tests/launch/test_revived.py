@@ -72,6 +72,7 @@ def test_every_name_of_the_old_numpy_is_back_or_is_reported(tmp_path):
 
 
 @pytest.mark.parametrize("layout", ["as installed", *LAYOUTS])
+@pytest.mark.slow
 def test_each_spelling_reads_an_image_in_a_process_of_its_own(layout, tmp_path):
     if layout == "no misc" and sys.version_info < (3, 7):
         pytest.skip("every SciPy for Python 3.6 has scipy.misc")
@@ -91,6 +92,7 @@ def test_each_spelling_reads_an_image_in_a_process_of_its_own(layout, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+@pytest.mark.slow
 def test_workers_get_them_too(method, tmp_path):
     source = f"""
         import multiprocessing

@@ -19,6 +19,7 @@ def test_every_numpy_and_pillow_gives_the_goldens():
 
 @pytest.mark.releases("1.15")
 @pytest.mark.also_on("1.15")
+@pytest.mark.slow
 def test_real_scipy_gives_the_goldens_and_each_of_our_results():
     import scipy.misc
 

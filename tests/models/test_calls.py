@@ -6,9 +6,11 @@ import pytest
 from compat_io import legacy_names
 from compat_io.launch.redirect import Redirect
 from compat_io.legacy_names import estimators, models, moved, slim
+from tests.matrix import RELEASE
 from tests.models import calls
 
 pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "2.8", "2.15", "newest"), pytest.mark.slow]
+LONG_ON_TF115 = [pytest.mark.long] if RELEASE == (1, 15) else []
 
 
 def cases(file):
@@ -29,7 +31,8 @@ def difference(found, wanted):
     return None
 
 
-@pytest.mark.parametrize("file", calls.FILES)
+# On 1.15 the drop-in hands out the very code that made the expected values.
+@pytest.mark.parametrize("file", [pytest.param(file, marks=LONG_ON_TF115) for file in calls.FILES])
 def test_each_call_gives_tf115s_variables_and_values(tf, file):
     golden = {}
     with np.load(str(calls.CASES / (file + ".npz"))) as saved:

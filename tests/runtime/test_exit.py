@@ -58,6 +58,7 @@ def test_a_program_may_exit_when_only_a_traced_function_holds_its_iterator():
     assert python("-c", CAPTURED, timeout=100).stdout == "0\n"
 
 
+@pytest.mark.slow
 def test_a_pass_may_be_collected_on_its_own_thread():
     dropped, collected = threading.Event(), threading.Event()
 

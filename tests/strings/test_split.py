@@ -24,6 +24,7 @@ def padded(rows, shape):
 @pytest.mark.parametrize("like", ["tf1", "tf2"])
 @pytest.mark.parametrize("shape", [(), (7,), (0,), (2, 3), (2, 1, 2), (2, 0)], ids=str)
 @pytest.mark.also_on("1.12")
+@pytest.mark.slow
 def test_split_against_plain_python(like, shape):
     draw = random.Random(f"{like}{shape}")
     outputs = ["sparse", "dense"] + ["ragged"] * (RELEASE >= (1, 14))

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.since("2.0")
 
 
 @pytest.mark.parametrize("module", table.MODULES)
+@pytest.mark.slow
 def test_the_drop_in_gives_tf115s_outcomes(tf, module):
     goldens = outcomes.load(module)
     results = sweeping.results(tf, table.cases(module), goldens, quick=True)

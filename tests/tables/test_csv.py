@@ -83,6 +83,7 @@ def test_a_list_of_dtypes_reads_a_file_without_a_header(tmp_path):
     assert_same(found, tuple(np.tile(EXPECTED[key], 3) for key in COLUMNS))
 
 
+@pytest.mark.slow
 def test_encodings_and_compression(tmp_path):
     for data, options in [
         (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
@@ -105,6 +106,7 @@ def test_a_missing_value_in_one_column_keeps_its_row(tmp_path):
     assert_same(whole(path, {"x": tf.float32}, defaults={"x": -1}), {"x": np.float32([1, -1, 3])})
 
 
+@pytest.mark.slow
 def test_one_name_does_not_make_a_line_the_header(tmp_path):
     for text in [
         "Label\nfile,label\na,cat\n",
@@ -123,6 +125,7 @@ def test_one_name_does_not_make_a_line_the_header(tmp_path):
         assert words in message_of(error)
 
 
+@pytest.mark.slow
 def test_a_number_with_two_readings_follows_the_file_or_the_argument(tmp_path):
     for text, options, expected in [
         ("x;y\n1,234;a\n0,5;b\n", {}, [1.234, 0.5]),
@@ -134,6 +137,7 @@ def test_a_number_with_two_readings_follows_the_file_or_the_argument(tmp_path):
         assert_same(whole(written(tmp_path, text), {"x": tf.float64}, **options), {"x": np.float64(expected)})
 
 
+@pytest.mark.slow
 def test_what_is_bad_or_ambiguous_is_named(tmp_path):
     head = "path,label,weight\n"
     cases = [
@@ -170,6 +174,7 @@ def test_what_is_bad_or_ambiguous_is_named(tmp_path):
         assert str(path) in message and words in message
 
 
+@pytest.mark.slow
 def test_a_cut_or_missing_file_is_named(tmp_path):
     with pytest.raises(tf.errors.InvalidArgumentError, match=r"my table\.csv: the GZIP data is cut short"):
         whole(written(tmp_path, gzip.compress(CLEAN.encode())[:-10]), compression="GZIP")
@@ -184,6 +189,7 @@ def test_the_rows_before_a_bad_one_arrive(tmp_path):
         next(rows)
 
 
+@pytest.mark.slow
 def test_a_long_file_has_tensorflows_numbers_on_each_of_two_passes_at_once(tmp_path):
     draw = np.random.RandomState(0)
     texts = [f"{value:.9e}" for value in draw.randn(25000) * 10.0 ** draw.randint(-30, 30, 25000)]

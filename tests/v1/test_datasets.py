@@ -19,6 +19,7 @@ def listed(dataset):
 
 
 @pytest.mark.also_on("1.4", "2.4")
+@pytest.mark.slow
 def test_attributes_outlast_every_transformation(tf):
     Dataset, contrib = tf.data.Dataset, tf.contrib.data
     start = Dataset.range(6)

@@ -87,6 +87,7 @@ def test_the_programs_unedited_under_plain_tf115_and_under_run(tmp_path):
 
 
 @pytest.mark.parametrize(("module", "name"), PIPELINES)
+@pytest.mark.slow
 def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(module, name, mode, load, edited, data):
     pipeline = getattr(load(edited if mode == "graph" else proof.PROGRAMS, module), name)
 
@@ -104,6 +105,7 @@ def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(modu
 
 @pytest.mark.since("1.15")
 @pytest.mark.parametrize("name", proof.CALLS)
+@pytest.mark.slow
 def test_call_gives_tf115s_result(name, mode, load, edited):
     calls = load(edited, "legacy_calls")
     if mode == "graph":

@@ -69,6 +69,7 @@ def data():
         ("text: padded in front", "share of 0 in the first place"),
     ],
 )
+@pytest.mark.slow
 def test_a_planted_fault_is_named_and_another_seed_is_none(data, tmp_path, case, said):
     comparison = ports.trial(data, case, 0, 12, 32, tmp_path)
     assert comparison.as_json()["verdict"] == ("consistent" if "two seeds" in case else "different")

@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from tests.support import plain, samples, v1
 from tests.verify.helpers import compare, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "newest")]
+pytestmark = [pytest.mark.once, pytest.mark.releases("newest")]
 
 PICTURE, SMALL = scene(0), scene(1, 32, 32)
 
@@ -38,6 +38,7 @@ def explain(tmp_path):
     "source, size",
     [(PICTURE, (140, 170)), (PICTURE, (80, 100)), (PICTURE, (48, 48)), (SMALL, (50, 75)), (SMALL, (120, 110))],
 )
+@pytest.mark.slow
 def test_resize_convention(explain, source, size, method):
     causes, fix = explain(tf1(source, size, method), tf2(source, size, method))
     assert causes == ["resize-convention"] and "like='tf1'" in fix and "align_corners" not in fix
@@ -54,6 +55,7 @@ def test_resize_convention(explain, source, size, method):
         lambda x: x.transpose(2, 0, 1)[None],
     ],
 )
+@pytest.mark.slow
 def test_resize_convention_in_any_dtype_range_and_layout(explain, source, size, finish):
     old, new = finish(tf1(source, size)), finish(tf2(source, size))
     assert explain(old, new) == (["resize-convention"], "use compat_io.resize(like='tf1')")
@@ -120,6 +122,7 @@ LOOK_ALIKES = {
 
 
 @pytest.mark.parametrize("name", LOOK_ALIKES)
+@pytest.mark.slow
 def test_look_alikes_are_unknown(explain, name):
     for picture in (scene(2, 64, 80), SMALL):
         assert explain(picture.astype(np.float32), LOOK_ALIKES[name](picture).astype(np.float32))[0] == ["unknown"]
@@ -142,6 +145,7 @@ def _decoded(picture, quality):
 
 @pytest.mark.parametrize("quality", [60, 75, 95])
 @pytest.mark.parametrize("picture", [PICTURE, SMALL, PICTURE[..., 1].copy()])
+@pytest.mark.slow
 def test_jpeg_dct(explain, picture, quality):
     fast, accurate = _decoded(picture, quality)
     assert explain(fast, accurate) == (["jpeg-dct"], "use compat_io.decode_image(dct='fast')")

@@ -62,6 +62,7 @@ def test_it_saves_nests_and_says_what_really_ran(record, mode):
 
 
 @pytest.mark.also_on("1.4", "1.12")
+@pytest.mark.slow
 def test_it_saves_sparse_and_ragged_tensors(record):
     status, _, err = record(
         f"""
@@ -85,6 +86,7 @@ def test_it_saves_sparse_and_ragged_tensors(record):
     assert [(each.kind, each.values.tolist(), each.layout[0].tolist()) for each in ragged] == expected
 
 
+@pytest.mark.slow
 def test_an_endless_pipeline_is_stopped_and_a_finite_one_is_known_to_end(record):
     status, _, err = record("def input_fn(): return tf.data.Dataset.range(3).repeat()")
     assert status == 0 and "stopped at the default of 100 steps" in err
@@ -127,6 +129,7 @@ def test_it_keeps_the_names_in_a_named_tuple(record):
 
 @pytest.mark.parametrize("steps", [2, 9])
 @pytest.mark.parametrize("body", ["return data", "import compat_io; yield from compat_io.iterate(data)"])
+@pytest.mark.slow
 def test_a_cache_on_disk_does_not_outlast_the_recording(record, body, steps):
     source = "def input_fn():\n data = tf.data.Dataset.range(4).map(lambda x: x * {}).cache('./train')\n " + body
     for scale in (1, 255):
@@ -136,6 +139,7 @@ def test_a_cache_on_disk_does_not_outlast_the_recording(record, body, steps):
 
 
 @pytest.mark.parametrize("method", ["cache", pytest.param("snapshot", marks=pytest.mark.since("2.8"))])
+@pytest.mark.slow
 def test_a_cache_from_an_earlier_run_is_refused_and_left_as_it_is(record, tmp_path, method):
     source = f"def input_fn(): return tf.data.Dataset.range(4).{method}('./train')"
     assert record(source)[0] == 0
@@ -156,6 +160,7 @@ def test_a_cache_from_an_earlier_run_is_refused_and_left_as_it_is(record, tmp_pa
         "tf.data.Dataset.from_tensors(v1.gfile.GFile('made.txt').read())",
     ],
 )
+@pytest.mark.slow
 def test_the_new_side_may_not_read_what_the_old_side_wrote(record, tmp_path, monkeypatch, dataset):
     monkeypatch.setattr(sys, "addaudithook", lambda hook: None, raising=False)  # none can be removed again
     (tmp_path / "made.txt").write_text("a")

@@ -11,6 +11,7 @@ from tests.support import RELEASE, ROOT, python, v1
 
 
 @pytest.mark.also_on("1.4")
+@pytest.mark.slow
 def test_assert_parity(mode):
     if RELEASE < (1, 12):
         with pytest.raises(cio.UnsupportedError, match="eager mode needs"):

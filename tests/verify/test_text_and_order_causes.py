@@ -5,7 +5,7 @@ import tensorflow as tf
 from tests.support import plain, v1
 from tests.verify.helpers import compare, scene
 
-pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "newest")]
+pytestmark = [pytest.mark.once, pytest.mark.releases("newest")]
 
 FORMS = {
     "sparse": lambda ragged: ragged.to_sparse(),

@@ -1,7 +1,7 @@
 """``value-range``: the same pictures, scaled by two of the usual conventions. Other gains are not this cause."""
 
 import itertools
-from typing import Optional, Tuple
+from typing import Dict, Optional, Tuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from compat_io.verify.compare.causes.finding import Finding
 
 _MEAN, _DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 #: Each convention as the gain and offset that it applies to 8-bit levels.
-_RANGES = {
+_RANGES: Dict[str, Tuple[Array, Array]] = {
     "[0, 255]": (1.0, 0.0),
     "[0, 1]": (1 / 255, 0.0),
     "[-1, 1]": (2 / 255, -1.0),
