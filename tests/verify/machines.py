@@ -7,6 +7,7 @@
 The conditions are real: another uid, and a seccomp filter. They hold for the command and its children only.
 """
 
+import ast
 import ctypes
 import errno
 import functools
@@ -130,7 +131,5 @@ def _become(mechanism, user, reach, mounts):
 
 
 if __name__ == "__main__":
-    import ast
-
     _become(*ast.literal_eval(sys.argv[1]))
     os.execvp(sys.argv[2], sys.argv[2:])

@@ -44,6 +44,7 @@ def prepared(root: str, wanted: bool = True) -> Iterator[Sandbox]:
         return
     store = os.path.join(os.path.realpath(root), "sandbox")
     os.mkdir(store)
+    os.chmod(store, 0o700)  # A setgid bit would give the layers a group that a user namespace does not know.
     try:
         yield _choose(store, os.getcwd())
     finally:

@@ -1,7 +1,9 @@
-"""Chooses the part of a folder that is worth copying, in a time that does not grow with the folder."""
+"""Chooses the part of a folder that is worth copying, without reading large subfolders to their end."""
 
+import contextlib
 import itertools
 import os
+import stat
 from typing import Iterable, List, Set, Tuple
 
 from compat_io.launch.user_code import is_environment
@@ -31,7 +33,7 @@ def survey(top: str, root: str) -> Tuple[List[str], List[str]]:
     folders, others = [], []
     queue, room = [top], TOTAL_ENTRIES
     for folder in queue:
-        limit = room if folder == top else min(room, FOLDER_ENTRIES)
+        limit = room if folder == top else min(room // 2, FOLDER_ENTRIES)  # Half is kept for small folders.
         shared = folder in (root, "/proc", "/sys", "/dev") or folder.endswith("/.git")
         if shared or (folder != top and is_environment(folder)) or not os.access(folder, os.R_OK | os.X_OK):
             others.append(folder)
@@ -49,10 +51,14 @@ def survey(top: str, root: str) -> Tuple[List[str], List[str]]:
 
 def affordable(paths: Iterable[str]) -> Set[str]:
     """Returns the readable files among ``paths`` that fit the budget: source code first, then shallow, then small."""
-    files = [path for path in paths if not os.path.islink(path) and os.path.isfile(path) and os.access(path, os.R_OK)]
-    ranked = sorted((not path.endswith(_SOURCE), path.count("/"), os.path.getsize(path), path) for path in files)
+    ranked = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            status = os.lstat(path)
+            if stat.S_ISREG(status.st_mode) and os.access(path, os.R_OK):
+                ranked.append((not path.endswith(_SOURCE), path.count("/"), status.st_size, path))
     chosen, room = set(), TOTAL_BYTES
-    for _, _, size, path in ranked:
+    for _, _, size, path in sorted(ranked):
         if size <= min(room, FILE_BYTES):
             chosen.add(path)
             room -= size

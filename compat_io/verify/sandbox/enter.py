@@ -14,7 +14,7 @@ from typing import List, Tuple
 
 _LIBC = ctypes.CDLL(None, use_errno=True)
 #: These calls have no wrapper in older C libraries. Their numbers are the same on x86, ARM and POWER.
-_NUMBERS = dict(mount_setattr=442, landlock_create_ruleset=444, landlock_add_rule=445, landlock_restrict_self=446)  # noqa: C408
+_CALLS = {"mount_setattr": 442, "landlock_create_ruleset": 444, "landlock_add_rule": 445, "landlock_restrict_self": 446}
 _CLONE_NEWNS, _CLONE_NEWUSER = 0x20000, 0x10000000
 _MS_BIND, _MS_MOVE, _MS_REC, _MS_PRIVATE = 0x1000, 0x2000, 0x4000, 0x40000
 _AT_FDCWD, _AT_RECURSIVE, _MOUNT_ATTR_RDONLY = -100, 0x8000, 1
@@ -23,9 +23,9 @@ _PR_SET_NO_NEW_PRIVS = 38
 
 def _call(name: str, *args: object) -> int:
     values = [ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args]
-    result = _LIBC.syscall(_NUMBERS[name], *values) if name in _NUMBERS else getattr(_LIBC, name)(*values)
+    result = _LIBC.syscall(_CALLS[name], *values) if name in _CALLS else getattr(_LIBC, name)(*values)
     if result < 0:
-        raise OSError(f"{name}: {os.strerror(ctypes.get_errno())}")
+        raise OSError(ctypes.get_errno(), f"{name}: {os.strerror(ctypes.get_errno())}")
     return result
 
 
@@ -43,6 +43,19 @@ def _unshare() -> None:
                 file.write(text)
 
 
+def _stage(kind: str, path: bytes, layer: bytes, options: bytes) -> None:
+    """Mounts a cover at its layer's ``view``. A folder that the kernel will not overlay is shown read-only."""
+    if kind == "overlay":
+        work = b"%s/work%d" % (layer, os.getpid())  # A volatile overlay cannot use its work folder twice.
+        os.mkdir(work)
+        layers = b"lowerdir=%s/lower,upperdir=%s/upper,workdir=%s," % (layer, layer, work)
+        with contextlib.suppress(OSError):
+            _call("mount", b"overlay", layer + b"/view", b"overlay", 0, layers + options)
+            return
+    source = layer + b"/upper" if kind == "stand-in" else path
+    _call("mount", source, layer + b"/view", None, _MS_BIND if kind == "free" else _MS_BIND | _MS_REC, None)
+
+
 def _overlay(root: bytes, options: bytes, covers: List[Tuple[str, bytes, bytes]]) -> None:
     """Makes every mount read-only, and then lays the covers over them, so that what has no cover is safe."""
     folder = os.getcwdb()
@@ -53,21 +66,16 @@ def _overlay(root: bytes, options: bytes, covers: List[Tuple[str, bytes, bytes]]
         _set_attributes(path, 0, clear=_MOUNT_ATTR_RDONLY)
     # Each cover is first mounted aside, while no other hides its source. Relative paths need no escaping.
     os.chdir(root + b"/sandbox")
+    staged = []
     for kind, path, layer in covers:
-        view = layer + b"/view"
-        if kind == "overlay":
-            work = b"%s/work%d" % (layer, os.getpid())  # A volatile overlay cannot use its work folder twice.
-            os.mkdir(work)
-            layers = b"lowerdir=%s/lower,upperdir=%s/upper,workdir=%s," % (layer, layer, work)
-            with contextlib.suppress(OSError):
-                _call("mount", b"overlay", view, b"overlay", 0, layers + options)
-                continue
-        source = layer + b"/upper" if kind == "stand-in" else path
-        _call("mount", source, view, None, _MS_BIND if kind == "free" else _MS_BIND | _MS_REC, None)
-    for _, path, layer in covers:
-        _call("mount", layer + b"/view", path, None, _MS_MOVE, None)
+        with contextlib.suppress(FileNotFoundError):  # Other programs' files come and go, as in /tmp.
+            _stage(kind, path, layer, options)
+            staged.append((layer + b"/view", path))
+    for view, path in staged:
+        with contextlib.suppress(FileNotFoundError):
+            _call("mount", view, path, None, _MS_MOVE, None)
     os.chdir(folder)
-    for path in filter(os.path.isdir, (folder, b"/dev/shm")):
+    for path in filter(os.path.isdir, (folder, root, b"/dev/shm")):
         if os.statvfs(path).f_flag & os.ST_RDONLY:
             raise OSError(f"{os.fsdecode(path)} cannot be overlaid")
 
@@ -93,7 +101,10 @@ def main(plan: str, *command: str) -> None:
             environment = dict(entry.split(b"=", 1) for entry in file.read().split(b"\0") if entry.find(b"=") > 0)
         with open(plan, "rb") as file:
             kind, *details = marshal.load(file)
-        _overlay(*details) if kind == "overlay" else _landlock(*details)
+        if kind == "overlay":
+            _overlay(*details)
+        else:
+            _landlock(*details)
     except OSError as error:
         sys.exit(f"compat-io: cannot enter the sandbox: {error}" if command else str(error))
     if command:

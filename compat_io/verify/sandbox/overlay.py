@@ -8,6 +8,7 @@ The plan lists *covers*, the mounts that ``enter`` lays over a read-only disk, f
 - ``free``, the one folder that is really written.
 """
 
+import contextlib
 import os
 import pathlib
 import re
@@ -45,7 +46,8 @@ def plan(store: str, folder: str) -> Tuple[Any, ...]:
     kinds[root] = "free"
     layers = {path: os.path.join(store, str(number)) for number, path in enumerate(kinds)}
     for path, layer in layers.items():
-        _make_layer(path, kinds, layer)
+        with contextlib.suppress(FileNotFoundError):  # Other programs' files come and go, as in /tmp.
+            _make_layer(path, kinds, layer)
     if not real_root:
         uppers = {path: f"{layer}/upper" for path, layer in layers.items()}
         _copy_up(_foreign(kinds, folder, root) | set(filter(os.path.isdir, homes)), kinds, uppers)
@@ -100,8 +102,9 @@ def _make_layer(path: str, kinds: Dict[str, str], layer: str) -> None:
             copy = os.path.join(upper, os.path.basename(each))
             if each in kinds:
                 _make_mount_point(each, copy)
-            else:
-                shutil.copy2(each, copy, follow_symlinks=False)
+            elif os.path.islink(each) or os.path.isfile(each):
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    shutil.copy2(each, copy, follow_symlinks=False)
     if kinds[path] in ("overlay", "stand-in"):
         _imitate(path, upper)
 
@@ -114,13 +117,17 @@ def _make_mount_point(source: str, point: str) -> None:
 
 
 def _imitate(folder: str, copy: str) -> None:
-    status = os.stat(folder)
-    os.chmod(copy, status.st_mode | 0o700)
-    os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+    with contextlib.suppress(FileNotFoundError):
+        status = os.stat(folder)
+        os.chmod(copy, status.st_mode | 0o700)
+        os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def _is_foreign(path: str) -> bool:
-    status = os.lstat(path)
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
     return (status.st_uid, status.st_gid) != (os.geteuid(), os.getegid())
 
 
@@ -129,19 +136,22 @@ def _foreign(kinds: Dict[str, str], folder: str, root: str) -> Set[str]:
 
     The search covers the first entries of each overlay, and as much of the working folder as a private copy would.
     """
-    found: List[str] = []
+    folders, others = budget.survey(folder, root)
     for top in (path for path, kind in kinds.items() if kind == "overlay"):
         queue, room = [top], budget.FOLDER_ENTRIES
         for parent in queue:
-            if room > 0 and os.path.exists(parent) and _is_foreign(parent):
+            if room > 0 and _is_foreign(parent):
                 paths = budget.listing(parent, room)
                 room -= len(paths)
                 queue += filter(budget.is_folder, paths)
-        found += [path for path in queue[1:] if os.path.dirname(path) != top or _is_foreign(path)]
-    folders, others = budget.survey(folder, root)
-    files = budget.affordable(path for path in others if os.access(path, os.W_OK) and _is_foreign(path))
-    found += filter(_is_foreign, filter(budget.is_folder, folders + others))
-    return files.union(path for path in found if os.access(path, os.W_OK))
+        folders += queue
+
+    def is_stuck(path: str) -> bool:
+        parent = os.path.dirname(path)
+        return os.access(path, os.W_OK) and (_is_foreign(path) or (parent not in kinds and _is_foreign(parent)))
+
+    stuck = list(filter(is_stuck, folders + others))
+    return budget.affordable(stuck).union(filter(budget.is_folder, stuck))
 
 
 def _copy_up(paths: Set[str], kinds: Dict[str, str], uppers: Dict[str, str]) -> None:
@@ -153,9 +163,9 @@ def _copy_up(paths: Set[str], kinds: Dict[str, str], uppers: Dict[str, str]) -> 
         if kinds.get(top) == "overlay":
             copies.update({each: uppers[top] + each[len(top) :] for each in chain[: chain.index(top) + 1]})
     for path, copy in sorted(copies.items()):
-        if os.path.isdir(path):
-            os.makedirs(copy, exist_ok=True)
-        else:
+        if os.path.isfile(path):
             shutil.copy2(path, copy)
+        else:
+            os.makedirs(copy, exist_ok=True)
     for path in filter(os.path.isdir, copies):
         _imitate(path, copies[path])

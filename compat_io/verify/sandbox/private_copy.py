@@ -17,7 +17,7 @@ _NOT_DATA = ("/dev/shm/sem.", "/dev/shm/pym-", "/dev/shm/psm_", "/dev/shm/pulse-
 
 def plan(root: str, folder: str) -> Tuple[Any, ...]:
     """Returns the plan for ``enter``: the rights that the process gives up, and where it keeps which."""
-    allowed = {root: _EVERY_WRITE, "/proc": _WRITE_FILE}  # CUDA names its threads through /proc.
+    allowed = {root: _EVERY_WRITE, "/proc": _WRITE_FILE | _TRUNCATE}  # CUDA names its threads through /proc.
     for path in budget.listing("/dev", budget.TOTAL_ENTRIES):
         if path != "/dev/shm" and not os.path.islink(path) and (os.path.isdir(path) or _is_device(path)):
             allowed[path] = _WRITE_FILE
