@@ -7,15 +7,20 @@ import json
 import os
 import re
 import signal
+import sys
 import threading
 import traceback
-from typing import Any, Callable, Iterator, List, Optional, Tuple
+from typing import TYPE_CHECKING, Callable, Iterator, List, Optional, Tuple
 
-from compat_io.cli._output import note, say
+from compat_io import _packages
+from compat_io.cli._output import lines, note, say
 from compat_io.errors import CannotRun, UnsupportedError
 from compat_io.verify import DEFAULT_STEPS
-from compat_io.verify.record import script
-from compat_io.verify.record.script.job import Job
+from compat_io.verify.job import DISK, SCRIPT_STEPS, TIMEOUT, Job
+
+if TYPE_CHECKING:
+    from compat_io.verify.compare.verdict import Verdict
+    from compat_io.verify.recording import Recording
 
 Main = Callable[[argparse.Namespace], int]
 
@@ -34,6 +39,11 @@ def tolerance(text: str) -> float:
     if not 0 <= float(text) < float("inf"):
         raise argparse.ArgumentTypeError(f"expected a finite number, 0 or more, got {text!r}")
     return float(text)
+
+
+def _field_tolerance(text: str) -> Tuple[str, float]:
+    field, _, number = text.rpartition("=")
+    return field, tolerance(number)
 
 
 def _seed(text: str) -> int:
@@ -57,27 +67,42 @@ def split_script(words: List[str]) -> Tuple[List[str], Optional[List[str]]]:
 
 
 def add_recording(parser: argparse.ArgumentParser) -> None:
-    steps = f"stop after N steps (default: {script.DEFAULT_STEPS} for a script, {DEFAULT_STEPS} for a function)"
+    steps = f"stop after N steps (default: {SCRIPT_STEPS} for a script, {DEFAULT_STEPS} for a function)"
     parser.add_argument("--steps", type=_steps, metavar="N", help=steps)
     parser.add_argument("--seed", type=_seed, metavar="S", help="a script's random draws follow from S (default: 0)")
-    timeout = f"stop a script after S seconds without a step to record (default: {script.DEFAULT_TIMEOUT:g})"
+    timeout = f"stop a script after S seconds without a step to record (default: {TIMEOUT})"
     parser.add_argument("--timeout", type=_steps, metavar="S", help=timeout)
+    disk = f"stop a script before its recording passes GB gigabytes (default: {DISK})"
+    parser.add_argument("--disk", type=tolerance, metavar="GB", help=disk)
+    unprotected = "let the code write to the real disk: for a machine with no sandbox, and a folder that is only a copy"
+    parser.add_argument("--no-sandbox", action="store_true", help=unprotected)
 
 
 def refuse(args: argparse.Namespace, options: str, why: str) -> None:
     """Raises CannotRun if any of ``options`` was given, because it would do nothing here. ``why`` ends the message."""
     for option in options.split():
-        if getattr(args, option[2:].replace("-", "_")) is not None:
+        if getattr(args, option[2:].replace("-", "_"), None) is not None:
             raise CannotRun(f"{option} {why}")
 
 
-def script_job(args: argparse.Namespace, legacy: bool) -> Job:
-    steps, timeout = args.steps or script.DEFAULT_STEPS, args.timeout or script.DEFAULT_TIMEOUT
-    return Job(args.script_words, steps, args.seed or 0, timeout, legacy)
+def job(args: argparse.Namespace, function: Optional[str]) -> Job:
+    """The job that the options describe: for ``function``, or if that is None, for the script."""
+    if bool(function) == bool(args.script_words):
+        raise CannotRun("give either -- and a script, or FILE.py:FUNC")
+    if function:
+        refuse(args, "--seed --timeout --disk --rtol --old-script --against", "is for a script, which goes after --")
+        made = Job("function", [function], args.steps or DEFAULT_STEPS, mode=args.mode)
+    else:
+        refuse(args, "--mode --old-mode", "is for a function: a script chooses its own mode")
+        made = Job("script", args.script_words, args.steps or SCRIPT_STEPS, seed=args.seed or 0)
+        made = made._replace(timeout=args.timeout or TIMEOUT, disk=DISK if args.disk is None else args.disk)
+    _packages.require_fitting_versions()
+    return made._replace(legacy=args.legacy, sandbox=not args.no_sandbox)
 
 
 def add_comparing(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--atol", type=tolerance, default=0.0, metavar="X", help="let inputs differ by up to X")
+    atol = "let float inputs, or the one field that is named, differ by up to X; may be repeated"
+    parser.add_argument("--atol", type=_field_tolerance, action="append", default=[], metavar="[FIELD=]X", help=atol)
     parser.add_argument("--rtol", type=tolerance, metavar="X", help="let a script's results differ by X of their size")
     parser.add_argument(
         "--distribution", action="store_true", help="for a port with other random draws: compare how values are spread"
@@ -112,6 +137,7 @@ def guarded(main: Main) -> Main:
             note(args, "interrupted")
             return int(stop.args[0]) if isinstance(stop, _Terminated) else 130
         except (CannotRun, UnsupportedError) as error:
+            lines(getattr(error, "output", "").splitlines(), sys.stderr)  # what a script that failed had printed
             note(args, error)
         except Exception:
             traceback.print_exc()
@@ -125,37 +151,32 @@ def refuse_tolerances(args: argparse.Namespace) -> None:
         raise CannotRun(f"{'--atol' if args.atol else '--rtol'} is for comparing values, which --distribution does not")
 
 
-def compared(old: str, new: str, args: argparse.Namespace) -> Any:
-    from compat_io.verify.compare.comparison import Comparison
-    from compat_io.verify.compare.scripts import ScriptComparison
-    from compat_io.verify.recording import Recording
+def judged(old: "Recording", new: "Recording", args: argparse.Namespace) -> "Verdict":
+    from compat_io.verify.compare.exact import Exact
+    from compat_io.verify.compare.tolerance import Tolerance
 
-    sides = Recording(old), Recording(new)
     if args.distribution:
         from compat_io.verify.compare.distribution.comparison import DistributionComparison
 
-        return DistributionComparison(*sides)
-    if all(side.streams for side in sides):
-        return ScriptComparison(*sides, args.atol, args.rtol)
-    if any(side.streams for side in sides):
-        raise CannotRun("one recording is of a script and the other of a function: compare them with --distribution")
-    refuse(args, "--rtol", "is for the results of a script, and these recordings are of functions")
-    return Comparison(*sides, args.atol)
+        return DistributionComparison(old, new)
+    if not old.streams and not new.streams:
+        refuse(args, "--rtol", "is for the results of a script, and these recordings are of functions")
+    named = dict(args.atol)
+    return Exact(old, new, Tolerance(named.pop("", 0.0), named), args.rtol)
 
 
-def report(comparison: Any, args: argparse.Namespace) -> int:
+def report(verdict: "Verdict", args: argparse.Namespace) -> int:
+    from compat_io.verify.compare.verdict import STATUS
     from compat_io.verify.recording import replacing
 
-    if args.html and os.path.realpath(args.html) in (
-        os.path.realpath(side.path) for side in (comparison.old, comparison.new)
-    ):
-        raise CannotRun(f"--html {args.html} would overwrite a recording")
     if args.html:
-        from compat_io.verify.compare.distribution.page import page as spread_page
-        from compat_io.verify.compare.report import page
+        from compat_io.verify.compare import report as exact
+        from compat_io.verify.compare.distribution import page as spread
 
-        with replacing(args.html) as file:
-            file.write((spread_page if args.distribution else page)(comparison).encode("utf-8", "backslashreplace"))
-    say(json.dumps(comparison.as_json(), indent=2) if args.json else comparison)
-    passed = comparison.consistent if args.distribution else comparison.match
-    return 0 if passed else 1 if getattr(comparison, "has_verdict", True) else 2
+        if os.path.realpath(args.html) in (os.path.realpath(side.path) for side in (verdict.old, verdict.new)):
+            raise CannotRun(f"--html {args.html} would overwrite a recording")
+        page = exact.page(verdict, (spread if args.distribution else exact).sections(verdict))
+        with replacing(args.html) as path, open(path, "wb") as file:
+            file.write(page.encode("utf-8", "backslashreplace"))
+    say(json.dumps(verdict.as_json(), indent=2) if args.json else verdict)
+    return STATUS[verdict.outcome]

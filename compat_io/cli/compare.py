@@ -13,5 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
+    from compat_io.verify.recording import Recording
+
     _proof.refuse_tolerances(args)
-    return _proof.report(_proof.compared(args.old, args.new, args), args)
+    return _proof.report(_proof.judged(Recording(args.old), Recording(args.new), args), args)

@@ -2,15 +2,14 @@
 
 import argparse
 import functools
+import os
 
-from compat_io import _packages
 from compat_io.cli import _output, _proof
 from compat_io.errors import CannotRun
 from compat_io.launch.target import Target
 from compat_io.runtime import MODES
 from compat_io.verify import DEFAULT_STEPS
-from compat_io.verify.record import function
-from compat_io.verify.record.script import job as script_job
+from compat_io.verify.job import Job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,44 +21,49 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _proof.add_recording(parser)
     parser.add_argument("--mode", choices=MODES, help="default: COMPAT_IO_MODE, else what the file runs under")
     parser.add_argument("--legacy", action="store_true", help="give the code the drop-in, as `run` would")
+    parser.add_argument(
+        "--against", metavar="OLD.npz", help="keep the script in step with this recording of the old one"
+    )
 
 
-def _script(args: argparse.Namespace) -> int:
+def _against(job: Job, args: argparse.Namespace) -> Job:
+    """The job, kept in step with the old recording, and by default with its steps and its seed."""
     from compat_io.verify.recording import Recording
 
-    _proof.refuse(args, "--mode", "is for a function: a script chooses its own mode")
-    script_job.record(_proof.script_job(args, args.legacy), args.output)
-    recording = Recording(args.output)
-    _output.say(f"Recorded {recording} in {args.output}")
-    for stream in recording.streams:
-        _output.say(f"  {stream}: {stream.steps}")
-    if recording.header["stopped"] == "timeout":
-        _output.note(
-            args, "the timeout stopped the script before training had had its steps, so this will match nothing"
-        )
-    return 0
+    old = Recording(args.against)
+    if not old.streams or old.header.get("against"):
+        raise CannotRun(f"{args.against} is not the old side of a script: record that without --against")
+    if os.path.realpath(args.against) == os.path.realpath(args.output):
+        raise CannotRun(f"-o {args.output} would overwrite the recording to keep in step with")
+    job = job._replace(
+        steps=args.steps or old.header["limit"], seed=old.header["seed"] if args.seed is None else job.seed
+    )
+    if old.header["version"] > 2:
+        return job._replace(against=os.path.abspath(args.against))
+    _output.note(args, f"{args.against} has format version 2, which holds no variables, so the script runs on its own")
+    return job
 
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
-    if bool(args.target) == bool(args.script_words):
-        raise CannotRun("give either FILE.py:FUNC, or -- and a script")
-    _packages.require_fitting_versions()
-    if args.script_words:
-        return _script(args)
-    _proof.refuse(args, "--seed --timeout", "is for a script, which goes after --")
-    job = function.Job(Target(args.target), args.output, args.steps, args.mode, args.legacy)
-    status = function.record(job, functools.partial(_output.note, args))
-    if status is not None:  # another process has made the recording, and has reported it
-        return 2 if status else 0
+    from compat_io.verify import driver
     from compat_io.verify.recording import Recording
 
+    job, note = _proof.job(args, args.target), functools.partial(_output.note, args)
+    if os.path.realpath(args.output) == (Target(args.target).file if args.target else os.path.realpath(job.words[0])):
+        raise CannotRun(f"-o {args.output} would overwrite the code")
+    driver.record(_against(job, args) if args.against else job, args.output, note)
     recording = Recording(args.output)
     _output.say(f"Recorded {recording} in {args.output}")
-    if not recording.steps:
-        _output.note(args, "the pipeline gave no steps, so this recording will match nothing")
+    _output.lines(f"  {stream}: {stream.steps}" for stream in recording.inputs)
+    if recording.header.get("stopped") == "timeout":
+        note("the timeout stopped the script before training had had its steps, so this will match nothing")
+    elif job.kind == "script":
+        pass
+    elif not recording.steps:
+        note("the pipeline gave no steps, so this recording will match nothing")
     elif recording.raised:
-        _output.note(args, f"asked for one more step, the pipeline raised {recording.raised}")
+        note(f"asked for one more step, the pipeline raised {recording.raised}")
     elif not recording.ended and not args.steps:
-        _output.note(args, f"stopped at the default of {DEFAULT_STEPS} steps, with more to come: choose with --steps")
+        note(f"stopped at the default of {DEFAULT_STEPS} steps, with more to come: choose with --steps")
     return 0

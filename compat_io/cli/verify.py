@@ -1,12 +1,14 @@
-"""Run a script or a pipeline on the old side and on the new, and compare what the model gets."""
+"""Run a script or a pipeline on the old side and on the new, and compare them."""
 
 import argparse
 import functools
+from typing import Tuple
 
-from compat_io import _packages
 from compat_io.cli import _output, _proof
 from compat_io.errors import CannotRun
+from compat_io.launch.target import Target
 from compat_io.runtime import MODES
+from compat_io.verify.job import Job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,35 +30,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keep", metavar="DIR", help="keep the recordings, as DIR/old.npz and DIR/new.npz")
 
 
-def _script(args: argparse.Namespace, folder: str) -> int:
-    from compat_io.verify import script_sides
-
-    _proof.refuse(args, "--mode --old-mode", "is for a function: a script chooses its own mode")
+def _scripts(job: Job, args: argparse.Namespace) -> Tuple[Job, Job]:
     if not args.old_python and not args.old_script:
         raise CannotRun("give the interpreter that has the old TensorFlow, as --old-python EXE")
     # A rewritten script gets the drop-in only if asked: that would give it TF1's numbers, and hide the differences.
-    new = _proof.script_job(args, legacy=args.legacy or not args.old_script)
-    words = [args.old_script, *new.words[1 + (new.words[0] == "-m") :]] if args.old_script else new.words
-    old = new._replace(words=words, python=args.old_python, legacy=not args.old_python)
-    note = functools.partial(_output.note, args)
-    paths = script_sides.record(old, new, folder, note)
-    if args.distribution:
-        return _proof.report(_proof.compared(*paths, args), args)
-    return _proof.report(script_sides.compare((old, new), paths, args.atol, args.rtol, note), args)
+    new = job._replace(legacy=args.legacy or not args.old_script, inputs_only=args.distribution)
+    words = [args.old_script, *job.words[1 + (job.words[0] == "-m") :]] if args.old_script else job.words
+    return new._replace(words=words, python=args.old_python, legacy=not args.old_python), new
+
+
+def _functions(job: Job, args: argparse.Namespace) -> Tuple[Job, Job]:
+    first, second = Target(args.old), Target(args.new or args.old)
+    # A rewritten function never gets the drop-in, for the same reason.
+    is_same = (first.file, first.function) == (second.file, second.function)
+    old = job._replace(python=args.old_python, mode=args.old_mode)
+    new = job._replace(words=[second.text], legacy=args.legacy and is_same)
+    if args.new or args.old_python:
+        return old, new
+    old, new = old._replace(mode=old.mode or "graph"), new._replace(mode=new.mode or "eager")
+    if old.mode == new.mode:
+        raise CannotRun(f"both sides would run in {old.mode} mode: give NEW or --old-python, or leave out the modes")
+    return old, new
 
 
 @_proof.guarded
 def main(args: argparse.Namespace) -> int:
     from compat_io.verify import sides
+    from compat_io.verify.compare.exact import Exact
 
-    if bool(args.old) == bool(args.script_words):
-        raise CannotRun("give either -- and a script, or FILE.py:FUNC")
     _proof.refuse_tolerances(args)
-    _packages.require_fitting_versions()
-    with sides.folder_for_recordings(args.keep) as folder:
-        if args.script_words:
-            return _script(args, folder)
-        _proof.refuse(args, "--seed --timeout --rtol --old-script", "is for a script, which goes after --")
-        old, new = sides.Side(args.old, args.old_mode, args.old_python), sides.Side(args.new, args.mode)
-        paths = sides.record_functions(old, new, args.steps, args.legacy, folder)
-        return _proof.report(_proof.compared(paths[0], paths[1], args), args)
+    job, note = _proof.job(args, args.old), functools.partial(_output.note, args)
+    jobs = _scripts(job, args) if job.kind == "script" else _functions(job, args)
+    with sides.recorded(*jobs, args.keep, note) as recordings:
+        for each, recording in zip(jobs, recordings) if args.old and not (args.new or args.old_python) else ():
+            if recording.header["mode"] != each.mode:
+                raise CannotRun(
+                    f"{each} does not run in {each.mode} mode, so there are not two modes to compare: "
+                    "give --old-python, or a NEW to compare it with"
+                )
+        verdict = _proof.judged(*recordings, args)
+        if isinstance(verdict, Exact):
+            sides.look_closer(verdict, *jobs, note)
+        return _proof.report(verdict, args)

@@ -4,12 +4,11 @@ A *side* is the old run or the new run of ``verify``, and a *checkout* is one co
 ``PYTHONPATH``, the working folder and an editable install all lead to the same copy on both sides.
 """
 
-import contextlib
 import functools
 import json
 import os
 import sys
-from typing import Iterator, List, NamedTuple, Optional, Tuple
+from typing import Callable, Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from compat_io.launch.user_code import UserCode, import_root, is_installed, within
 
@@ -51,15 +50,13 @@ def _tops(own: str, other: str) -> Tuple[str, str]:
     return _top(own, other), _top(other, own)
 
 
-@contextlib.contextmanager
-def apart(own: str, other: str) -> Iterator[None]:
-    """Tells processes started in this block that their code is in ``own``, and the other side's in ``other``."""
-    tops = _tops(os.path.realpath(own), os.path.realpath(other))
-    os.environ[_VARIABLE] = json.dumps(tops if tops[0] != tops[1] else None)
-    try:
-        yield
-    finally:
-        del os.environ[_VARIABLE]
+def apart(own: str, other: str, moved: Callable[[str], str] = str) -> Dict[str, str]:
+    """The environment that tells a process that its code is in ``own``, and the other side's in ``other``.
+
+    ``moved`` gives the path at which that process will find a folder.
+    """
+    tops = [moved(top) for top in _tops(os.path.realpath(own), os.path.realpath(other))]
+    return {_VARIABLE: json.dumps(tops if tops[0] != tops[1] else None)}
 
 
 def _loaded() -> Iterator[Tuple[str, str, str]]:

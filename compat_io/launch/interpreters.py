@@ -1,15 +1,15 @@
-"""Running a ``compat-io`` command in a process of its own, under this interpreter or another."""
+"""How to start a recording process, under this interpreter or another."""
 
 import os
-import subprocess
+import shutil
 import sys
-from typing import Any, Dict, Optional, Sequence
+from typing import Dict, List, Optional, Tuple
 
 from compat_io.errors import CannotRun
 from compat_io.launch.user_code import is_installed
 from compat_io.runtime import VARIABLE
 
-_LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "cli", "_bootstrap.py")
+LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "cli", "_bootstrap.py")
 
 
 def _foreign_environment() -> Dict[str, str]:
@@ -24,27 +24,11 @@ def _foreign_environment() -> Dict[str, str]:
     return environment
 
 
-def start(
-    words: Sequence[str], python: Optional[str], variables: Dict[str, str], **options: Any
-) -> "subprocess.Popen[bytes]":
-    """Starts ``compat-io WORDS``, with more environment variables and with ``options`` for Popen."""
-    interpreter = [os.path.expanduser(python), "-B"] if python else [sys.executable]
-    environment = {"TF_CPP_MIN_LOG_LEVEL": "2", **(_foreign_environment() if python else os.environ), **variables}
-    try:
-        return subprocess.Popen([*interpreter, _LAUNCHER, *words], env=environment, **options)
-    except OSError as error:
-        raise CannotRun(f"cannot run {python}: {error.strerror}; give the path of a python executable") from None
-
-
-def command(words: Sequence[str], python: Optional[str] = None) -> int:
-    """Runs ``compat-io WORDS`` and returns its exit status. All that it prints goes to standard error."""
-    process = start(words, python, {}, stdout=2)
-    try:
-        return process.wait()
-    except KeyboardInterrupt:
-        # From a terminal it has had Ctrl-C too, and is removing its partial file.
-        try:
-            process.wait(5)
-        except subprocess.TimeoutExpired:
-            process.kill()
-        raise
+def launch(python: Optional[str]) -> Tuple[List[str], Dict[str, str]]:
+    """The command and the environment of a recording process under ``python``, or with None under this interpreter."""
+    if not python:
+        return [sys.executable, LAUNCHER], {"TF_CPP_MIN_LOG_LEVEL": "2", **os.environ}
+    found = shutil.which(os.path.expanduser(python))
+    if not found:
+        raise CannotRun(f"cannot run {python}: give the path of a python executable")
+    return [os.path.abspath(found), "-B", LAUNCHER], {"TF_CPP_MIN_LOG_LEVEL": "2", **_foreign_environment()}

@@ -13,10 +13,11 @@ from compat_io.errors import CannotRun
 from compat_io.runtime import MODES, graph, values
 from compat_io.runtime.evaluate import evaluate
 from compat_io.runtime.mode import graph_mode
+from compat_io.verify.capture import elements
+from compat_io.verify.capture.caches import Caches
 from compat_io.verify.compare.causes import length
-from compat_io.verify.compare.comparison import Comparison
-from compat_io.verify.record import recorder
-from compat_io.verify.record.caches import Caches
+from compat_io.verify.compare.exact import Exact
+from compat_io.verify.compare.tolerance import Tolerance
 from compat_io.verify.recording import Recording, writing
 
 
@@ -52,7 +53,7 @@ def _as_numpy(leaf: Leaf) -> Leaf:
     return leaf if isinstance(leaf, np.ndarray) else evaluate(leaf)
 
 
-def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps: int) -> Optional[Exception]:
+def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: Tolerance, steps: int) -> Optional[Exception]:
     """Runs ``fn`` in both modes, and returns the exception that ``assert_parity`` is to raise, or None."""
     require("eager")
     name = getattr(fn, "__name__", type(fn).__name__)
@@ -64,16 +65,16 @@ def difference(fn: Callable[..., Nest], args: Sequence[Nest], atol: float, steps
             try:
                 with scope(mode), writing(path) as writer, Caches() as caches:
                     result = _elements(fn, args)
-                    elements = caches.reading(iter(result), builds=False)
-                    recorder.write(writer, elements, steps, target=name, mode=mode, legacy=False)
+                    found = caches.reading(iter(result), builds=False)
+                    elements.write(writer, found, steps, target=name, mode=mode, legacy=False)
             except CannotRun as error:
                 return TypeError(f"assert_parity: {error}")
             except Exception as error:
                 errors[mode] = error
         if not errors:
-            comparison = Comparison(Recording(paths[0]), Recording(paths[1]), atol)
+            comparison = Exact(Recording(paths[0]), Recording(paths[1]), atol)
             # An empty result of one call is a case worth testing. A dataset of empty tensors is a mistake.
-            agree = comparison.match or (isinstance(result, list) and comparison.findings == [length.EMPTY])
+            agree = not comparison.findings or (isinstance(result, list) and comparison.findings == [length.EMPTY])
             return None if agree else AssertionError(f"{name} differs by mode\n{comparison}")
 
     first = next(iter(errors.values()))

@@ -1,11 +1,13 @@
-"""Recording what a pipeline yields, and explaining how two recordings differ.
+"""Running old code and new code, and saying whether they give the same numbers.
 
-``recording`` and ``fields`` are the file format, ``record`` writes it, and ``compare`` reads it. Only ``record`` needs
-TensorFlow. Nothing here is public: the commands and the file format are.
+A ``job`` is one recording to make, of a function or of a script. The ``driver`` runs it in a process of its own, in a
+``sandbox``. There ``pin`` makes a script repeatable, and ``capture`` writes the ``recording``. ``compare`` reads two
+recordings and gives the verdict. Only ``pin`` and ``capture`` need TensorFlow. Nothing here is public: the commands
+and the file format are.
 
-A *side* is one of the two runs that are compared, the old or the new. A *step* is one element that a pipeline yields,
-usually a batch, and a *field* is one tensor in it. A *port* is a pipeline that was rewritten for TensorFlow 2.
+A *side* is the old code or the new. A *step* is one element that a pipeline yields, usually a batch, and a *field* is
+one tensor in it. A *run* is one call of ``Session.run``. A *port* is a pipeline that was rewritten for TensorFlow 2.
 """
 
-#: Where a recording stops unless told otherwise.
+#: Where the recording of a function stops unless told otherwise.
 DEFAULT_STEPS = 100

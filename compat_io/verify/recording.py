@@ -6,41 +6,53 @@ import io
 import json
 import operator
 import os
+import platform
+import sys
+import tempfile
 import zipfile
 import zlib
-from typing import IO, Any, Dict, Iterator, List, Optional, Tuple, Union
+from typing import Any, Dict, Iterator, List, Optional, Tuple, Union
 
 import numpy as np
 
+import compat_io
 from compat_io._types import Array
 from compat_io.errors import CannotRun
 from compat_io.verify.fields import NUMBERS, Field, Path, Step, name_of, named, names_in
 
 FORMAT = "compat_io.recording"
-#: The newest version, which adds streams. A file that has none is still written as version 1.
-VERSION = 2
+#: The newest version. A file with no streams is still written as version 1.
+VERSION = 3
+#: How much larger than its file a compressed recording may be.
+_INFLATION = 256 << 20
 # Steps are grouped in blocks because a zip's index, with an entry for each member, is held in memory.
 _BLOCK_BYTES = 1 << 20
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, TypeError, ValueError, OverflowError)
 _UNREADABLE = (OSError, RuntimeError, MemoryError)  # a wild offset, a flag for encryption, a vast array
 
 
-@contextlib.contextmanager
-def replacing(path: str) -> Iterator[IO[bytes]]:
-    """A file that takes the place of ``path`` only if the block ends well."""
+def require_writable(path: str) -> None:
+    """Raises CannotRun now for a file that ``replacing`` could not write later."""
     target = os.path.realpath(path)
     if os.path.exists(target) and not os.path.isfile(target):
         raise CannotRun(f"cannot write {path}: it is not a regular file")
-    partial = f"{target}.{os.getpid()}.partial"
     try:
-        file = open(partial, "wb")  # noqa: SIM115
+        tempfile.TemporaryFile(dir=os.path.dirname(target)).close()
     except OSError as error:
         raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[str]:
+    """The path of a file to make, which takes the place of ``path`` only if the block ends well."""
+    require_writable(path)
+    target = os.path.realpath(path)
+    partial = f"{target}.{os.getpid()}.partial"
     try:
-        with file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        yield partial
+        if os.path.exists(target):  # a power cut must not leave neither
+            with open(partial, "ab") as file:
+                os.fsync(file.fileno())
         os.replace(partial, target)
     finally:
         with contextlib.suppress(FileNotFoundError):
@@ -90,9 +102,14 @@ class Writer:
             self._flush()
 
     def stream(self, **about: object) -> "Writer":
-        """A series of steps of its own in the same file, for one source or result of a script."""
+        """A series of steps of its own in the same file, such as the reads of one source of a script."""
         self.streams.append((Writer(self._archive, f"stream{len(self.streams)}/"), about))
         return self.streams[-1][0]
+
+    @property
+    def size(self) -> int:
+        """How many bytes the whole file has so far."""
+        return self._archive.start_dir
 
     def flushed(self) -> Dict[str, object]:
         self._flush()
@@ -101,13 +118,15 @@ class Writer:
     def finish(self, ended: bool, **origin: object) -> None:
         header = {"format": FORMAT, "version": 1, **self.flushed(), "ended": ended}
         if self.streams:
-            header.update(version=2, streams=[{**about, **stream.flushed()} for stream, about in self.streams])
+            header.update(version=VERSION, streams=[{**about, **stream.flushed()} for stream, about in self.streams])
+        tensorflow = getattr(sys.modules.get("tensorflow"), "__version__", None)
+        header.update(tensorflow=tensorflow, python=platform.python_version(), compat_io=compat_io.__version__)
         self._member("header", json.dumps({**header, **origin}).encode())
 
 
 @contextlib.contextmanager
 def writing(path: str) -> Iterator[Writer]:
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         yield Writer(archive)
 
 
@@ -177,10 +196,16 @@ class Recording:
             self.steps = int(header["steps"])
             #: Whether the pipeline came to its end, or was stopped with more to give.
             self.ended = bool(header["ended"])
-            #: A script's sources and results. The recording of a function has none, and holds its steps itself.
+            #: The recording of a function has no streams, and holds its steps itself.
             self.streams = [Stream(self, number) for number in range(len(header.get("streams", ())))]
-            self.inputs = [stream for stream in self.streams if stream.header["kind"] != "result"]
-            self.results = [stream for stream in self.streams if stream.header["kind"] == "result"]
+            self.inputs = self.of_kind("iterator", "queue", "py_func", "feed")
+
+    def of_kind(self, *kinds: str) -> List["Stream"]:
+        return [stream for stream in self.streams if stream.header["kind"] in kinds]
+
+    def steps_of(self, kind: str) -> Iterator[Step]:
+        """The steps of a kind of stream that a recording has once at most: "runs" or "state"."""
+        return (step for stream in self.of_kind(kind) for step in stream)
 
     @property
     def raised(self) -> Optional[str]:
@@ -200,6 +225,12 @@ class Recording:
                 raise CannotRun(f"{self.path} {problem}: make one with `compat-io record`")
             try:
                 with zipfile.ZipFile(file) as archive:
+                    size = sum(member.file_size for member in archive.infolist())
+                    if size > os.path.getsize(self.path) + _INFLATION:
+                        raise CannotRun(
+                            f"{self.path} would inflate to {size >> 20:,} MiB, and the limit is {_INFLATION >> 20} MiB "
+                            "more than the file: if you trust it, unzip it and zip it again without compression"
+                        )
                     yield archive
             except _DAMAGE + _UNREADABLE as error:
                 raise CannotRun(f"{self.path} is cut short or damaged ({error}): copy or record it again") from None
@@ -218,6 +249,9 @@ class Recording:
             if count != self.steps:
                 raise ValueError(f"it holds {count} of {self.steps} steps")
 
+    def name_of(self, path: Path) -> str:
+        return name_of(path)
+
     def __str__(self) -> str:
         origin = "{}, TensorFlow {}, {} mode".format(*map(self.header.get, ("target", "tensorflow", "mode")))
         steps = counted(self.header["trained"], "training step") if self.streams else counted(self.steps, "step")
@@ -229,14 +263,14 @@ StreamId = Tuple[str, str, bool]
 
 
 class Stream(Recording):
-    """The reads of one source of a script, or the values of one result."""
+    """One series of steps in the recording of a script: the reads of a source, its runs, or its variables' values."""
 
     def __init__(self, whole: Recording, number: int) -> None:
         self.path, self._prefix = whole.path, f"stream{number}/"
         self.header = whole.header["streams"][number]
         self.steps = int(self.header["steps"])
         self.ended = self.steps < whole.header["limit"]
-        self.id: StreamId = (self.header["kind"], self.header["key"], self.header["trains"])
+        self.id: StreamId = (self.header["kind"], self.header.get("key"), self.header.get("trains"))
 
     def name_of(self, path: Path) -> str:
         if self.header["kind"] == "feed":
@@ -244,7 +278,7 @@ class Stream(Recording):
         return f"{name_of(path)} of {self.header['where']}"
 
     def __str__(self) -> str:
-        kind = self.header.get("role") or self.header["kind"].replace("feed", "feeds")
+        kind = self.header["kind"].replace("feed", "feeds")
         places = ", ".join(dict.fromkeys(self.header.get("fields", {}).values())) or self.header["where"]
         return f"the {kind} {'of' if kind == 'feeds' else 'at'} {places}" + ("" if self.id[2] else ", outside training")
 

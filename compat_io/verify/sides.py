@@ -1,89 +1,76 @@
-"""Records the old and the new side of ``compat-io verify``, each in a process of its own."""
+"""Records the old side and then the new, and judges them: what ``compat-io verify`` does."""
 
 import contextlib
 import os
-import tempfile
-import time
-from typing import Iterator, NamedTuple, Optional, Tuple
+import shutil
+from typing import Iterator, List, Optional, Tuple
 
 from compat_io.errors import CannotRun
-from compat_io.launch import checkouts
-from compat_io.launch.target import Target
-from compat_io.verify.record import function, leftovers
-from compat_io.verify.recording import Recording
+from compat_io.verify import driver
+from compat_io.verify.compare.exact import Exact
+from compat_io.verify.job import Job
+from compat_io.verify.recording import Recording, replacing, require_writable
 
 
-class Side(NamedTuple):
-    #: ``FILE.py:FUNC``. The new side has None where it is the old one again.
-    target: Optional[str]
-    mode: Optional[str]
-    python: Optional[str] = None
+def _pair_in(folder: str) -> List[str]:
+    return [os.path.join(folder, "old.npz"), os.path.join(folder, "new.npz")]
 
 
 @contextlib.contextmanager
-def folder_for_recordings(keep: Optional[str]) -> Iterator[str]:
-    if not keep:
-        with tempfile.TemporaryDirectory(prefix="compat-io-") as folder:
-            yield folder
-        return
+def replacing_pair(folder: str, scratch: str) -> Iterator[List[str]]:
+    """Gives two paths in ``scratch``. Their files replace the pair in ``folder`` only if the block ends well."""
     try:
-        os.makedirs(keep, exist_ok=True)
+        os.makedirs(folder, exist_ok=True)
     except OSError as error:
-        raise CannotRun(f"cannot make the folder {keep}: {error.strerror}") from None
-    yield keep
-
-
-def pair_in(folder: str) -> Tuple[str, str]:
-    return os.path.join(folder, "old.npz"), os.path.join(folder, "new.npz")
-
-
-@contextlib.contextmanager
-def replacing_pair(folder: str) -> Iterator[Tuple[str, str]]:
-    """Gives two paths to record to. Their files replace the pair in ``folder`` only if the block ends well."""
-    old, new = pair_in(folder)
-    for path in (old, new):
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise CannotRun(f"cannot write {path}: it is not a regular file")
+        raise CannotRun(f"cannot make the folder {folder}: {error.strerror}") from None
+    kept, made = _pair_in(folder), _pair_in(scratch)
+    for path in kept:
+        require_writable(path)
     try:
-        staging = tempfile.TemporaryDirectory(prefix=".compat-io-", dir=os.path.abspath(folder))
-    except OSError as error:
-        raise CannotRun(f"cannot write in {folder}: {error.strerror}") from None
-    with staging:
-        made = pair_in(staging.name)
-        try:
-            yield made
-        except CannotRun:
-            if os.path.isfile(made[0]) and not os.path.lexists(old) and not os.path.lexists(new):
-                os.replace(made[0], old)  # it displaces nothing, and may have taken long
-            raise
+        yield made
+    except CannotRun:
+        if os.path.isfile(made[0]) and not any(map(os.path.lexists, kept)):
+            with replacing(kept[0]) as old:  # it displaces nothing, and may have taken long
+                shutil.move(made[0], old)
+        raise
+    with replacing(kept[1]) as new, replacing(kept[0]) as old:
+        shutil.move(made[0], old)
+        shutil.move(made[1], new)
         with contextlib.suppress(FileNotFoundError):
-            os.remove(new)  # first, so that at no moment do the recordings of two runs look like a pair
-        os.replace(made[0], old)
-        os.replace(made[1], new)
+            os.remove(os.path.realpath(kept[1]))  # so that at no moment do the recordings of two runs look like a pair
 
 
-def record_functions(old: Side, new: Side, steps: Optional[int], legacy: bool, folder: str) -> Tuple[str, str]:
-    """The paths of the two recordings, which are made in ``folder``."""
-    first, second = Target(old.target or ""), Target(new.target or old.target or "")
-    across_modes = not new.target and not old.python
-    if across_modes:
-        old, new = old._replace(mode=old.mode or "graph"), new._replace(mode=new.mode or "eager")
-        if old.mode == new.mode:
-            raise CannotRun(
-                f"both sides would run in {old.mode} mode: give NEW or --old-python, or leave out the modes"
-            )
-    started = time.time()
-    with replacing_pair(folder) as paths:
-        for path, target, other, (_, mode, python) in zip(paths, (first, second), (second, first), (old, new)):
-            # A rewritten function never gets the drop-in, which would give it TF1's numbers and hide the differences.
-            same = (target.file, target.function) == (first.file, first.function)
-            with checkouts.apart(target.folder, other.folder), leftovers.since(started):
-                status = function.in_new_process(function.Job(target, path, steps, mode, legacy and same), python)
-            if status or not os.path.isfile(path):
-                raise CannotRun(f"could not record {target.text}" + (f" with {python}" if python else ""))
-            if across_modes and Recording(path).header["mode"] != mode:
-                raise CannotRun(
-                    f"{target.text} does not run in {mode} mode, so there are not two modes to compare: "
-                    "give --old-python, or a NEW to compare it with"
-                )
-    return pair_in(folder)
+@contextlib.contextmanager
+def recorded(old: Job, new: Job, keep: Optional[str], note: driver.Note) -> Iterator[Tuple[Recording, Recording]]:
+    """Gives the two recordings, which last until the block ends, or in the folder ``keep``."""
+    _ = old.folder, new.folder  # a mistake in either is told before anything starts
+    with driver.temporary_folder() as scratch:
+        folder = keep or os.path.join(scratch, "pair")
+        with replacing_pair(folder, scratch) as paths:
+            note(f"running the old code, {old}")
+            driver.record(old, paths[0], note, new)
+            note(f"running the new code, {new}")
+            driver.record(new._replace(against=paths[0]), paths[1], note, old)
+        first, second = map(Recording, _pair_in(folder))
+        yield first, second
+
+
+def look_closer(verdict: Exact, old: Job, new: Job, note: driver.Note) -> None:
+    """Runs two scripts that differ once more: to see that the old one repeats itself, and where their tensors part."""
+    if old.kind != "script" or verdict.outcome != "different":
+        return
+    run = verdict.run_to_trace
+    again = {"against": os.path.abspath(verdict.old.path), "trace": run}
+    with driver.temporary_folder() as scratch:
+        paths = _pair_in(scratch)
+        try:
+            note("they differ: running the old code again, to see whether it repeats itself")
+            # Two releases of Python order a set of strings differently, whatever the seed of their hashes.
+            driver.record(old._replace(hashing=1, **again), paths[0], note, new)  # type: ignore[arg-type]
+            verdict.set_aside(Exact(verdict.old, Recording(paths[0]), verdict.atol, verdict.rtol))
+            if run is not None and verdict.outcome == "different":
+                note("running the new code again, to see where its tensors part from the old")
+                driver.record(new._replace(**again), paths[1], note, old)  # type: ignore[arg-type]
+                verdict.locate(*map(Recording, paths))
+        except driver.Failed as error:
+            note(f"could not look closer: {error}")

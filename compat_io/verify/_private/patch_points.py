@@ -1,7 +1,8 @@
-"""The functions of TensorFlow that the script recorder patches. This module only finds them; it changes nothing."""
+"""The functions of TensorFlow that the script recorder patches. This module finds them, and patches none."""
 
+import contextlib
 import importlib
-from typing import Any, List, NamedTuple, Tuple
+from typing import Any, Iterator, List, NamedTuple, Tuple
 
 from compat_io._tf import backports, tf, v1
 from compat_io._types import Graph, Operation, Symbol, Tensor
@@ -53,13 +54,6 @@ LAST_OPTIONS = _points("data.ops.dataset_ops:DatasetV2._apply_debug_options")
 NEW_RUNNER = _points("training.queue_runner_impl:QueueRunner.__init__")[0]
 NEW_TIMER = _points("training.basic_session_run_hooks:SecondOrStepTimer.__init__")[0]
 SUPERVISOR_THREADS = _points("training.supervisor:Supervisor.start_standard_services")[0]
-NEW_EVENT_FILE = _points("summary.writer.event_file_writer:EventFileWriter.__init__")[0]
-NEW_EXPORT = _points(
-    "saved_model.builder_impl:_SavedModelBuilder.__init__", "saved_model.builder_impl:SavedModelBuilder.__init__"
-)[0]
-CHECKPOINT_READERS = _points(
-    "training.py_checkpoint_reader:CheckpointReader", "pywrap_tensorflow_internal:CheckpointReader.__init__"
-)[:1]
 #: One of these comes before an eager program has read a dataset, or has anything to save.
 EAGER_WORK = _points(
     "data.ops.iterator_ops:OwnedIterator.__init__",
@@ -74,6 +68,8 @@ _file_io = importlib.import_module("tensorflow.python.lib.io.file_io")
 #: The compiled functions behind ``tf.gfile``, such as ``DeleteFile``. Each takes its paths first, as bytes or text.
 FILES: Symbol = getattr(_file_io, "_pywrap_file_io", None) or _file_io.pywrap_tensorflow
 dataset_ops: Symbol = importlib.import_module("tensorflow.python.ops.gen_dataset_ops")
+ref_ops: Symbol = importlib.import_module("tensorflow.python.ops.gen_state_ops")
+resource_ops: Symbol = importlib.import_module("tensorflow.python.ops.gen_resource_variable_ops")
 queue_size = backports.kernel(importlib.import_module("tensorflow.python.ops.gen_data_flow_ops"), "queue_size_v2")
 Session: Symbol = RUN.owner
 
@@ -86,6 +82,28 @@ def fed_tensor(key: Any) -> Tensor:
 def feed_functions(runner: Symbol) -> List[Any]:
     """For each enqueue op, the function that gives its feeds, or None. ``numpy_input_fn``'s runner has them."""
     return list(getattr(runner, "_feed_fns", None) or [None] * len(runner.enqueue_ops))
+
+
+class FeedKey:
+    """The reverse of ``fed_tensor``. It passes for the tensor, and for the reference that later releases want."""
+
+    def __init__(self, tensor: Tensor) -> None:
+        self._tensor = tensor
+
+    def deref(self) -> Tensor:
+        return self._tensor
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._tensor, name)
+
+
+@contextlib.contextmanager
+def unfinalized(graph: Graph) -> Iterator[None]:
+    was, graph._finalized = graph.finalized, False
+    try:
+        yield
+    finally:
+        graph._finalized = was
 
 
 def has_own_loop(runner: Symbol) -> bool:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from compat_io._types import Array
-from compat_io.verify.compare.labels import relabelled
 
 
 def _differ(old: Array, new: Array) -> Array:
@@ -25,9 +24,8 @@ def gaps(old: Array, new: Array) -> Array:
 
 
 def unequal(old: Array, new: Array, atol: float = 0.0) -> Array:
-    """A mask of the values that are more than ``atol`` apart, or that have become another label. NaN equals NaN."""
+    """A mask of the values that are more than ``atol`` apart. NaN equals NaN."""
     different = _differ(old, new)
     if not atol or old.dtype == object or not different.any():
         return different
-    sizes = gaps(old, new)
-    return np.asarray((sizes > atol) | relabelled(old, new, sizes))
+    return np.asarray(gaps(old, new) > atol)

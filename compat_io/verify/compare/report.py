@@ -5,19 +5,19 @@ import difflib
 import html
 import io
 import itertools
-from typing import Any, Iterator, List, Optional, Sequence, Union
+from typing import Any, Iterable, Iterator, List, Optional, Sequence
 
 import numpy as np
 from PIL import Image
 
 from compat_io._types import Array
 from compat_io.verify.compare import plot
-from compat_io.verify.compare.comparison import Comparison, FieldDifference
 from compat_io.verify.compare.differences import gaps, unequal
+from compat_io.verify.compare.exact import Exact
+from compat_io.verify.compare.inputs import FieldDifference
 from compat_io.verify.compare.pictures import as_pictures
-from compat_io.verify.compare.scripts import ScriptComparison
+from compat_io.verify.compare.verdict import Verdict
 from compat_io.verify.fields import Field, rows, same_layout
-from compat_io.verify.recording import Recording
 
 _FIELDS, _PICTURES, _ROWS, _TOKENS, _LETTERS, _SIDE = 12, 3, 12, 60, 200, 512
 #: Black for no difference, then from purple to pale yellow.
@@ -141,7 +141,7 @@ def _as_pictures(field: Field) -> Optional[Array]:
 
 
 def _section(field: FieldDifference) -> Iterator[str]:
-    (step, old, new), atol = field.first, field.first_atol
+    (step, old, new), atol = field.first, field.atol
     yield _tag("h2", field.name)
     yield _tag("p", f"{field.figures()}. Step {step} is shown.", "note")
     olds, news = _as_pictures(old), _as_pictures(new)
@@ -153,23 +153,25 @@ def _section(field: FieldDifference) -> Iterator[str]:
         yield from _tokens(old, new)
 
 
-def _script(comparison: ScriptComparison) -> Iterator[str]:
-    yield _tag("h2", "inputs")
-    for each in comparison.inputs:
-        yield _tag("p", f"{each.old}: {each.steps_differing} of {each.steps} steps differ")
-    yield _tag("p", comparison.coverage(), "note")
-    for curves in comparison.results:
-        yield _tag("h2", curves.stream) + _tag("p", curves.figures(), "note") + plot.svg(curves)
+def _script(verdict: Exact) -> Iterator[str]:
+    yield _tag("h2", "inputs, results and variables")
+    yield from (_tag("p", line.strip()) for line in verdict.details() if not line.startswith("["))
+    for result in verdict.runs.results.values():
+        if result.old:
+            yield _tag("h2", result) + _tag("p", result.figures(), "note") + plot.svg(result)
 
 
-def page(comparison: Union[Comparison[Recording], ScriptComparison]) -> str:
-    parts = [_HEAD, _tag("h1", comparison.verdict(), "match" if comparison.match else "")]
-    parts += [_tag("p", f"old: {comparison.old}", "note"), _tag("p", f"new: {comparison.new}", "note")]
-    parts += [f'<p class="finding">{_tag("b", each.cause)} {_tag("span", each)}</p>' for each in comparison.findings]
-    for field in comparison.fields[:_FIELDS]:
-        parts += _section(field)
-    if len(comparison.fields) > _FIELDS:
-        parts.append(_tag("p", "Also different: " + ", ".join(each.name for each in comparison.fields[_FIELDS:])))
-    if isinstance(comparison, ScriptComparison):
-        parts += _script(comparison)
-    return "\n".join([*parts, "</html>\n"])
+def sections(verdict: Exact) -> Iterator[str]:
+    yield from (f'<p class="finding">{_tag("b", each.cause)} {_tag("span", each)}</p>' for each in verdict.findings)
+    for field in verdict.fields[:_FIELDS]:
+        yield from _section(field)
+    if len(verdict.fields) > _FIELDS:
+        yield _tag("p", "Also different: " + ", ".join(each.name for each in verdict.fields[_FIELDS:]))
+    if verdict.is_script:
+        yield from _script(verdict)
+
+
+def page(verdict: Verdict, body: Iterable[str]) -> str:
+    parts = [_HEAD, _tag("h1", verdict.line(), "match" if verdict.outcome == "match" else "")]
+    parts += [_tag("p", f"old: {verdict.old}", "note"), _tag("p", f"new: {verdict.new}", "note")]
+    return "\n".join([*parts, *body, "</html>\n"])

@@ -26,7 +26,7 @@ class Sandbox(NamedTuple):
     prefix: List[str]
     #: The folder to start the process in: the current one, or its private copy.
     folder: str
-    #: A sentence to add to the message when the script fails, or "".
+    #: A sentence to add to the message when the script fails for a refused write, or "".
     advice: str
     #: A pattern for the absolute paths of the folder that was copied, or "" if none was.
     original: str = ""
@@ -55,7 +55,7 @@ def _choose(store: str, folder: str) -> Sandbox:
     root, reasons = os.path.dirname(store), "it needs Linux"
     if sys.platform.startswith("linux"):
         try:
-            return Sandbox(_tried(store, overlay.plan(store, folder)), folder, overlay.advice())
+            return Sandbox(_tried(store, overlay.plan(store, folder)), folder, "")
         except OSError as error:
             reasons = f"no overlay: {error}"
         try:

@@ -26,15 +26,6 @@ def _is_real_root() -> bool:
     return os.geteuid() == 0 and "4294967295" in pathlib.Path("/proc/self/uid_map").read_text()
 
 
-def advice() -> str:
-    """Returns what to tell the user of a script that failed under the overlays."""
-    old_folders = "" if _is_real_root() else " or of a folder that was there before"
-    return (
-        f"In the sandbox, os.rename between top-level folders, into or out of {{tmp}}{old_folders} "
-        'fails with "Invalid cross-device link" (EXDEV), where shutil.move works.'
-    )
-
-
 def plan(store: str, folder: str) -> Tuple[Any, ...]:
     """Makes a layer in ``store`` for each cover, and returns the plan for ``enter``."""
     root, real_root = os.path.dirname(store), _is_real_root()

@@ -21,12 +21,10 @@ def plan(root: str, folder: str) -> Tuple[Any, ...]:
     for path in budget.listing("/dev", budget.TOTAL_ENTRIES):
         if path != "/dev/shm" and not os.path.islink(path) and (os.path.isdir(path) or _is_device(path)):
             allowed[path] = _WRITE_FILE
-    # A semaphore is a file in /dev/shm, and Landlock cannot tell new files from old. Only shared arrays need
-    # truncation, so it is refused while there is data to lose.
-    if not within(folder, "/dev/shm"):
-        kept = [path for path in budget.listing("/dev/shm", budget.TOTAL_ENTRIES) if not path.startswith(_NOT_DATA)]
-        at_risk = any(os.access(path, os.W_OK) and path != root for path in kept)
-        allowed["/dev/shm"] = _WRITE_FILE | _MAKE_FILE | _REMOVE_FILE | (0 if at_risk else _TRUNCATE)
+    # A semaphore is a file in /dev/shm, and Landlock cannot tell new files from old. So data there rules them out.
+    kept = [path for path in budget.listing("/dev/shm", budget.TOTAL_ENTRIES) if not path.startswith(_NOT_DATA)]
+    if not within(folder, "/dev/shm") and not any(os.access(path, os.W_OK) and path != root for path in kept):
+        allowed["/dev/shm"] = _WRITE_FILE | _MAKE_FILE | _REMOVE_FILE | _TRUNCATE
     return "landlock", _EVERY_WRITE, [(os.fsencode(path), rights) for path, rights in allowed.items()]
 
 

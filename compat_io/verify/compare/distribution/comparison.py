@@ -8,6 +8,7 @@ import numpy as np
 from compat_io.verify.compare.causes import error, shuffle
 from compat_io.verify.compare.distribution import pairing
 from compat_io.verify.compare.distribution.inputs import Difference, FieldPair, InputPair
+from compat_io.verify.compare.verdict import Verdict
 from compat_io.verify.recording import Recording, counted
 
 #: How many differences of a field the text gives.
@@ -36,11 +37,11 @@ def _shuffles_less(*sides: List[int]) -> bool:
     return sum(new) < sum(old) or any(mine < theirs for mine, theirs in zip(new, old))
 
 
-class DistributionComparison:
+class DistributionComparison(Verdict):
     """Whether two recordings could be two runs of one pipeline. It never says that they are the same."""
 
     def __init__(self, old: Recording, new: Recording) -> None:
-        self.old, self.new = old, new
+        super().__init__(old, new)
         self._sides = {"old": pairing.inputs(old), "new": pairing.inputs(new)}
         with np.errstate(all="ignore"):  # NaN, infinity and empty examples are data here
             self.inputs = [InputPair(pair) for pair in pairing.pair(*self._sides.values())]
@@ -56,8 +57,10 @@ class DistributionComparison:
         #: Why there is no verdict though nothing differs. Reasons that more steps would not remove come first.
         self._obstacles = [] if self.found else list(self._obstacles_found())
         self.doubts = [] if self.found else self._obstacles or list(self._too_few_steps())
-        self.has_verdict = not self.doubts
-        self.consistent = self.has_verdict and not self.found
+
+    @property
+    def outcome(self) -> str:
+        return "different" if self.found else "undecided" if self.doubts else "match"
 
     def _missing_fields(self) -> Iterator[Found]:
         """Yields the fields that only one side has, in inputs of the same id.
@@ -138,13 +141,13 @@ class DistributionComparison:
         for field in self.fields:
             if field.rare_classes():
                 found.append(f"the share of each of {field.rare_classes():,} rare values of {field.name}")
-        if self.old.results or self.new.results:
+        if self.old.streams or self.new.streams:
             found.append("results such as the loss")
         if not self._knows_buffers:
             found.append("the sizes of shuffle buffers")
         return list(dict.fromkeys(found))
 
-    def verdict(self) -> str:
+    def line(self) -> str:
         if self.found:
             names = list(dict.fromkeys(each.field or "their " + each.difference.statistic for each in self.found))
             more = f" and {len(names) - 3} more" if len(names) > 3 else ""
@@ -175,15 +178,15 @@ class DistributionComparison:
                 lines.append(f"{title}: {'; '.join(parts)}.")
         return lines
 
-    def __str__(self) -> str:
-        lines = [f"old: {self.old}", f"new: {self.new}", self.verdict()]
+    def details(self) -> List[str]:
+        lines = []
         for each in self.inputs:
             if self.old.streams or self.new.streams:
                 lines.append(f"Paired: {each.old} with {each.new}")
             lines += [line for field in each.fields for line in self._field_lines(field)]
-        return "\n".join(lines + self.remarks())
+        return lines + self.remarks()
 
-    def as_json(self) -> Dict[str, object]:
+    def figures(self) -> Dict[str, object]:
         def described(pair: InputPair, side: int) -> Dict[str, object]:
             return {
                 "input": str((pair.old, pair.new)[side]),
@@ -192,8 +195,8 @@ class DistributionComparison:
             }
 
         return {
-            "verdict": "consistent" if self.consistent else "different" if self.found else "undecided",
-            "consistent": self.consistent,
+            "verdict": "consistent" if self.outcome == "match" else self.outcome,
+            "consistent": self.outcome == "match",
             "causes": list(dict.fromkeys(each.difference.cause for each in self.found)),
             "differences": [{"field": each.field, **each.difference._asdict()} for each in self.found],
             "doubts": self.doubts,
@@ -215,6 +218,4 @@ class DistributionComparison:
             "left_out": self.left_out(),
             "not_judged": self.not_judged(),
             "checks": self.checks,
-            "old": self.old.header,
-            "new": self.new.header,
         }

@@ -9,7 +9,7 @@ from compat_io.verify.compare.distribution import measures
 from compat_io.verify.compare.distribution.checks import Both
 from compat_io.verify.compare.distribution.comparison import DistributionComparison
 from compat_io.verify.compare.distribution.inputs import FieldPair
-from compat_io.verify.compare.report import _HEAD, _table, _tag
+from compat_io.verify.compare.report import _table, _tag
 
 _CHARTS, _BINS, _WIDTH, _HEIGHT = 6, 24, 300, 100
 _STYLES = ('fill="#c2571a" fill-opacity=".35"', 'fill="none" stroke="#1c4fa3" stroke-width="1.5"')
@@ -55,14 +55,10 @@ def _section(field: FieldPair) -> Iterator[str]:
         yield f'<div class="pictures">{"".join(charts)}</div>'
 
 
-def page(comparison: DistributionComparison) -> str:
-    head = _HEAD.replace("h1.match", "h1.consistent")
-    parts = [head, _tag("h1", comparison.verdict(), "consistent" if comparison.consistent else "")]
-    notes = [f"old: {comparison.old}", f"new: {comparison.new}"]
-    notes += [f"Paired: {each.old} with {each.new}" for each in comparison.inputs]
+def sections(comparison: DistributionComparison) -> Iterator[str]:
+    notes = [f"Paired: {each.old} with {each.new}" for each in comparison.inputs]
     notes.append("Each chart counts examples by one of their statistics. Old is shaded orange, and new is a blue line.")
-    parts += [_tag("p", text, "note") for text in notes]
-    parts += [_tag("p", text) for text in comparison.remarks()]
+    yield from (_tag("p", text, "note") for text in notes)
+    yield from (_tag("p", text) for text in comparison.remarks())
     for field in sorted(comparison.fields, key=lambda field: not field.differences):
-        parts += _section(field)
-    return "\n".join([*parts, "</html>\n"])
+        yield from _section(field)

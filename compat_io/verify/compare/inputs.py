@@ -1,19 +1,18 @@
-"""Comparing two recordings, a step at a time."""
+"""Comparing one input of the old side with its partner of the new, a step at a time."""
 
 import itertools
 import math
-from typing import Any, Callable, Container, Dict, Generic, List, NamedTuple, Optional, Tuple, TypeVar
+from typing import Any, Collection, Container, Dict, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 
 from compat_io.verify.compare.causes import diagnose, element_order, error, length, rounding, shape
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.differences import gaps, unequal
-from compat_io.verify.compare.labels import allowed, relabelled
-from compat_io.verify.fields import Field, Path, Step, name_of, same_layout
+from compat_io.verify.compare.tolerance import Tolerance
+from compat_io.verify.fields import Field, Path, Step, same_layout
 from compat_io.verify.recording import Recording, Stream, counted
 
-R = TypeVar("R", bound=Recording)
 #: How many differing steps of a field are diagnosed, beside those where the difference grows.
 _SAMPLES = 4
 #: Causes that rest on statistics, and so can miss a picture that is flat or all fine detail.
@@ -29,21 +28,19 @@ class FieldDifference:
     """How one field differs, over all steps."""
 
     def __init__(self, name: str, atol: float) -> None:
-        self.name, self._atol = name, atol
+        self.name, self.atol = name, atol
         self.steps = self.values = self.differing = 0
         #: None where no two numbers differ, and infinite where NaN or infinity meets something else.
         self.largest: Optional[float] = None
         #: The largest difference in the steps that the tolerance let pass.
         self.excused = 0.0
-        #: Whether a label has changed, which no tolerance excuses, and whether a difference found is within ``atol``.
-        self.is_relabelled = self._is_within_atol = False
         self.first: Any = None  # the step's number, and the old and the new field
-        self.first_atol = atol  # the tolerance that applied in that step
         self._samples: List[_Sample] = []
         self._forms: List[Tuple[bool, bool, str, str]] = []
 
-    def add(self, step: int, old: Field, new: Field, atol: float) -> bool:
-        """Compares the field in one step, and says if it differs by more than ``atol``, this step's tolerance."""
+    def add(self, step: int, old: Field, new: Field) -> bool:
+        """Compares the field in one step, and says if it differs by more than its tolerance."""
+        atol = self.atol
         lined_up = same_layout(old, new) and (old.dtype == "string") == (new.dtype == "string")
         count, size = 0, 0.0
         if lined_up:
@@ -51,10 +48,7 @@ class FieldDifference:
             self.values += old.values.size
             self.differing += count
             if count and old.dtype != "string":
-                sizes = gaps(old.values, new.values)
-                size = float(sizes.max())
-                self.is_relabelled = self.is_relabelled or bool(relabelled(old.values, new.values, sizes).any())
-                self._is_within_atol |= size <= self._atol
+                size = float(gaps(old.values, new.values).max())
                 self.largest = max(size, self.largest or 0.0)
             elif atol and old.values.size and old.dtype != "string":
                 self.excused = max(self.excused, float(gaps(old.values, new.values).max()))
@@ -62,7 +56,7 @@ class FieldDifference:
             return False
         self.steps += 1
         if not self.first:
-            self.first, self.first_atol = (step, old, new), atol
+            self.first = step, old, new
         # A harmless difference early on must not speak for a worse one later.
         form = (lined_up, bool(count), old.dtype, new.dtype)
         if len(self._samples) < _SAMPLES or form not in self._forms or size > 2 * self._worst(self._samples):
@@ -97,9 +91,6 @@ class FieldDifference:
             parts.append(f"{share:.3g}% of values differ ({self.differing:,} of {self.values:,})")
         if self.largest is not None:
             parts.append(f"largest difference {self.largest:.6g}")
-        if self._is_within_atol:
-            labels = "taken for labels, which --atol does not excuse"
-            parts.append(labels if self.is_relabelled else "--atol is taken to be for the pictures beside it")
         return ", ".join(parts)
 
     def as_json(self) -> Dict[str, Any]:
@@ -129,16 +120,16 @@ def with_tolerance(findings: List[Finding], fields: List[FieldDifference]) -> Li
     largest = max((field.largest or 0.0 for field in rounded), default=0.0)
     # A tolerance that would also let another kind of difference pass would be bad advice.
     causes = {each.cause for field in rounded for each in field.findings}
-    fits = 0 < largest < math.inf and causes <= {"rounding", "dtype"} and not any(f.is_relabelled for f in rounded)
+    fits = 0 < largest < math.inf and causes <= {"rounding", "dtype"}
     advice = rounding.accepted(largest) if fits else rounding.LAST_BITS
     return [advice if each.evidence == advice.evidence else each for each in findings]
 
 
-class Comparison(Generic[R]):
-    """The outcome of comparing ``old`` with ``new``. Steps are counted from 0."""
+class Comparison:
+    """The outcome of comparing ``old`` with ``new``. Steps are counted from 0. The fields ``left`` are left out."""
 
-    def __init__(self, old: R, new: R, atol: float = 0.0, name: Callable[[Path], str] = name_of) -> None:
-        self.old, self.new, self.atol, self._name = old, new, atol, name
+    def __init__(self, old: Recording, new: Recording, atol: Tolerance, left: Collection[Path] = ()) -> None:
+        self.old, self.new, self._atol, self.left, self._name = old, new, atol, left, old.name_of
         self.steps = min(old.steps, new.steps)
         self.steps_differing = 0
         #: The first step that differs, and the field, which is None where one side lacks the step.
@@ -157,15 +148,15 @@ class Comparison(Generic[R]):
     def _add(self, number: int, old: Step, new: Step) -> None:
         differing = []
         as_in_new = {path: path for path in new}
-        for path in {**old, **new}:
+        for path in (path for path in {**old, **new} if path not in self.left):
             nesting = shape.names(path, as_in_new[path]) if path in old and path in new else shape.fields(old, new)
             if nesting:
                 self._nesting = self._nesting or nesting
                 differing.append(path)
                 continue
             if path not in self._fields:
-                self._fields[path] = FieldDifference(self._name(path), self.atol)
-            if self._fields[path].add(number, old[path], new[path], allowed(self.atol, old[path], old)):
+                self._fields[path] = FieldDifference(self._name(path), self._atol.of(self._name(path), path, old[path]))
+            if self._fields[path].add(number, old[path], new[path]):
                 differing.append(path)
         if differing:
             self.steps_differing += 1
@@ -193,13 +184,10 @@ class Comparison(Generic[R]):
         """The fields that agree only thanks to the tolerance, each with its largest difference."""
         return {field.name: field.excused for field in self._fields.values() if field.excused and not field.steps}
 
-    @property
-    def match(self) -> bool:
-        return not self.findings
-
-    def verdict(self) -> str:
+    def line(self) -> str:
+        """The verdict, where this input is all that there is."""
         if not self.first:
-            how = f"agree within {self.atol:g}" if self.atol else "are identical"
+            how = "agree within --atol" if self._atol else "are identical"
             rest = "" if self.old.ended else "; later steps were not recorded"
             rest = f"; both then raise {self.old.raised.partition(':')[0]}" if self.old.raised else rest
             return f"Match: the recordings {how} over {counted(self.steps, 'step')}{rest}."
@@ -216,30 +204,10 @@ class Comparison(Generic[R]):
             f"{self.steps_differing:,} of {counted(self.steps, 'step')} {verb}."
         )
 
-    def __str__(self) -> str:
-        lines = [f"old: {self.old}", f"new: {self.new}", self.verdict()]
-        lines += [f"  {field.name}: {field.figures()}" for field in self.fields[:10]]
+    def details(self) -> List[str]:
+        lines = [f"{field.name}: {field.figures()}" for field in self.fields[:10]]
         if len(self.fields) > 10:
-            lines.append(f"  and {counted(len(self.fields) - 10, 'more field')}")
-        lines += [f"  {name}: within --atol, largest difference {size:.6g}" for name, size in self.excused.items()]
-        return "\n".join(lines + [f"[{finding.cause}] {finding}" for finding in self.findings])
-
-    def as_json(self) -> Dict[str, Any]:
-        step, field = self.first or (None, None)
-        return {
-            "match": self.match,
-            "causes": [finding.cause for finding in self.findings],
-            "findings": [finding._asdict() for finding in self.findings],
-            "first_step": step,
-            "first_field": field,
-            "steps_compared": self.steps,
-            "steps_differing": self.steps_differing,
-            "atol": self.atol,
-            "excused": self.excused,
-            "fields": [
-                {**each, "causes": [c for c in each["causes"] if c in {f.cause for f in self.findings}]}
-                for each in map(FieldDifference.as_json, self.fields)
-            ],
-            "old": self.old.header,
-            "new": self.new.header,
-        }
+            lines.append(f"and {counted(len(self.fields) - 10, 'more field')}")
+        if self._atol.bare and any(each.first[1].values.dtype.kind in "iub" and not each.atol for each in self.fields):
+            lines.append("a bare --atol is for floats: name a field of integers, as in --atol FIELD=X")
+        return lines + [f"{name}: within --atol, largest difference {size:.6g}" for name, size in self.excused.items()]

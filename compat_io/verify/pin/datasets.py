@@ -6,7 +6,7 @@ from compat_io._tf import tf
 from compat_io._types import Dataset, Tensor
 from compat_io.verify._private import patch_points
 from compat_io.verify._private.patch_points import dataset_ops as ops
-from compat_io.verify.record.script.patching import Plain, around
+from compat_io.verify.patching import Plain, around
 
 Keywords = Dict[str, Any]
 #: Makes the op that was asked for, with its keywords as they are now.
@@ -31,6 +31,8 @@ def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
     kind = op_type.replace("Experimental", "").replace("Legacy", "").partition("Dataset")[0]
     if kind == "Shuffle" and keywords.get("reshuffle_each_iteration") is False:
         keywords["seed"] = keywords["seed2"]  # up to 1.12 the kernel then takes the first seed for both
+    if kind == "Cache":  # an earlier run's file would stand in for every step before it
+        keywords["filename"] = ""
     if kind in ("Map", "Shuffle"):
         return _barrier(make(), keywords)
     if kind == "Prefetch":

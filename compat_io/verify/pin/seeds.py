@@ -11,8 +11,8 @@ from typing import Any, Dict, Iterator, Optional, Tuple
 import numpy as np
 
 from compat_io import _imports
-from compat_io.verify.record.script.patching import Plain, around
-from compat_io.verify.record.script.sites import Sites
+from compat_io.verify.patching import Plain, around
+from compat_io.verify.sites import Sites
 
 _LARGEST = 2**31 - 1
 _LIBRARIES = {"tensorflow", "tensorflow_core", "keras", "tf_keras"}
@@ -20,20 +20,20 @@ _LIBRARIES = {"tensorflow", "tensorflow_core", "keras", "tf_keras"}
 
 class Seeds:
     def __init__(self, seed: int, sites: Sites) -> None:
-        self._seed, self._sites = seed, sites
+        self.seed, self.sites = seed, sites
         self._importing = False
 
-    def _hashed(self, text: str) -> int:
-        digest = hashlib.sha256(f"{self._seed} {text}".encode("utf-8", "backslashreplace")).digest()
+    def hashed(self, text: str) -> int:
+        digest = hashlib.sha256(f"{self.seed} {text}".encode("utf-8", "backslashreplace")).digest()
         return 1 + int.from_bytes(digest[:8], "big") % (_LARGEST - 1)
 
     def next(self, kind: str) -> int:
-        return self._hashed(f"{kind} {self._sites.numbered(kind, self._sites.here())}")
+        return self.hashed(f"{kind} {self.sites.numbered(kind, self.sites.here())}")
 
     def pin_python(self) -> None:
         """Seeds Python's and NumPy's global generators, and each new one that the system would have seeded."""
-        random.seed(self._seed)
-        np.random.seed(self._seed)
+        random.seed(self.seed)
+        np.random.seed(self.seed)
 
         def seeded(plain: Plain, *args: Any, **kwargs: Any) -> Any:
             given = [value for value in (*args, *kwargs.values()) if value is not None]
@@ -48,7 +48,7 @@ class Seeds:
         _imports.around_import(None, self._keeping_draws)
 
         # Keras draws seeds from the global generators, on some releases and not on others. Its loaders draw data.
-        for owner, spare in ((random, random.Random(self._seed)), (np.random, np.random.RandomState(self._seed))):
+        for owner, spare in ((random, random.Random(self.seed)), (np.random, np.random.RandomState(self.seed))):
 
             @around(owner, "randint")
             def randint(plain: Plain, *args: Any, _spare: Any = spare, **kwargs: Any) -> Any:
@@ -59,7 +59,7 @@ class Seeds:
     @contextlib.contextmanager
     def _keeping_draws(self, module: ModuleType) -> Iterator[None]:
         """Restores the global generators after a library's import: some draw then, and the sides' libraries differ."""
-        if self._importing or self._sites.code.owns(vars(module)):
+        if self._importing or self.sites.code.owns(vars(module)):
             yield
             return
         states = random.getstate(), np.random.get_state()
@@ -74,11 +74,11 @@ class Seeds:
     def get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
         """Replaces TensorFlow's. Ops that the user gave one seed still draw alike, as a picture and its mask must."""
         if op_seed is not None:
-            return self._hashed("graph"), op_seed % _LARGEST
+            return self.hashed("graph"), op_seed % _LARGEST
         caller = sys._getframe(2)
         # Before 1.14 a dataset's op is made later, with its iterator. This call is where the user asked for it.
         if ".data." in caller.f_globals["__name__"] and caller.f_code.co_name in ("__init__", "get_seed"):
-            return self._hashed("graph"), self.next("dataset")
+            return self.hashed("graph"), self.next("dataset")
         return None, None
 
     def pin_op(self, op_type: str, keywords: Dict[str, Any]) -> None:
@@ -86,7 +86,7 @@ class Seeds:
         if all(
             isinstance(keywords.get(name, ""), (int, type(None))) and not keywords[name] for name in ("seed", "seed2")
         ):
-            keywords.update(seed=self._hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
+            keywords.update(seed=self.hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
 
 
 def _seeding(real: type, seeded: Plain) -> type:

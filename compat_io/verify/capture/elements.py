@@ -1,11 +1,9 @@
 """Streaming elements into a recording."""
 
-import platform
 import sys
 import time
 from typing import Callable, Iterator, Optional
 
-import compat_io
 from compat_io._types import Nest
 from compat_io.verify.fields import flatten
 from compat_io.verify.recording import Writer
@@ -36,8 +34,6 @@ def write(
     **origin: object,
 ) -> None:
     """Records up to ``limit`` elements. It asks for one more, to learn whether the pipeline ends or fails there."""
-    from compat_io._tf import VERSION
-
     ended = False
     try:
         for element in elements:
@@ -55,5 +51,4 @@ def write(
         origin["raised"] = ": ".join([type(error).__name__, *lines[:1]])[:300]
     finally:
         getattr(elements, "close", lambda: None)()
-    versions = {"tensorflow": VERSION, "python": platform.python_version(), "compat_io": compat_io.__version__}
-    writer.finish(ended, **origin, **versions)
+    writer.finish(ended, **origin)

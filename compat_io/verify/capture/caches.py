@@ -12,7 +12,7 @@ import re
 import shutil
 import sys
 from types import FrameType
-from typing import Callable, Iterator, List, NamedTuple, Optional, Set
+from typing import Iterator, List, NamedTuple, Optional, Set
 
 from compat_io._imports import after_import
 from compat_io._types import Nest, Tensor
@@ -23,10 +23,6 @@ _MAKERS = {
     **dict.fromkeys(["cache_dataset", "cache_dataset_v2"], "filename"),
     **dict.fromkeys(["snapshot_dataset", "snapshot_dataset_v2"], "path"),
 }
-#: Public functions that may be given the path of a file to read, and that argument.
-_READERS = {"convert_to_tensor": "value", "matching_files": "pattern", "read_file": "filename"}
-_GFILE_METHODS = ("read", "readline")
-_WATCHED = {*_MAKERS, *_READERS, *_GFILE_METHODS}
 _CACHE_FILE = re.compile(r"(_\d+)?\.(index|lockfile|data-\d+-of-\d+)(\.tempstate\d+)?")
 
 
@@ -47,9 +43,7 @@ class _Store(NamedTuple):
 class Caches:
     """A context manager around the building and the reading of one pipeline. It raises CannotRun as it ends."""
 
-    def __init__(self, saw: Callable[[object], None] = lambda _: None) -> None:
-        """``saw`` is shown each value that may be the path of a file that TensorFlow is to read."""
-        self._saw_value = saw
+    def __init__(self) -> None:
         self._fresh: Set[_Store] = set()
         self._problem: Optional[str] = None
         self._profiler = sys.getprofile()
@@ -72,14 +66,8 @@ class Caches:
 
     def _on_event(self, frame: FrameType, event: str, _: object) -> None:
         name = frame.f_code.co_name
-        if name not in _WATCHED or event != "call" or not frame.f_globals.get("__name__", "").startswith("tensorflow"):
-            return
-        if name in _MAKERS:
+        if name in _MAKERS and event == "call" and frame.f_globals.get("__name__", "").startswith("tensorflow"):
             self._saw(name.partition("_")[0], frame.f_locals[_MAKERS[name]])
-        elif name in _READERS:
-            self._saw_value(frame.f_locals.get(_READERS[name]))
-        else:
-            self._saw_value(getattr(frame.f_locals.get("self"), "name", None))
 
     def _saw(self, kind: str, tensor: Tensor) -> None:
         from compat_io._tf import internals

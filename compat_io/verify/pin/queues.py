@@ -13,7 +13,7 @@ from typing import Any, Callable, Dict, Iterator, List, MutableMapping, NamedTup
 from compat_io._tf import tf, v1
 from compat_io._types import Feeds, Operation, Session, Symbol, Tensor
 from compat_io.verify._private import patch_points
-from compat_io.verify.record.script.patching import Plain, around
+from compat_io.verify.patching import Plain, around
 
 QUEUE_TYPES = {"FIFOQueueV2", "PaddingFIFOQueueV2", "PriorityQueueV2", "RandomShuffleQueueV2"}
 #: Runs fetches in a session, unseen by the recorder.

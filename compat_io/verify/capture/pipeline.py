@@ -9,7 +9,7 @@ from compat_io.bridge import convert
 from compat_io.bridge.pipeline import LegacyInput
 from compat_io.data.iterators import iterate
 from compat_io.runtime import eager, values
-from compat_io.verify.record import NeedsGraph
+from compat_io.verify.capture import NeedsGraph
 
 
 def _until_the_end(get_next: Callable[[], Nest]) -> Iterator[Nest]:

@@ -1,0 +1,12 @@
+"""Writes a recording, in the process that the driver starts. ``process`` is its main function.
+
+``function`` records the elements of a pipeline. ``script`` records a whole program: ``sessions`` sees each run, and
+``plans`` works out what it reads and computes. ``tape`` keeps the inputs, and ``lockstep`` the results and the
+variables.
+
+A *source* is where a script gets data: an iterator, a queue, a ``py_func`` or the feeds of a run.
+"""
+
+
+class NeedsGraph(Exception):
+    """The pipeline cannot run eagerly; the message says why."""

@@ -1,0 +1,161 @@
+"""Walks through the runs of two scripts together, and judges the results and the updates of each."""
+
+import itertools
+import math
+from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
+
+from compat_io.verify import sketches
+from compat_io.verify.compare import updates
+from compat_io.verify.compare.results import GRADIENT_FACTOR, Result, precision
+from compat_io.verify.compare.updates import Entry, Gradients, Variable
+from compat_io.verify.fields import Step
+from compat_io.verify.pairing import About, paired
+from compat_io.verify.recording import Recording
+
+#: The choices whose input is the model's answer, so that it is judged even if the script fetches only the choice.
+_ANSWERS = ("ArgMax", "ArgMin", "TopK", "InTopK", "Multinomial")
+#: The results that are only handed over, because the variable's update or the loss itself is judged.
+_UNJUDGED = ("variable", "copy")
+
+
+class Parting(NamedTuple):
+    """The first run that differs."""
+
+    run: int
+    #: How many training steps came before it.
+    trained: int
+    #: "results", "updates", "variables" for their values as the run starts, or "runs" if it is another run altogether.
+    what: str
+    #: The new side's keys of the results and variables that differ in it. For "runs", what each side does.
+    keys: List[str]
+
+
+class _Pair:
+    """Two kinds of run that stand for each other, and their results, choices and variables as pairs of keys."""
+
+    def __init__(self, old: About, new: About) -> None:
+        self.old, self.new = old, new
+        self.keys = {part: paired(old[part], new[part]) for part in ("results", "choices", "variables")}
+
+    def alone(self, part: str) -> List[Tuple[str, str, About]]:
+        """The side, the key and the description of each that has no partner."""
+        pairs = self.keys[part]
+        olds = [("old", key, self.old[part][key]) for key in self.old[part].keys() - pairs.values()]
+        return sorted(olds + [("new", key, self.new[part][key]) for key in self.new[part].keys() - pairs.keys()])
+
+
+def _entries(step: Step, phase: str) -> Dict[str, Entry]:
+    found: Dict[str, Entry] = {}
+    for path, field in step.items():
+        if path[0] == phase:
+            found.setdefault(str(path[1]), {})[str(path[2])] = field.values
+    return found
+
+
+def _whole(pairs: List[Tuple[Entry, Entry]]) -> Gradients:
+    # The optimiser's variables repeat the gradient of their weight.
+    both = {old["gradient"].tobytes(): (old, new) for old, new in pairs if "gradient" in old and "gradient" in new}
+    found = [sketches.distance(old["gradient"], new["gradient"]) for old, new in both.values()]
+    gap, length = (math.sqrt(sum(each[part] ** 2 for each in found)) for part in (0, 1))
+    return Gradients(length, gap / length if length else 0.0)
+
+
+class Runs:
+    def __init__(self, old: Recording, new: Recording, rtol: float) -> None:
+        self.rtol = rtol
+        self.results: Dict[Tuple[str, bool], Result] = {}
+        self.variables: Dict[str, Variable] = {}
+        #: How many runs were compared, and how many of them trained.
+        self.count = self.trained = 0
+        self.first: Optional[Parting] = None
+        #: The side whose runs ended first, if one did.
+        self.shorter: Optional[Recording] = None
+        self.remarks: Dict[str, None] = {}
+        #: The most by which the gradients of one run differ, as a share of their length.
+        self.gradient_gap = 0.0
+        self._walk(old, new)
+
+    def _walk(self, old: Recording, new: Recording) -> None:
+        pairs: Dict[Tuple[int, ...], _Pair] = {}
+        for one, other in itertools.zip_longest(old.steps_of("runs"), new.steps_of("runs")):
+            if one is None or other is None:
+                self.shorter = old if one is None else new
+                return
+            numbers = tuple(int(each["plan",].values) for each in (one, other))
+            if numbers not in pairs:
+                pairs[numbers] = _Pair(old.header["plans"][numbers[0]], new.header["plans"][numbers[1]])
+            pair = pairs[numbers]
+            deeds = [_deed(pair.old, one), _deed(pair.new, other)]
+            if deeds[0] != deeds[1]:
+                self._differs("runs", [f"{deed} at {each['where']}" for deed, each in zip(deeds, (pair.old, pair.new))])
+                return
+            self._variables(pair, one, other, "before", set())
+            if ("raised",) not in one:
+                flipped = self._results(pair, one, other)
+                self._variables(pair, one, other, "update", flipped)
+                self.trained += pair.old["trains"]
+            self.count += 1
+
+    def _differs(self, what: str, keys: List[str]) -> None:
+        if keys and not self.first:
+            self.first = Parting(self.count, self.trained, what, keys)
+
+    def result(self, key: str, about: About, trains: bool) -> Result:
+        key = f"{key} {about['where']}"
+        if (key, trains) not in self.results:
+            self.results[key, trains] = Result(about, trains, self.rtol)
+        return self.results[key, trains]
+
+    def _results(self, pair: _Pair, old: Step, new: Step) -> Set[str]:
+        """Returns the choices that fell otherwise on a near tie."""
+        differing, flipped, trains = [], set(), pair.old["trains"]
+        for key, theirs in pair.keys["choices"].items():
+            about = pair.new["choices"][key]
+            (gap, length), (change, _) = (
+                sketches.distance(old["choice", theirs, end].values, new["choice", key, end].values) for end in (0, 1)
+            )
+            gap = gap / length if length else gap
+            rtol = max(self.rtol, 8 * precision(about["dtype"])) * (GRADIENT_FACTOR if about["from_gradient"] else 1)
+            if change and gap <= rtol and (gap or about["form"] in _ANSWERS):
+                flipped.add(key)
+            if about["form"] in _ANSWERS and length:
+                result = self.result(key, {**about, "role": "choice"}, trains)
+                if result.count(gap, about["dtype"], f"differs by {gap:.2g} of its length"):
+                    differing.append(key)
+        for key, theirs in pair.keys["results"].items():
+            about = pair.new["results"][key]
+            fields, is_flipped = (old["result", theirs], new["result", key]), not flipped.isdisjoint(about["choices"])
+            if about["role"] not in _UNJUDGED and self.result(key, about, trains).add(*fields, is_flipped):
+                differing.append(key)
+        for side, _, about in pair.alone("results"):
+            if about["role"] not in _UNJUDGED:
+                self.remarks[f"the {about['role']} at {about['where']}, which only the {side} code has"] = None
+        self._differs("results", differing)
+        return flipped
+
+    def _variables(self, pair: _Pair, old: Step, new: Step, phase: str, flipped: Set[str]) -> None:
+        olds, news = _entries(old, phase), _entries(new, phase)
+        if not olds and not news:
+            return
+        found: List[Tuple[str, About, Entry, Entry]] = [
+            (name, pair.new["variables"][name], olds.get(theirs, {}), news.get(name, {}))
+            for name, theirs in pair.keys["variables"].items()
+        ]
+        for side, name, about in pair.alone("variables") if phase == "update" else ():
+            found.append((name, about, *((olds.get(name, {}), {}) if side == "old" else ({}, news.get(name, {})))))
+        whole, differing = _whole([(one, other) for _, _, one, other in found]), []
+        self.gradient_gap = max(self.gradient_gap, whole.gap)
+        for name, about, one, other in found:
+            if (one or other) and flipped.isdisjoint(about["choices"]):
+                variable = self.variables.setdefault(name, Variable(name, about))
+                if phase == "update":
+                    variable.about, variable.updates = about, variable.updates + 1
+                what = "its update" if phase == "update" else "the way to its value"
+                if variable.add(self.count, what, updates.judged(one, other, about, whole, self.rtol)):
+                    differing.append(name)
+        self._differs("updates" if phase == "update" else "variables", differing)
+
+
+def _deed(about: About, step: Step) -> str:
+    raised: Any = step.get(("raised",))
+    return str(about["does"]) + (f" and gets {raised.values.item().decode()}" if raised else "")

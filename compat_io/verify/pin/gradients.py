@@ -1,0 +1,45 @@
+"""Sees each call of ``tf.gradients``: it tells which scalar is the loss, and which tensor is a variable's gradient."""
+
+from typing import Any, List, Optional
+
+from compat_io._tf import tf
+from compat_io._types import Nest, Tensor
+from compat_io.verify import graphs
+from compat_io.verify._private import patch_points
+from compat_io.verify.patching import Plain
+
+
+def _listed(value: Nest) -> List[Any]:
+    return list(value) if isinstance(value, (list, tuple)) else [value]
+
+
+def _after(losses: List[Tensor], gradient: Optional[Tensor]) -> Optional[Tensor]:
+    if isinstance(gradient, tf.IndexedSlices):
+        return tf.IndexedSlices(_after(losses, gradient.values), gradient.indices, gradient.dense_shape)
+    graph = losses[0].graph
+    with graph.as_default(), graph.control_dependencies(losses):
+        return None if gradient is None else tf.identity(gradient)
+
+
+def _values(gradients: List[Optional[Tensor]]) -> List[Tensor]:
+    return [getattr(each, "values", each) for each in gradients if each is not None]
+
+
+def gradients(plain: Plain, ys: Nest, xs: Nest, *args: Any, **kwargs: Any) -> List[Optional[Tensor]]:
+    """Wraps TensorFlow's gradients to wait for the loss, which else might read a weight before or after its update."""
+    from compat_io.runtime.graph import ancestors
+
+    found = plain(ys, xs, *args, **kwargs)
+    if not _values(found) or patch_points.is_function(_values(found)[0].graph):
+        return found
+    notes = graphs.notes(_values(found)[0].graph)
+    losses = [each for each in _listed(ys) if isinstance(each, tf.Tensor) and graphs.is_float_scalar(each)]
+    needed = ancestors(_values(found)) if losses else set()
+    free = [loss for loss in losses if graphs.is_free(loss, needed)]
+    found = [_after(free, each) for each in found] if free else found
+    notes.losses += [(loss.name, {each.op.name for each in _values(found)}) for loss in losses]
+    for x, each in zip(_listed(xs), found):
+        if each is not None:
+            gradient = graphs.Gradient(getattr(each, "values", each), getattr(each, "indices", None))
+            notes.gradients.setdefault(graphs.root(getattr(x, "handle", x)).name, []).append(gradient)
+    return found

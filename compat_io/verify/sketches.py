@@ -1,0 +1,65 @@
+"""Small stand-ins for large arrays, from which two recordings can tell how far apart the arrays were.
+
+A *sketch* adds an array's values, each with a fixed random sign, into a few hundred sums. It is linear, and keeps
+lengths to about 5%. So the distance between two sketches is that between their arrays, and every value counts.
+"""
+
+import functools
+from typing import Tuple
+
+import numpy as np
+
+from compat_io._types import Array
+
+_SUMS = 251
+_CHUNK = _SUMS * 1024
+
+
+@functools.lru_cache(maxsize=None)
+def _signs() -> Array:
+    return np.random.RandomState(0).randint(0, 2, 2 * _CHUNK) * 2.0 - 1
+
+
+def flat(array: Array) -> Array:
+    """The array as one row of real numbers."""
+    row = np.ravel(array)
+    return row.view(row.real.dtype) if row.dtype.kind == "c" else row
+
+
+def sketch(array: Array, less: Array = None) -> Array:
+    """The sketch of ``array``, or of ``array - less``. Its last number counts the values that are not finite."""
+    row, sums, odd = flat(array), np.zeros(min(flat(array).size, _SUMS)), 0
+    other = None if less is None else flat(less)
+    for number, start in enumerate(range(0, row.size, _CHUNK)):
+        chunk = row[start : start + _CHUNK].astype(np.float64)
+        with np.errstate(all="ignore"):
+            chunk -= 0 if other is None else other[start : start + _CHUNK]
+        finite = np.isfinite(chunk)
+        if not finite.all():
+            chunk[~finite], odd = 0, odd + chunk.size - int(finite.sum())
+        offset = number * 7919 % _CHUNK  # so that two chunks do not share their signs
+        chunk *= _signs()[offset : offset + chunk.size]
+        whole = chunk.size - chunk.size % sums.size
+        sums += chunk[:whole].reshape(-1, sums.size).sum(0)
+        sums[: chunk.size - whole] += chunk[whole:]
+    return np.append(sums, odd)
+
+
+def length(sketched: Array) -> float:
+    return float(np.linalg.norm(sketched[:-1]))
+
+
+def distance(old: Array, new: Array) -> Tuple[float, float]:
+    """How far apart two sketched arrays are, and the length of the longer. Unlike arrays are infinitely far."""
+    alike = old.shape == new.shape and old[-1] == new[-1]
+    return length(old - new) if alike else np.inf, max(length(old), length(new))
+
+
+def picks(gradient: Array) -> Array:
+    """The positions at which an update is looked at: the first and the steepest in each of a few hundred stretches."""
+    row = flat(gradient)
+    if row.size <= 2 * _SUMS:
+        return np.arange(row.size)
+    starts = np.linspace(0, row.size, _SUMS + 1).astype(np.int64)
+    steepest = [start + np.abs(row[start:end]).argmax() for start, end in zip(starts, starts[1:])]
+    return np.concatenate([starts[:-1], steepest])
