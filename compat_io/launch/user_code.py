@@ -29,6 +29,11 @@ def _has_install_folder(path: str) -> bool:
     return not _INSTALL_FOLDERS.isdisjoint(path.split(os.sep))
 
 
+def is_standard(file: str) -> bool:
+    """Whether ``file`` is part of Python's standard library."""
+    return within(os.path.realpath(file), _STANDARD_LIBRARY) and not _has_install_folder(file)
+
+
 def is_environment(folder: str) -> bool:
     """Whether a folder inside a project is a Python environment, or an environment's folder of packages."""
     marked = any(os.path.exists(os.path.join(folder, mark)) for mark in _ENVIRONMENT_MARKS)

@@ -4,7 +4,7 @@ import re
 import weakref
 from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
-from compat_io._types import Graph, Nest, Operation, Tensor
+from compat_io._types import Graph, Nest, Operation, Symbol, Tensor
 from compat_io.verify.sites import Site
 
 VARIABLES = {"Variable", "VariableV2", "VarHandleOp"}
@@ -12,6 +12,7 @@ UPDATES = re.compile(r"(Resource)?(Sparse)?(Apply|Scatter|Assign|Keras|StridedSl
 #: Ops that run a function, which may write any variable that it is given.
 _CALLS = {"StatefulPartitionedCall", "If", "While", "Case"}
 PASSES_ON = {"Switch", "RefSwitch", "Identity", "RefIdentity", "Enter", "RefEnter"}
+_SUMS = {"L2Loss", "Sum", "Mean", "Max", "EuclideanNorm"}
 _BACKWARD = re.compile(r"(^|/)gradients(_\d+)?/")
 
 
@@ -73,6 +74,11 @@ def root(tensor: Tensor) -> Operation:
     return op
 
 
+def name_of(variable: Symbol) -> str:
+    """The name of the op behind one of TensorFlow's variable objects."""
+    return str(variable.name.rpartition(":")[0])
+
+
 def reached(starts: Iterable[Any], step: Callable[[Any], Iterable[Any]]) -> Set[Any]:
     """``starts``, and all that ``step`` leads to from them, again and again."""
     seen, todo = set(), list(starts)
@@ -121,6 +127,9 @@ class Flow:
                     self.writes.setdefault(root(tensor), []).append(op)
         #: The ops whose values depend on a gradient.
         self.from_gradients = reached(filter(is_backward, self.ops), self._value_users)
+        #: Those of them, outside the gradients themselves, that depend on a length of gradients, as clipping does.
+        sums = [op for op in self.from_gradients if op.type in _SUMS and not is_backward(op)]
+        self.from_lengths = reached(sums, lambda op: (each for each in self._value_users(op) if not is_backward(each)))
         # TensorFlow knows what is inside a cond or a loop only if Python built it, and not in a graph from a file.
         loaded = [op for op in self.ops if op.type.endswith(("Switch", "Enter")) and op.name not in notes(graph).sites]
         self._in_doubt = reached(loaded, self.after.__getitem__)

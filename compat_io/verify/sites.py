@@ -22,7 +22,7 @@ class Site(NamedTuple):
     where: str
 
 
-NOWHERE = Site("", "outside your code")
+NOWHERE = Site("", "a line outside your code")
 
 
 class Sites:

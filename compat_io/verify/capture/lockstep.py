@@ -194,5 +194,6 @@ class Lockstep:
             field = partner.record.get(("result", partner.results.get(outputs.keys[tensor.name], "")))
             if field and tensor.name in values and field.dtype == flatten([values[tensor.name]])[0,].dtype:
                 array = self._tape.local(field).values.astype(tensor.dtype.as_numpy_dtype)
-                if tensor.shape.is_compatible_with(array.shape):
+                # Only a choice, such as which boxes to keep, can rightly give another shape.
+                if array.shape == np.shape(values[tensor.name]) or outputs.choices:
                     values[tensor.name] = array[()]

@@ -113,10 +113,18 @@ class Outputs:
             yield from self.ends_of(op)
         yield from (part for found in self.gradients.values() for each in found for part in each if part is not None)
 
+    def _is_count(self, tensor: Tensor) -> bool:
+        """Whether a fetch is made of nothing but a counter that the run adds to, as an Estimator reads its step."""
+        if tensor.shape.ndims != 0 or not tensor.dtype.is_integer:
+            return False
+        ops = graphs.reached([tensor.op], lambda op: [each.op for each in op.inputs])
+        read = {op for op in ops if not op.inputs and op.type != "Const"}
+        return bool(read) and all(op in self._flow.writes and op.get_attr("dtype").is_integer for op in read)
+
     def _role(self, tensor: Tensor) -> str:
         if any(tensor is loss for loss in self._losses):
             return "loss"
-        if root(tensor) in self._flow.writes:
+        if root(tensor) in self._flow.writes or self._is_count(tensor):
             return "variable"  # Its update is judged. The fetch itself may race with that.
         return "copy" if any(_is_copy(tensor, loss) for loss in self._losses) else "result"
 
@@ -153,6 +161,7 @@ class Outputs:
                 op.name: {
                     "form": _form(op),
                     "trainable": op in self._trainable,
+                    "clipped": not self._flow.from_lengths.isdisjoint(self._flow.writes.get(op, ())),
                     **facts(op, self._flow.writes.get(op, [op])),
                 }
                 for op in self.variables

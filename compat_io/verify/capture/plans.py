@@ -43,9 +43,8 @@ class Plan:
 
         self.flow = flow = Flow(graph, roots, fed)
         ops, names = flow.ops, {op.name for op in flow.ops}
-        trainable = {
-            getattr(each, "handle", each).op for each in graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)
-        }
+        weights = set(map(graphs.name_of, graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)))
+        trainable = {op for op in ops if op.name in weights}
         losses = [graph.get_tensor_by_name(name) for name, made in notes(graph).losses if made & names]
         self.trains = any(_OPTIMIZES.match(op.type) for op in ops) or bool(trainable & set(flow.writes) and losses)
         self.saves = any(op.type.startswith(("Save", "MergeV2Checkpoints")) for op in ops)

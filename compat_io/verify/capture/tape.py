@@ -57,7 +57,12 @@ class Tape:
         self.remarks: Dict[str, None] = {}
 
     def site_of(self, op: Operation) -> Site:
-        return notes(op.graph).sites.get(op.name) or self.sites.here()
+        """Where an op was made, or for one that came from a file, where the script is now."""
+        sites = notes(op.graph).sites
+        if op.type == "Const" and op.name not in sites:  # Constants are made unseen. Their place is the next op's.
+            ops = op.graph.get_operations()
+            sites.update((op.name, sites[each.name]) for each in ops[ops.index(op) + 1 :][:1] if each.name in sites)
+        return sites.get(op.name) or self.sites.here()
 
     def _key(self, kind: str, thing: Tensor) -> str:
         made = _Made(self.site_of(getattr(thing, "op", thing)), thing.name)

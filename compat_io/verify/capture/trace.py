@@ -30,6 +30,7 @@ def record(flow: Flow, outputs: Outputs, values: Values) -> Dict[str, Any]:
     nodes = [
         {
             "where": sites[op.name].where if op.name in sites else None,
+            "type": op.type,
             "inputs": [] if graphs.is_backward(op) else inputs(op),
             "from_gradient": op in flow.from_gradients,
         }

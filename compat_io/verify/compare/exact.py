@@ -137,9 +137,9 @@ class Exact(Verdict):
 
     def set_aside(self, repeat: "Exact") -> None:
         """``repeat`` compares the old code with itself. What differs there says nothing about the releases."""
-        unsteady = {str(each.old) for each in repeat.inputs if each.findings}
+        unsteady = {str(each.old) for each in repeat.inputs if each.findings and repeat.differs == "inputs"}
         steady = [each for each in self.inputs if each.findings and str(each.old) not in unsteady]
-        if repeat.differs and not (steady and repeat.differs == "inputs" and unsteady):
+        if repeat.differs and not (steady and unsteady):
             which = ", ".join(sorted(unsteady)) or repeat.findings[0].evidence
             fix = "look for a clock, a thread of your own, or a loop over a set"
             self.findings = [Finding("not-repeatable", f"two runs of the old code differ: {which}", fix)]

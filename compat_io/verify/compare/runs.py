@@ -1,11 +1,9 @@
 """Walks through the runs of two scripts together, and judges the results and the updates of each."""
 
 import itertools
-import math
 from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
 
 from compat_io.verify import sketches
-from compat_io.verify.compare import updates
 from compat_io.verify.compare.results import GRADIENT_FACTOR, Result, precision
 from compat_io.verify.compare.updates import Entry, Gradients, Variable
 from compat_io.verify.fields import Step
@@ -24,6 +22,7 @@ class Parting(NamedTuple):
     run: int
     #: How many training steps came before it.
     trained: int
+    trains: bool
     #: "results", "updates", "variables" for their values as the run starts, or "runs" if it is another run altogether.
     what: str
     #: The new side's keys of the results and variables that differ in it. For "runs", what each side does.
@@ -50,14 +49,6 @@ def _entries(step: Step, phase: str) -> Dict[str, Entry]:
         if path[0] == phase:
             found.setdefault(str(path[1]), {})[str(path[2])] = field.values
     return found
-
-
-def _whole(pairs: List[Tuple[Entry, Entry]]) -> Gradients:
-    # The optimiser's variables repeat the gradient of their weight.
-    both = {old["gradient"].tobytes(): (old, new) for old, new in pairs if "gradient" in old and "gradient" in new}
-    found = [sketches.distance(old["gradient"], new["gradient"]) for old, new in both.values()]
-    gap, length = (math.sqrt(sum(each[part] ** 2 for each in found)) for part in (0, 1))
-    return Gradients(length, gap / length if length else 0.0)
 
 
 class Runs:
@@ -87,7 +78,8 @@ class Runs:
             pair = pairs[numbers]
             deeds = [_deed(pair.old, one), _deed(pair.new, other)]
             if deeds[0] != deeds[1]:
-                self._differs("runs", [f"{deed} at {each['where']}" for deed, each in zip(deeds, (pair.old, pair.new))])
+                places = pair.old["where"], pair.new["where"]
+                self._differs(pair, "runs", [f"{deed} at {place}" for deed, place in zip(deeds, places)])
                 return
             self._variables(pair, one, other, "before", set())
             if ("raised",) not in one:
@@ -96,9 +88,9 @@ class Runs:
                 self.trained += pair.old["trains"]
             self.count += 1
 
-    def _differs(self, what: str, keys: List[str]) -> None:
+    def _differs(self, pair: _Pair, what: str, keys: List[str]) -> None:
         if keys and not self.first:
-            self.first = Parting(self.count, self.trained, what, keys)
+            self.first = Parting(self.count, self.trained, pair.old["trains"], what, keys)
 
     def result(self, key: str, about: About, trains: bool) -> Result:
         key = f"{key} {about['where']}"
@@ -130,7 +122,7 @@ class Runs:
         for side, _, about in pair.alone("results"):
             if about["role"] not in _UNJUDGED:
                 self.remarks[f"the {about['role']} at {about['where']}, which only the {side} code has"] = None
-        self._differs("results", differing)
+        self._differs(pair, "results", differing)
         return flipped
 
     def _variables(self, pair: _Pair, old: Step, new: Step, phase: str, flipped: Set[str]) -> None:
@@ -143,17 +135,17 @@ class Runs:
         ]
         for side, name, about in pair.alone("variables") if phase == "update" else ():
             found.append((name, about, *((olds.get(name, {}), {}) if side == "old" else ({}, news.get(name, {})))))
-        whole, differing = _whole([(one, other) for _, _, one, other in found]), []
+        whole, differing = Gradients.of([(one, other) for _, _, one, other in found], self.rtol), []
         self.gradient_gap = max(self.gradient_gap, whole.gap)
         for name, about, one, other in found:
             if (one or other) and flipped.isdisjoint(about["choices"]):
-                variable = self.variables.setdefault(name, Variable(name, about))
+                variable = self.variables.setdefault(name, Variable(name, about, self.rtol))
                 if phase == "update":
                     variable.about, variable.updates = about, variable.updates + 1
                 what = "its update" if phase == "update" else "the way to its value"
-                if variable.add(self.count, what, updates.judged(one, other, about, whole, self.rtol)):
+                if variable.add(self.count, what, one, other, whole):
                     differing.append(name)
-        self._differs("updates" if phase == "update" else "variables", differing)
+        self._differs(pair, "updates" if phase == "update" else "variables", differing)
 
 
 def _deed(about: About, step: Step) -> str:

@@ -4,7 +4,7 @@ import math
 from typing import Any, Dict, Iterator, List, Optional
 
 from compat_io.verify.compare.causes.finding import Finding
-from compat_io.verify.compare.results import rounded_up
+from compat_io.verify.compare.results import GRADIENT_FACTOR, rounded_up
 from compat_io.verify.compare.runs import Parting, Runs
 from compat_io.verify.compare.updates import Variable
 from compat_io.verify.recording import Recording, counted
@@ -37,7 +37,9 @@ def finding(runs: Runs, first: Parting, place: Optional[str]) -> Finding:
     if first.what == "runs":
         return Finding("source", "the old code {}, where the new {}".format(*first.keys), "check the script's loops")
     evidence, fix = _FIXES[first.what]
-    names = [each.name for each in _differing(runs)]
+    names = [each.name for each in _differing(runs) if each.run == first.run]
+    if first.what == "updates":
+        fix += f", at {runs.variables[names[0]].about['where']}"
     if names:
         evidence += f" ({', '.join(names[:3])}{f' and {len(names) - 3} more' if len(names) > 3 else ''})"
     return Finding(first.what, evidence, f"the tensors first part at {place}" if place else fix)
@@ -46,7 +48,7 @@ def finding(runs: Runs, first: Parting, place: Optional[str]) -> Finding:
 def difference(first: Optional[Parting], place: Optional[str]) -> str:
     if not first or first.what == "runs":
         return "the scripts do not make the same runs"
-    when = f"after {counted(first.trained, 'training step')}" if first.trained else "before any training step has ended"
+    when = f"in training step {first.trained}" if first.trains else f"in run {first.run}, which does not train"
     return f"the {first.what} differ {when}" + (f", first at {place}" if place else "")
 
 
@@ -74,6 +76,8 @@ def agreement(runs: Runs, old: Recording, new: Recording) -> str:
 
 def not_judged(runs: Runs) -> Iterator[str]:
     yield from runs.remarks
+    if runs.gradient_gap > GRADIENT_FACTOR * runs.rtol and not runs.first:
+        yield f"the gradients, to better than {rounded_up(runs.gradient_gap)}, as this model amplifies rounding so far"
     for each in runs.results.values():
         if each.tied:
             yield f"{each}, in {counted(each.tied, 'run')} in which a near tie fell otherwise"

@@ -1,7 +1,7 @@
 """Judges what happened to one variable in one run, or between two runs, from the sketches in two recordings."""
 
 import math
-from typing import Dict, NamedTuple, Optional
+from typing import Dict, Iterable, NamedTuple, Optional, Tuple
 
 import numpy as np
 
@@ -15,88 +15,101 @@ Entry = Dict[str, Array]
 
 
 class Gradients(NamedTuple):
-    """All the gradients of one run together: their length, and the share of it by which the sides differ."""
+    """All the gradients of one run together."""
 
     length: float = 0.0
+    #: The share of that length by which the sides differ.
     gap: float = 0.0
+    #: The share of its own length by which one gradient may differ.
+    allowed: float = 0.0
 
+    @classmethod
+    def of(cls, pairs: Iterable[Tuple[Entry, Entry]], rtol: float) -> "Gradients":
+        """The gradient that agrees best, usually the last layer's, shows how much rounding the model's output has.
 
-class Judgement(NamedTuple):
-    #: The difference, as a share of what rounding can explain. Above 1 it is a real one.
-    strain: float
-    evidence: str
+        That share of the ReLUs has passed zero, so the earlier gradients differ by a multiple of its square root.
+        """
+        # The optimiser's variables repeat the gradient of their weight.
+        both = {old["gradient"].tobytes(): (old, new) for old, new in pairs if "gradient" in old and "gradient" in new}
+        found = [sketches.distance(old["gradient"], new["gradient"]) for old, new in both.values()]
+        gap, length = (math.sqrt(sum(each[part] ** 2 for each in found)) for part in (0, 1))
+        least = min((apart / own for apart, own in found if apart and own > length / 1000), default=0.0)
+        allowed = GRADIENT_FACTOR * rtol + (100 * math.sqrt(least) if least <= 3 * rtol else 0)
+        return cls(length, _share(gap, length), allowed)
 
 
 def _share(part: float, whole: float) -> float:
     return part / whole if whole else math.inf if part else 0.0
 
 
-def _by_picks(old: Entry, new: Entry, about: About, noise: float, rtol: float, step: float) -> float:
-    """An optimiser treats each value alike. So where the gradients agree, the updates must agree as closely.
-
-    Where they do not, the gradient is rounding noise, as for a bias before batch norm, and Adam scales that up.
-    """
-    slopes = np.maximum(np.abs(old["slopes"]), np.abs(new["slopes"]))
-    apart = np.abs(old["slopes"] - new["slopes"]) / np.where(slopes > 0, slopes, 1)
-    changes = [np.diff(each["picked"].astype(np.float64), axis=0)[0] for each in (old, new)]
-    values = np.abs(old["picked"]).max(axis=0)
-    steady = (old["places"] == new["places"]) & (apart <= 0.01 + noise)
-    if (np.isfinite(changes[0]) != np.isfinite(changes[1])).any():
-        return math.inf
-    steady &= np.isfinite(changes[0])
-    sizes = np.maximum(*np.abs(changes))
-    # A running average of gradients may hardly move, and still has the error of the gradient.
-    exposed = sizes if about["trainable"] else np.maximum(sizes, values)
-    allowed = rtol * sizes + 4 * (apart + noise) * exposed + 2 * step * values + 1e-30
-    return _share(*(float(np.linalg.norm(each[steady])) for each in (changes[0] - changes[1], allowed)))
-
-
-def judged(old: Entry, new: Entry, about: About, whole: Gradients, rtol: float) -> Judgement:
-    some = old or new
-    changes = [each.get("change", np.zeros_like(some["change"])) for each in (old, new)]
-    lengths = [sketches.length(each) for each in changes]
-    apart, longer = sketches.distance(*changes)
-    evidence = f"differs by {_share(apart, longer):.2g} of its length"
-    if not math.isfinite(apart):
-        return Judgement(math.inf, "has NaN, infinity or another shape on one side")
-    if not all(lengths):
-        evidence = f"is made by the {'old' if lengths[0] else 'new'} code only"
-    elif not 0.9 < lengths[1] / lengths[0] < 1.1:
-        evidence = f"goes {lengths[1] / lengths[0]:.2g} times as far"
-    step = precision(about["form"].split()[0])
-    if not step:
-        return Judgement(_share(apart, 0), evidence)
-    rtol = max(rtol, 8 * step)
-    if "gradient" in old and "gradient" in new:
-        gap, length = sketches.distance(old["gradient"], new["gradient"])
-        # A gradient that is tiny beside the whole one is mostly rounding.
-        strain = _share(gap, GRADIENT_FACTOR * rtol * length + rtol / 10 * whole.length)
-        if strain > 1:
-            return Judgement(strain, f"follows a gradient that differs by {_share(gap, length):.2g} of its length")
-        with np.errstate(all="ignore"):
-            noise = _share(gap, length) + whole.gap
-            return Judgement(max(strain, _by_picks(old, new, about, noise, rtol, step)), evidence)
-    size, count = np.nan_to_num(some["size"]) if np.isfinite(some["size"]).all() else (0, some["size"][1])
-    allowed = rtol * (GRADIENT_FACTOR if about["from_gradient"] else 1) * longer + 2 * step * size
-    if not about["trainable"]:  # such as the moving mean of what has none
-        allowed += RESIDUE / 10 * math.sqrt(count)
-    return Judgement(_share(apart, allowed), evidence)
-
-
 class Variable:
     """How one variable compares, over all runs."""
 
-    def __init__(self, name: str, about: About) -> None:
+    def __init__(self, name: str, about: About, rtol: float) -> None:
         self.name, self.about = name, about
+        self._step = precision(about["form"].split()[0])
+        self._rtol = max(rtol, 8 * self._step)
         #: In how many runs it was written and judged.
         self.updates = 0
+        #: The largest difference, as a share of what rounding can explain. Above 1 it is a real one.
         self.strain = 0.0
         #: The number of the first run in which it differs, and what was seen there.
         self.run: Optional[int] = None
         self.difference: Optional[str] = None
+        #: The size of its updates so far. One in which momentum and gradient cancel has the error of the others.
+        self._usual = 0.0
 
-    def add(self, run: int, what: str, judgement: Judgement) -> bool:
-        self.strain = max(self.strain, judgement.strain)
-        if judgement.strain > 1 and self.run is None:
-            self.run, self.difference = run, f"{what} {judgement.evidence}"
-        return judgement.strain > 1
+    def add(self, run: int, what: str, old: Entry, new: Entry, whole: Gradients) -> bool:
+        """Judges one change, and says whether it differs."""
+        with np.errstate(all="ignore"):
+            strain, evidence = self._judged(old, new, whole)
+        self.strain = max(self.strain, strain)
+        if strain > 1 and self.run is None:
+            self.run, self.difference = run, f"{what} {evidence}"
+        return strain > 1
+
+    def _judged(self, old: Entry, new: Entry, whole: Gradients) -> Tuple[float, str]:
+        some = old or new
+        changes = [each.get("change", np.zeros_like(some["change"])) for each in (old, new)]
+        lengths = [sketches.length(each) for each in changes]
+        apart, longer = sketches.distance(*changes)
+        evidence = f"differs by {_share(apart, longer):.2g} of its length"
+        if not math.isfinite(apart):
+            return math.inf, "has NaN, infinity or another shape on one side"
+        if not all(lengths):
+            evidence = f"is made by the {'old' if lengths[0] else 'new'} code only"
+        elif not 0.9 < lengths[1] / lengths[0] < 1.1:
+            evidence = f"goes {lengths[1] / lengths[0]:.2g} times as far"
+        if not self._step:
+            return _share(apart, 0), evidence
+        if "gradient" in old and "gradient" in new:
+            gap, length = sketches.distance(old["gradient"], new["gradient"])
+            # A gradient that is tiny beside the whole one is mostly rounding.
+            strain = _share(gap, max(whole.allowed, 10 * self._rtol) * length + self._rtol / 10 * whole.length)
+            if strain > 1 or not math.isfinite(gap):
+                return max(2, strain), f"follows a gradient that differs by {_share(gap, length):.2g} of its length"
+            noise = _share(gap, length) + whole.gap if self.about["clipped"] else 0.0
+            return max(strain, self._by_picks(old, new, noise)), evidence
+        size, count = some["size"]
+        allowed = (whole.allowed if self.about["from_gradient"] else self._rtol) * longer
+        allowed += 2 * self._step * size if math.isfinite(size) else 0
+        if not self.about["trainable"]:  # A moving variance squares the error, and a moving mean may be all residue.
+            allowed += 4 * self._rtol * longer + RESIDUE / 10 * math.sqrt(count)
+        return _share(apart, allowed), evidence
+
+    def _by_picks(self, old: Entry, new: Entry, noise: float) -> float:
+        """An optimiser treats each value alike. So where the gradients agree, the updates must agree as closely.
+
+        Where they do not, the gradient is rounding noise, as for a bias before batch norm, and Adam scales that up.
+        ``noise`` is how far clipping passes the differences of other gradients on.
+        """
+        slopes = np.maximum(np.abs(old["slopes"]), np.abs(new["slopes"]))
+        apart = np.abs(old["slopes"] - new["slopes"]) / np.where(slopes > 0, slopes, 1)
+        changes = [np.diff(each["picked"].astype(np.float64), axis=0)[0] for each in (old, new)]
+        steady = (old["places"] == new["places"]) & (apart <= max(0.01, self._rtol)) & np.isfinite(changes).all(axis=0)
+        sizes, values = np.abs(changes).max(axis=0), np.abs(old["picked"]).max(axis=0)
+        self._usual = max(self._usual, float(np.median(np.nan_to_num(sizes))) if sizes.size else 0.0)
+        # A running average of gradients may hardly move, and still has the error of the gradient.
+        exposed = np.maximum(sizes, self._usual if self.about["trainable"] else values)
+        allowed = self._rtol * sizes + 4 * (apart + noise) * exposed + 2 * self._step * values + 1e-30
+        return _share(*(float(np.linalg.norm(each[steady])) for each in (changes[0] - changes[1], allowed)))

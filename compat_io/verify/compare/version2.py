@@ -67,7 +67,7 @@ class EarlyResults(Runs):
             result = self.result(str(key), news[key][0], key[1])
             for (trained, one), (_, other) in zip(olds[key][1], news[key][1]):
                 if result.add(one, other):
-                    partings.append(Parting(0, trained, "results", [str(key)]))
+                    partings.append(Parting(0, trained, key[1], "results", [str(key)]))
         self.first = min(partings, default=None)
         self.trained = min(JUDGED_UPDATES, old.header["trained"], new.header["trained"])
         self.remarks[f"arrays, variables, and all after update {JUDGED_UPDATES}, which format version 2 lacks"] = None

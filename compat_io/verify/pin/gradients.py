@@ -41,5 +41,6 @@ def gradients(plain: Plain, ys: Nest, xs: Nest, *args: Any, **kwargs: Any) -> Li
     for x, each in zip(_listed(xs), found):
         if each is not None:
             gradient = graphs.Gradient(getattr(each, "values", each), getattr(each, "indices", None))
-            notes.gradients.setdefault(graphs.root(getattr(x, "handle", x)).name, []).append(gradient)
+            name = graphs.name_of(x) if hasattr(x, "initializer") else graphs.root(x).name
+            notes.gradients.setdefault(name, []).append(gradient)
     return found

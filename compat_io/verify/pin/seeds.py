@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import random
 import sys
 import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
@@ -11,6 +12,7 @@ from typing import Any, Dict, Iterator, Optional, Tuple
 import numpy as np
 
 from compat_io import _imports
+from compat_io.launch.user_code import is_standard
 from compat_io.verify.patching import Plain, around
 from compat_io.verify.sites import Sites
 
@@ -42,8 +44,23 @@ class Seeds:
         for owner, name in ((random, "seed"), (np.random, "seed"), (np.random, "default_rng")):
             if hasattr(owner, name):
                 around(owner, name)(seeded)
-        for owner, name in ((random, "Random"), (np.random, "RandomState")):
-            setattr(owner, name, _seeding(getattr(owner, name), seeded))
+        for owner, name in ((random, "Random"), (np.random, "RandomState"), (np.random, "SeedSequence")):
+            if hasattr(owner, name):
+                setattr(owner, name, _seeding(getattr(owner, name), seeded))
+
+        @around(os, "urandom")
+        def urandom(plain: Plain, size: int) -> Any:
+            """Gym seeds its environments from this. What Python and TensorFlow ask for are names and keys."""
+            caller = sys._getframe(2).f_globals
+            is_data = (
+                not is_standard(caller.get("__file__") or "")
+                and str(caller.get("__name__")).split(".")[0] not in _LIBRARIES
+            )
+            return (
+                np.random.RandomState(self.next("urandom")).bytes(size)
+                if is_data and not self._importing
+                else plain(size)
+            )
 
         _imports.around_import(None, self._keeping_draws)
 
