@@ -55,9 +55,7 @@ def test_the_demo(tmp_path, monkeypatch):
     *lines, last = re.sub(r"\d+(\.\d+)*", "N", done.stdout).splitlines()
     if "COMPAT_IO_OLD_PYTHON" in os.environ:
         assert "legacy_train.py, unedited" in lines.pop()
-        assert last.startswith(
-            "  Match: N steps of N input are identical, shuffling and augmentation included. The loss"
-        )
+        assert last.startswith("  Match: N steps of N input are identical. Over N training steps, N result")
     assert lines == [
         "Reading, decoding, resizing and batching N pictures on TensorFlow N:",
         "  Graph and eager mode give bit-identical batches; the first is floatN (N, N, N, N).",

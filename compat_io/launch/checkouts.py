@@ -65,7 +65,7 @@ def _loaded() -> Iterator[Tuple[str, str, str]]:
     for name, module in list(sys.modules.items()):
         scope = getattr(module, "__dict__", {})  # asking a lazy module for an attribute would load it
         file = scope.get("__file__")
-        if isinstance(file, str) and os.path.isfile(file) and name != "__main__":
+        if isinstance(file, str) and os.path.isfile(file):
             root = import_root(name, file)
             if not is_installed(real(root)) and code.owns(scope):
                 yield name, os.path.join(real(root), os.path.relpath(file, root or os.curdir)), real(root)

@@ -71,7 +71,7 @@ class Writer:
     def __init__(self, archive: zipfile.ZipFile, prefix: str = "") -> None:
         self._archive, self._prefix = archive, prefix
         self.streams: List[Tuple[Writer, Dict[str, object]]] = []
-        self._pending = bytearray()
+        self.pending = bytearray()
         self._blocks = 0
         self.steps = 0
 
@@ -80,9 +80,9 @@ class Writer:
             np.save(member, np.frombuffer(data, np.uint8), allow_pickle=False)
 
     def _flush(self) -> None:
-        if self._pending:
-            self._member(f"{self._prefix}block{self._blocks}", self._pending)
-            self._pending = bytearray()
+        if self.pending:
+            self._member(f"{self._prefix}block{self._blocks}", self.pending)
+            self.pending = bytearray()
             self._blocks += 1
 
     def add(self, step: Step) -> None:
@@ -93,12 +93,12 @@ class Writer:
         for entry, names in zip(entries, map(names_in, step)):
             if any(names):
                 entry["names"] = names
-        self._pending += json.dumps(entries, separators=(",", ":")).encode() + b"\n"
+        self.pending += json.dumps(entries, separators=(",", ":")).encode() + b"\n"
         for field in step.values():
             for dtype, array in [(field.dtype, field.values), *(("int64", part) for part in field.layout)]:
-                self._pending += b"".join(_payload(dtype, array))
+                self.pending += b"".join(_payload(dtype, array))
         self.steps += 1
-        if len(self._pending) >= _BLOCK_BYTES:
+        if len(self.pending) >= _BLOCK_BYTES:
             self._flush()
 
     def stream(self, **about: object) -> "Writer":
@@ -109,7 +109,7 @@ class Writer:
     @property
     def size(self) -> int:
         """How many bytes the whole file has so far."""
-        return self._archive.start_dir
+        return self._archive.start_dir + sum(len(stream.pending) for stream, _ in self.streams)
 
     def flushed(self) -> Dict[str, object]:
         self._flush()

@@ -42,6 +42,14 @@ def place(program, remark):
     return f"{program.name}:{number}"
 
 
+def losses(recording):
+    """The loss of each run that has one."""
+    runs = recording.steps_of("runs")
+    return [
+        field.values.item() for run in runs for path, field in run.items() if path[0] == "result" and "loss#" in path[1]
+    ]
+
+
 def column(stream, position=0):
     """One field of every step."""
     return np.array([list(step.values())[position].values for step in stream])

@@ -40,7 +40,7 @@ def verify(script, *options):
         ("print('all done')", ["all done", "read no data"]),
         ("print('so far'); 1 / 0", ["so far", "ZeroDivisionError", "failed"]),
         ("raise SystemExit(3)", ["exited with 3"]),
-        ("import os; os._exit(0)", ["failed"]),
+        ("import os; os._exit(3)", ["failed"]),
         ("import os; os.kill(os.getpid(), 9)", ["killed by signal 9"]),
         ("input('go on? ')", ["EOFError"]),
     ],
@@ -54,7 +54,7 @@ def test_a_script_that_reads_nothing_or_crashes_is_status_2_with_its_output(tmp_
 def test_a_crash_on_the_new_side_after_some_steps_keeps_the_earlier_recordings(tmp_path):
     ending = "train([1.0])\nassert not os.path.exists(__file__ + '.ran'), 'second side'\nopen(__file__ + '.ran', 'w')"
     kept = [write(tmp_path, "earlier", name) for name in ("old.npz", "new.npz")]
-    status, out, err = verify(write(tmp_path, TRAINING + ending), "--keep", tmp_path)
+    status, out, err = verify(write(tmp_path, TRAINING + ending), "--keep", tmp_path, "--no-sandbox")
     assert (status, out) == (2, "") and "AssertionError: second side" in err
     assert [path.read_text() for path in kept] == ["earlier", "earlier"]
 
@@ -97,11 +97,13 @@ def test_a_script_that_never_reads_is_stopped(tmp_path):
 
 
 @on_tf115
-def test_a_script_that_reads_for_ever_and_never_trains_is_stopped_and_has_no_verdict(tmp_path):
-    source = TRAINING + "twice = rows * 2\nwhile True:\n    session.run(twice, {rows: 1})\n    time.sleep(0.1)"
-    record(tmp_path / "out.npz", write(tmp_path, source), options=["--timeout", 15, "--steps", 2])
-    status, result = report("compare", tmp_path / "out.npz", tmp_path / "out.npz")
-    assert (status, result["match"], result["causes"]) == (2, False, ["timeout"])
+def test_an_evaluation_that_outlasts_the_timeout_gets_a_verdict_and_one_that_hangs_gets_none(tmp_path):
+    source = TRAINING + "twice = rows * 2\nwhile True:\n    session.run(twice, {rows: 1})\n    time.sleep(%s)"
+    status, out, _ = verify(write(tmp_path, source % 0.1), "--timeout", 10, "--steps", 2)
+    assert status == 0 and "No training was judged: the script had not trained when --timeout stopped it." in out
+    record(tmp_path / "out.npz", write(tmp_path, source % 600), options=["--timeout", 10])
+    status, out, _ = command("compare", tmp_path / "out.npz", tmp_path / "out.npz")
+    assert status == 2 and "[timeout]" in out
 
 
 @on_tf115
@@ -126,6 +128,10 @@ def test_each_side_imports_its_own_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "new")
     status, result = report("verify", "--old-script", "../old/tools/train.py", "--", "tools/train.py")
     assert (status, result["fields"][0]["largest_difference"]) == (1, 1)
+    # Both sides have one working folder, so this leads the old one into the new checkout.
+    write(tmp_path, "import runpy\nrunpy.run_path('tools/train.py', run_name='__main__')", "old/tools/start.py")
+    status, _, err = command("verify", "--steps", 1, "--old-script", "../old/tools/start.py", "--", "tools/train.py")
+    assert status == 2 and "from another checkout" in err
 
 
 @on_tf115
@@ -138,7 +144,7 @@ for step in range(250):
         print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=open(sys.argv[1], "a"), flush=True)
 """
     script, log = write(tmp_path, TRAINING + source), tmp_path / "peaks"
-    assert record(tmp_path / "out.npz", script, log, options=["--steps", 300]).inputs[0].steps == 250
+    assert record(tmp_path / "out.npz", script, log, options=["--steps", 300, "--no-sandbox"]).inputs[0].steps == 250
     (tmp_path / "out.npz").unlink()
     early, late = map(int, log.read_text().split())
     assert late - early < 20_000  # kB, where those steps hold 200 MB
@@ -169,21 +175,22 @@ def test_a_signal_leaves_no_process_and_no_folder(tmp_path, number):
         tempfile.mkdtemp()
         worker = os.fork()
         if worker:
-            os.symlink(f"{os.getpid()} {worker}", sys.argv[1])
+            os.symlink(f"{os.getpid()} {worker}", os.path.join(tempfile.gettempdir(), "started"))
         time.sleep(600)
     """
-    temporary, started = tmp_path / "tmp", tmp_path / "started"
+    temporary = tmp_path / "tmp"
     temporary.mkdir()
-    words = "verify", "--old-python", sys.executable, "--", write(tmp_path, source), started
+    words = "verify", "--old-python", sys.executable, "--", write(tmp_path, source)
     process = subprocess.Popen(
         [sys.executable, "-m", "compat_io", *map(str, words)],
         env=dict(os.environ, TMPDIR=str(temporary)),
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
     )
-    wait_until(started.is_symlink)
+    wait_until(lambda: any("started" in os.listdir(str(each)) for each in temporary.glob("*/system")))
+    pids = os.readlink(str(next(temporary.glob("*/system")) / "started")).split()
     process.send_signal(number)
     status = process.wait(60)
-    wait_until(lambda: not any(map(is_running, os.readlink(str(started)).split())))
+    wait_until(lambda: not any(map(is_running, pids)))
     if number != signal.SIGKILL:  # which gives it no time to clear up
         assert (status, os.listdir(temporary)) == (128 + number, [])
 

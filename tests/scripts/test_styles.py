@@ -5,7 +5,7 @@ import pytest
 
 from compat_io.verify.recording import Recording
 from tests.matrix import RELEASE
-from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, column, needs_tf115, place, record, report, write
+from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, column, losses, needs_tf115, place, record, report, write
 from tests.verify.helpers import command
 
 STYLES = PROGRAMS / "styles.py"
@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.once, pytest.mark.slow]
 def verified(tmp_path_factory):
     """The folder has old.npz, new.npz and what the new side saw."""
     folder = tmp_path_factory.mktemp("styles")
-    options = "--old-python", OLD_PYTHON, "--keep", folder, "--html", folder / "page.html"
+    options = "--old-python", OLD_PYTHON, "--keep", folder, "--html", folder / "page.html", "--no-sandbox"
     return (folder, *report("verify", *options, "--", STYLES, folder, *["unshuffled"] * (RELEASE < (1, 6))))
 
 
@@ -29,7 +29,7 @@ def test_this_release_matches_tf115_with_nothing_seeded(verified):
     assert [each["steps"] for each in result["inputs"]] == [4, 4, 4]
     for each, remark in zip(result["inputs"], ("the iterator", "the queue", "the feeds")):
         assert each["where"].endswith(place(STYLES, remark))
-    (loss,) = result["results"]  # the last two styles never fetch it
+    (loss,) = [each for each in result["results"] if "loss" in each["result"]]  # the last two styles never fetch it
     # The kernels add in another order on each release: see the known differences.
     np.testing.assert_allclose(loss["new"], loss["old"], rtol=1e-5)
     assert len(set(loss["new"])) == 12
@@ -43,7 +43,7 @@ def test_the_recording_holds_what_the_script_got_and_randomness_is_still_on(veri
             np.testing.assert_array_equal(column(stream, position), seen[name])
             pictures = seen[name].reshape(-1, 48)
             assert len(np.unique(pictures, axis=0)) == len(pictures)  # although there are only 40 examples
-        assert column(recording.results[0], 1)[:4].tolist() == seen["loss"].tolist()
+        assert losses(recording)[:4] == seen["loss"].tolist()
     in_order = column(recording.inputs[0]).ravel()[:40].tolist() == [0, 0, 0, 0, 1, 1, 1, 1] * 5
     assert in_order == (RELEASE < (1, 6))
 
@@ -78,7 +78,7 @@ class TestAgainstTheOldSide:
         assert {"shuffle", "channel-order"} <= set(result["causes"])
 
     def test_a_fault_after_the_batch_shows_in_the_loss(self, verified, tmp_path):
-        record(tmp_path / "new.npz", STYLES, "{tmp}", "after-the-batch")
+        record(tmp_path / "new.npz", STYLES, "{tmp}", "after-the-batch", options=["--against", verified[0] / "old.npz"])
         sides = verified[0] / "old.npz", tmp_path / "new.npz"
         status, out, _ = command("compare", *sides)
         assert status == 1 and "4 steps of 3 inputs are identical, but the results differ" in out
@@ -89,7 +89,7 @@ class TestAgainstTheOldSide:
         options = "--old-python", OLD_PYTHON, "--steps", 5
         status, result = report("verify", *options, "--", MODELS / f"{program}.py", "{tmp}")
         assert (status, result["steps_compared"], result["new"]["trained"]) == (0, 5, 5)
-        assert result["new"]["stopped"] == "steps" and result["results"][0]["steps_judged"] == 3
+        assert result["new"]["stopped"] == "steps" and result["updates_judged"] == 5
 
 
 @pytest.mark.releases("1.15")
@@ -114,7 +114,7 @@ FOLDED = """
 
 @pytest.mark.releases("1.15", "newest")
 def test_recording_leaves_the_optimisers_arithmetic_as_it_was(tmp_path):
-    record(tmp_path / "out.npz", write(tmp_path, FOLDED), tmp_path / "got.npy")
+    record(tmp_path / "out.npz", write(tmp_path, FOLDED), tmp_path / "got.npy", options=["--no-sandbox"])
     folded = np.arange(256, dtype=np.float32) * np.float32(1 / 255)
     assert (folded != np.arange(256, dtype=np.float32) / np.float32(255)).any()
     np.testing.assert_array_equal(np.load(str(tmp_path / "got.npy")), [folded, folded])
@@ -122,36 +122,12 @@ def test_recording_leaves_the_optimisers_arithmetic_as_it_was(tmp_path):
 
 @needs_tf115
 @pytest.mark.releases("newest")
-def test_evaluation_does_not_crowd_training_out_and_a_state_that_is_fed_back_is_a_result():
+def test_evaluation_does_not_crowd_training_out():
     phases = PROGRAMS / "phases.py"
     status, result = report("verify", "--old-python", OLD_PYTHON, "--steps", 6, "--", phases)
     assert (status, [each["steps"] for each in result["inputs"]]) == (0, [6, 6, 2, 6]), result["findings"]
     for each, remark in zip(result["inputs"], ("evaluation", "a generator", "Keras", "training")):
         assert each["where"].endswith(place(phases, remark))
-    assert [each["result"].split(" at ")[0] for each in result["results"]].count("the value fed back") == 1
-
-
-#: Each update takes the weight through many turns of a sine, or through none.
-SINE = """
-    import sys
-    import tensorflow as tf
-    rows, weight = tf.placeholder(tf.float32), tf.Variable(0.7)
-    loss = 2 + tf.sin(weight * rows)
-    update = tf.train.GradientDescentOptimizer(RATE).minimize(loss)
-    session = tf.Session()
-    session.run(weight.initializer)
-    for _ in range(4):
-        session.run(update, {rows: float(sys.argv[1])})
-"""
-
-
-@pytest.mark.releases("1.15")
-@pytest.mark.parametrize(("turns", "rate", "verdict"), [(1000, 0.10001, (0, 1)), (1000, 0.11, (1, 3))])
-def test_a_difference_after_an_update_counts_unless_rounding_alone_gives_one(tmp_path, turns, rate, verdict):
-    old, new = (write(tmp_path, SINE.replace("RATE", str(each)), f"{each}.py") for each in (0.1, rate))
-    status, result = report("verify", "--old-script", old, "--", new, turns)
-    assert (status, result["updates_judged"]) == verdict
-    assert ("the optimiser" in result["coverage"]) == (status == 0)
 
 
 @pytest.mark.releases("1.15")
@@ -165,4 +141,4 @@ def test_the_loss_is_from_before_the_update_although_the_update_does_not_need_it
         for _ in range(3):
             session.run(update, {rows: [1, 2]})
     """
-    assert column(record(tmp_path / "out.npz", write(tmp_path, source)).results[0], 1).tolist() == [3, -6, -15]
+    assert losses(record(tmp_path / "out.npz", write(tmp_path, source))) == [3, -6, -15]

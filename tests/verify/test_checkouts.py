@@ -29,13 +29,12 @@ def write(folder, files):
         (folder / name).write_text(text)
 
 
-def load(file, cwd, path=""):
-    return python("-c", LOAD, file, ROOT, cwd=cwd, env={"PYTHONPATH": str(path)}).stdout.strip()
+def load(file, cwd, path="", **more):
+    return python("-c", LOAD, file, ROOT, cwd=cwd, env={"PYTHONPATH": str(path), **more}).stdout.strip()
 
 
 def load_apart(file, other, cwd, path=""):
-    with checkouts.apart(str(file.parent), str(other.parent)):
-        return load(file, cwd, path)
+    return load(file, cwd, path, **checkouts.apart(str(file.parent), str(other.parent)))
 
 
 @pytest.mark.parametrize("old", ["old", "new/legacy"])

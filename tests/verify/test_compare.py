@@ -57,7 +57,8 @@ def test_differences_are_exact_and_atol_includes_its_bound(tmp_path, old, new, g
     assert compare(tmp_path, [old], [new])["fields"][0]["largest_difference"] == gap
     is_label = old.dtype.kind in "biu"
     assert compare(tmp_path, [old], [new], "--atol", gap)["match"] != is_label
-    assert not compare(tmp_path, [old], [new], "--atol", gap * 0.99)["match"]
+    assert compare(tmp_path, [old], [new], "--atol", f"element={gap}")["match"]
+    assert not compare(tmp_path, [old], [new], "--atol", f"element={gap * 0.99}")["match"]
 
 
 def test_atol_excuses_neither_dtype_nor_position_nor_text(tmp_path):

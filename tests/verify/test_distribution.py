@@ -81,7 +81,7 @@ def test_examples_that_come_in_groups_need_more_steps(tmp_path, data, order):
     if "files" in order:
         data = tuple(np.repeat(part, 4, axis=0) for part in data)
     comparison = ports.trial(data, f"order: {order}: two seeds", 0, 12, 32, tmp_path)
-    assert not comparison.has_verdict
+    assert comparison.outcome == "undecided"
     assert "neighbouring examples are so alike" in str(comparison)
 
 

@@ -2,14 +2,13 @@
 
 import collections
 import json
-import re
 
 import numpy as np
 import pytest
 
 from compat_io.errors import CannotRun
+from compat_io.verify.capture.elements import write
 from compat_io.verify.fields import flatten
-from compat_io.verify.record import recorder
 from compat_io.verify.recording import Recording, writing
 from tests.verify.helpers import SparseTensorValue, command, compare, scene
 
@@ -17,64 +16,25 @@ pytestmark = pytest.mark.no_tensorflow
 
 PHOTO = scene(0, 40, 48).clip(2, 253)
 JITTERED = (PHOTO + np.random.RandomState(0).randint(-2, 3, PHOTO.shape)).astype(np.uint8)
-CLASSES = np.random.RandomState(1).randint(0, 3, (4, 24, 24))
-IDS = np.random.RandomState(2).randint(0, 200, (16, 64))
-
-LABELS = {
-    "one label": (np.int64(0), np.int64(1)),
-    "bools": (np.array([True, False]), np.array([False, True])),
-    "floats": (np.float32([3, 7, 9]), np.float32([4, 8, 10])),
-    "one-hot": (np.eye(3, dtype=np.float32), np.eye(3, dtype=np.float32)[::-1]),
-    "smoothed": (np.eye(3) * 0.9 + 0.03, np.eye(3)[::-1] * 0.9 + 0.03),
-    "token ids": (IDS, IDS + 1),
-    "bytes of text": (IDS.astype(np.uint8), IDS.astype(np.uint8) + 1),
-    "sorted": (np.arange(200, dtype=np.uint8) // 2, np.arange(200, dtype=np.uint8) // 2 + 1),
-    "positions": (np.float32([range(64)] * 8), np.float32([range(1, 65)] * 8)),
-    "three tags a token": (IDS[:, :63].reshape(16, 21, 3) % 9, IDS[:, :63].reshape(16, 21, 3) % 9 + 1),
-    "mask": (np.uint8(CLASSES[..., None]), np.uint8(2 - CLASSES[..., None])),
-    "mask in three channels": (np.uint8(np.stack([CLASSES] * 3, -1)), np.uint8(np.stack([2 - CLASSES] * 3, -1))),
-    "sparse": [SparseTensorValue(np.array([[0]]), np.array([label]), np.array([2])) for label in (5, 6)],
-}
+MASK = np.uint8(np.add.outer(np.arange(64) // 8 * 8, np.arange(64) // 8))[..., None]
 
 
-@pytest.mark.parametrize("kind", sorted(LABELS))
-def test_atol_excuses_no_label(tmp_path, kind):
-    old, new = LABELS[kind]
-    assert not compare(tmp_path, [old], [new], "--atol", 2)["match"]
-    result = compare(tmp_path, [(PHOTO, old)], [(JITTERED, new)], "--atol", 2)
-    assert [field["field"] for field in result["fields"]] == ["element[1]"]
+def test_a_bare_atol_is_for_floats_and_a_field_of_integers_has_to_be_named(tmp_path):
+    old = [{"image": PHOTO, "mask": MASK, "box": np.float32([0.5])}]
+    new = [{"image": JITTERED, "mask": MASK + 1, "box": np.float32([0.75])}]
 
+    def differing(*tolerances):
+        result = compare(tmp_path, old, new, *(f"--atol={each}" for each in tolerances))
+        return [field["field"][9:-2] for field in result["fields"]]
 
-@pytest.mark.parametrize(
-    "form, atol",
-    [
-        (lambda x: x, 2),
-        (lambda x: x[..., :1], 2),
-        (lambda x: x[..., 0], 2),
-        (lambda x: x.astype(np.int32), 2),
-        (lambda x: np.float32([x, x]), 2),
-        (lambda x: x.transpose(2, 0, 1), 2),
-        (lambda x: x - np.float32([124, 117, 104]), 2),
-        (lambda x: x / 256, 2 / 256),
-    ],
-)
-def test_atol_excuses_pixels_and_says_that_it_did(tmp_path, form, atol):
-    old, new = ({"in": form(x), "out": form(x)[::-1], "label": 3} for x in (PHOTO, JITTERED))
-    result = compare(tmp_path, [old], [new], "--atol", atol)
-    assert result["match"] and result["excused"] == {"element['in']": atol, "element['out']": atol}
-    out = command("compare", tmp_path / "old.npz", tmp_path / "new.npz", "--atol", atol)[1]
-    assert f"element['in']: within --atol, largest difference {atol:g}" in out
-
-
-@pytest.mark.parametrize("shape, scale", [((), 1), ((4,), 1), ((16, 20, 4), 1), ((8,), 5)])
-def test_a_tolerance_for_pixels_is_not_for_the_boxes_and_targets_beside_them(tmp_path, shape, scale):
-    boxes = np.random.RandomState(0).uniform(0.1, 0.4, shape) * scale
-    old, new = [(PHOTO, boxes)], [(JITTERED, boxes + 0.3)]
-    assert compare(tmp_path, old, new, "--atol", 2, "--html", tmp_path / "r.html")["first_field"] == "element[1]"
-    page = (tmp_path / "r.html").read_text("utf-8")
-    assert "for the pictures beside it" in page and re.search('<td class="old">|<img', page)
-    assert compare(tmp_path, old, [(JITTERED, boxes + 1e-4)], "--atol", 2)["match"]
-    assert compare(tmp_path, [boxes], [boxes + 0.3], "--atol", 2)["match"]
+    assert differing(2) == ["image", "mask"]
+    assert (
+        differing("image=2") == differing("element['image']=2") == differing(2, "image=2", "box=0") == ["box", "mask"]
+    )
+    result = compare(tmp_path, old, new, "--atol", "image=2", "--atol", "mask=1", "--atol", 0.25)
+    assert result["excused"] == {"element['image']": 2, "element['mask']": 1, "element['box']": 0.25}
+    status, _, err = command("compare", tmp_path / "old.npz", tmp_path / "new.npz", "--atol", "picture=2")
+    assert status == 2 and "--atol names picture, but the fields are: element['box']; element['image']" in err
 
 
 def test_the_atol_that_is_advised_passes(tmp_path):
@@ -119,7 +79,7 @@ def _two_steps_and_then(path, outcome):
         yield from outcome
 
     with writing(str(path)) as writer:
-        recorder.write(writer, elements(), 2, target="f", mode="graph")
+        write(writer, elements(), 2, target="f", mode="graph")
     return path
 
 

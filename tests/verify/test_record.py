@@ -8,8 +8,9 @@ import pytest
 import tensorflow as tf
 
 import compat_io as cio
+from compat_io.verify import driver
+from compat_io.verify.capture import function
 from compat_io.verify.fields import names_in
-from compat_io.verify.record import leftovers
 from compat_io.verify.recording import Recording
 from tests.support import RELEASE, python
 from tests.verify.helpers import command, save
@@ -23,7 +24,14 @@ v1 = tf.compat.v1 if hasattr(tf.compat, "v1") else tf
 
 @pytest.fixture
 def record(tmp_path, monkeypatch):
-    """Records ``input_fn`` of some source in this process, and so in its mode."""
+    """Records ``input_fn`` of some source in this process, which is quick and has its mode, and not in a new one."""
+
+    def here(job, output, note):
+        with monkeypatch.context() as undone:
+            undone.chdir(tmp_path)
+            function.record(job, os.path.abspath(output))
+
+    monkeypatch.setattr(driver, "record", here)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setattr(sys, "argv", list(sys.argv))
     monkeypatch.chdir(tmp_path)
@@ -110,7 +118,7 @@ def test_an_error_in_the_data_leaves_the_earlier_file_whole(record, tmp_path):
     before = save(tmp_path / "out.npz", [7]).read_bytes()
     source = "def input_fn(): return tf.data.Dataset.from_tensor_slices(['1', 'x']).map(v1.string_to_number)"
     status, _, err = record(source)
-    assert status == 2 and "StringToNumberOp" in err and "out.npz was not written" in err
+    assert status == 2 and "StringToNumberOp" in err and "no recording was written" in err
     assert (tmp_path / "out.npz").read_bytes() == before
     assert sorted(os.listdir(".")) == ["out.npz", "users_pipeline.py"]
     status, _, err = record(source, "--steps", 1)
@@ -151,28 +159,6 @@ def test_a_cache_from_an_earlier_run_is_refused_and_left_as_it_is(record, tmp_pa
     assert record("def input_fn(): return tf.data.Dataset.range(4).cache()")[0] == 0
 
 
-@pytest.mark.parametrize(
-    "dataset",
-    [
-        "tf.data.TextLineDataset('made.txt')",
-        "tf.data.Dataset.list_files('*.txt').flat_map(tf.data.TextLineDataset)",
-        "tf.data.Dataset.from_tensor_slices(np.array(['made.txt'])).map(v1.read_file)",
-        "tf.data.Dataset.from_tensors(v1.gfile.GFile('made.txt').read())",
-    ],
-)
-@pytest.mark.slow
-def test_the_new_side_may_not_read_what_the_old_side_wrote(record, tmp_path, monkeypatch, dataset):
-    monkeypatch.setattr(sys, "addaudithook", lambda hook: None, raising=False)  # none can be removed again
-    (tmp_path / "made.txt").write_text("a")
-    os.utime("made.txt", (100, 100))
-    source = "def input_fn(): return " + dataset
-    with leftovers.since(99):
-        status, _, err = record(source)
-    assert status == 2 and "made.txt, which was written while the old side ran" in err
-    with leftovers.since(101):
-        assert record(source)[0] == 0
-
-
 @pytest.mark.once
 @pytest.mark.parametrize(
     "source, message",
@@ -182,7 +168,7 @@ def test_the_new_side_may_not_read_what_the_old_side_wrote(record, tmp_path, mon
         ("def input_fn(params): pass", "missing a required argument: 'params'"),
         ("def input_fn(): pass", "returned no tensors"),
         ("def input_fn(): print 1", "SyntaxError"),
-        ("def input_fn(): raise SystemExit(0)", "was not written"),
+        ("def input_fn(): raise SystemExit(0)", "no recording was written"),
         ("def input_fn(): return tf.no_such_name", "add --legacy"),
         ("def input_fn(): yield {}", "holds no tensor"),
     ],
@@ -197,9 +183,9 @@ def test_mistakes_on_the_command_line(record):
     source = "def input_fn(): raise AssertionError('the mistake should have been seen before this ran')"
     for options, message in [
         (["--steps", "0"], "above 0"),
-        (["-o", "missing/out.npz"], "cannot write missing/out.npz"),
+        (["-o", "missing/out.npz"], "missing/out.npz: No such file"),
         (["-o", "."], "not a regular file"),
-        (["-o", "users_pipeline.py"], "would overwrite the pipeline"),
+        (["-o", "users_pipeline.py"], "would overwrite the code"),
     ]:
         status, _, err = record(source, *options)
         assert status == 2 and message in err and "Traceback" not in err

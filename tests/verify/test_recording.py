@@ -110,7 +110,7 @@ class _Trap:
         (lambda path: path.write_bytes(b"version https://git-lfs.github.com/spec/v1\n"), "is not a recording"),
         (lambda path: np.savez(str(path), x=np.arange(3)), "is not a recording"),
         (lambda path: path.write_bytes(VERSION_1.read_bytes()[:-30]), "cut short or damaged"),
-        (lambda path: _with_header(VERSION_1, path, version=3), "upgrade compat_io"),
+        (lambda path: _with_header(VERSION_1, path, version=4), "upgrade compat_io"),
         (lambda path: _with_header(VERSION_1, path, steps=3), "holds 2 of 3 steps"),
         (lambda path: np.savez(str(path), header=np.array([_Trap(path.with_name("unpickled"))])), "damaged"),
     ],
@@ -127,6 +127,15 @@ def test_a_recording_may_be_compressed_and_carry_more_keys(tmp_path):
     _with_header(VERSION_1, tmp_path / "r.npz", comment="from a later release")
     assert zipfile.ZipFile(str(tmp_path / "r.npz")).infolist()[0].compress_type == zipfile.ZIP_DEFLATED
     assert command("compare", VERSION_1, tmp_path / "r.npz")[0] == 0
+
+
+def test_a_recording_that_inflates_past_the_limit_is_refused_unread(tmp_path):
+    _with_header(VERSION_1, tmp_path / "r.npz")
+    with zipfile.ZipFile(str(tmp_path / "r.npz"), "a", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(17):
+            archive.writestr(f"block{number + 1}.npy", bytes(16 << 20))
+    status, _, err = command("compare", VERSION_1, tmp_path / "r.npz")
+    assert status == 2 and "would inflate to 272 MiB, and the limit is 256 MiB" in err
 
 
 def test_damage_is_never_read_as_data(tmp_path):

@@ -140,8 +140,7 @@ def test_an_overlay_takes_writes_outside_the_working_folder(base, user):
         (BASE / "beside").write_text("new")
         assert Path("../other/file").read_text() == Path("../beside").read_text() == "new"
         assert os.statvfs("/").f_flag & os.ST_RDONLY
-        failure = refused(os.rename, "before", "after")
-        assert failure == ("EXDEV" if "was there before" in ADVICE else None)
+        assert refused(os.rename, "before", "after") == ("EXDEV" if os.geteuid() else None)
     """
     run(base, "overlay", user, script)
 
@@ -161,13 +160,11 @@ def test_an_overlay_takes_writes_in_and_around_other_mounts(base, user):
 
 @each_mechanism
 @each_user
-def test_data_in_shared_memory_is_not_overwritten(base, mechanism, user):
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-        write(pathlib.Path(name), "data")
-        machines.hand_over(name, user)
-        failure = "EACCES" if mechanism == "copy" else None
-        run(base, mechanism, user, f"assert refused(open, '{name}/data', 'w') == {failure!r}")
-        assert pathlib.Path(name, "data").read_text() == "old"
+def test_data_in_shared_memory_is_not_overwritten_or_deleted(base, mechanism, user):
+    write(base, "shm/data")
+    failure = "EACCES" if mechanism == "copy" else None
+    script = f"assert refused(open, '/dev/shm/data', 'w') == refused(os.remove, '/dev/shm/data') == {failure!r}"
+    run(base, mechanism, user, script, mounts=[("shm", "/dev/shm")])
 
 
 @as_root

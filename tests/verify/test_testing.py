@@ -34,8 +34,9 @@ def test_assert_parity(mode):
     with pytest.raises(AssertionError, match=r"(?s)drifts differs by mode.*first at step 2.*largest difference 5"):
         assert_parity(drifts, np.arange(3))
     assert_parity(drifts, np.arange(3) + 0.5, atol=5)
-    with pytest.raises(AssertionError, match="taken for labels"):
+    with pytest.raises(AssertionError, match="name a field of integers"):
         assert_parity(drifts, np.arange(3), atol=5)
+    assert_parity(drifts, np.arange(3), atol={"element": 5})
     assert_parity(drifts, np.arange(3), steps=2)
 
     with pytest.raises(AssertionError, match=r"in graph mode it raises AttributeError.*in eager mode it runs"):

@@ -26,8 +26,7 @@ import tensorflow as tf
 print("chatter that is no JSON")
 
 def input_fn():
-    with open("path.txt", "w") as file:
-        file.write("\\n".join(sys.path))
+    print("path:", *sys.path, sep="|")
     picture = tf.train.input_producer(np.load("pictures.npy"), num_epochs=1, shuffle=False).dequeue()
     return tf.train.batch([tf.image.resize_images(picture, [40, 40])], 2)
 """
@@ -79,7 +78,7 @@ def test_it_catches_a_plain_port_and_passes_ours_across_interpreters(verify, tmp
     old_version = subprocess.check_output([OLD_PYTHON, "-c", "import platform; print(platform.python_version())"])
     assert result["old"]["python"] == old_version.decode().strip()
 
-    old_path = (tmp_path / "path.txt").read_text().splitlines()
+    old_path = done.stderr.partition("path:|")[2].partition("\n")[0].split("|")
     assert str(tmp_path / "source") in old_path
     assert packages not in old_path[: old_path.index(str(tmp_path / "source"))]
     assert (packages in old_path) == (sys.executable == OLD_PYTHON)
@@ -121,7 +120,7 @@ def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
         (["--old-python", "missing/python"], "cannot run missing/python"),
         (["--old-python", "bare"], "give the path of a python executable"),
         (["--old-python", "bare/bin/python"], "has no tensorflow"),
-        (["--old-python", "true", "--keep", "."], "could not record"),
+        (["--old-python", "true", "--keep", "."], "under true: it failed"),
         (["missing.py:f"], "no such file: missing.py"),
         (["--mode", "graph"], "both sides would run in graph mode"),
     ]:
@@ -132,20 +131,22 @@ def test_what_cannot_run_is_exit_status_2(verify, tmp_path):
 
 @pytest.mark.no_tensorflow
 def test_the_kept_pair_is_replaced_whole_or_not_at_all(tmp_path):
+    kept = tmp_path / "kept"
+
     def run(text, fails):
-        with contextlib.suppress(CannotRun), sides.replacing_pair(str(tmp_path)) as (old, new):
+        with contextlib.suppress(CannotRun), sides.replacing_pair(str(kept), str(tmp_path)) as (old, new):
             pathlib.Path(old).write_text(text)
             if fails:
                 raise CannotRun("the new side failed")
             pathlib.Path(new).write_text(text)
-        return {path.name: path.read_text() for path in tmp_path.iterdir()}
+        return {path.name: path.read_text() for path in kept.iterdir()}
 
     assert run("first", fails=True) == {"old.npz": "first"}
     assert run("second", fails=True) == {"old.npz": "first"}
     assert run("third", fails=False) == run("fourth", fails=True) == {"old.npz": "third", "new.npz": "third"}
 
 
-@pytest.mark.releases("2.8")
+@pytest.mark.releases("1.15")
 @pytest.mark.slow
 def test_a_home_made_cache_is_not_passed_from_one_side_to_the_other(verify, tmp_path):
     (tmp_path / "p.py").write_text(
@@ -157,7 +158,7 @@ def test_a_home_made_cache_is_not_passed_from_one_side_to_the_other(verify, tmp_
         "def new(): yield load(255)\n"
     )
     done = verify("p.py:old", "p.py:new")
-    assert done.returncode == 2 and "x.npy, which was written while the old side ran" in done.stderr
+    assert done.returncode == 1 and "largest difference 508" in done.stdout and not (tmp_path / "x.npy").exists()
 
 
 @pytest.mark.releases("1.4")

@@ -22,7 +22,7 @@ def test_a_recording_of_format_version_2_still_opens():
     } == {
         "the iterator at train.py:3": [[[1, 2]], [[3, 4]]],
         "the feeds of train.py:4": [[10], [20]],
-        "the loss at train.py:6": [[0, 30], [1, -1960]],
+        "the result at train.py:6": [[0, 30], [1, -1960]],
     }
     assert command("compare", VERSION_2, VERSION_2)[0] == 0
 

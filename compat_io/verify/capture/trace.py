@@ -16,7 +16,9 @@ def tensors(flow: Flow) -> List[Tensor]:
     """The tensors of numbers that the run uses or returns, but for the inner ones of its gradients."""
     ops = [op for op in flow.ops if not graphs.is_backward(op)]
     found = [each for op in ops for each in op.outputs if each.value_index == 0 or flow.users(each)]
-    return [each for each in found if graphs.is_number(each) and not graphs.is_reference(each) and flow.can_fetch(each)]
+    # What a fetch of a variable shows, the value before its update or after, is a matter of timing.
+    found = [each for each in found if graphs.root(each).type not in graphs.VARIABLES]
+    return [each for each in found if graphs.is_number(each) and flow.can_fetch(each)]
 
 
 def record(flow: Flow, outputs: Outputs, values: Values) -> Dict[str, Any]:

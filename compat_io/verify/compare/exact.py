@@ -84,16 +84,9 @@ class Exact(Verdict):
 
     def _is_drift(self) -> bool:
         """Whether what differs may have come from rounding in earlier runs: later results, and feeds made from them."""
-        differing = [each for each in self.inputs if each.findings]
-        if not differing:
-            return bool(self.runs.first and self.runs.first.trained)
-        return all(
-            isinstance(each.old, Stream)
-            and each.old.id[0] == "feed"
-            and each.first
-            and (each.first[0] or {finding.cause for finding in each.findings} == {"rounding"})
-            for each in differing
-        ) and any(result.largest for result in self.runs.results.values())
+        only_feeds = all(each.old.header["kind"] == "feed" for each in self.inputs if each.findings)
+        has_rounded = self.runs.first.trained if self.runs.first else any(e.largest for e in self.runs.results.values())
+        return bool(only_feeds and has_rounded)
 
     def _findings(self) -> List[Finding]:
         found, later = list(self._input_findings()), list(self._run_findings())
@@ -106,7 +99,13 @@ class Exact(Verdict):
         #: "inputs" or "results", whichever differs. Other inputs give other results, which is then not worth saying.
         self._differs = "inputs" if found else "results" if later else None
         found = found or later
-        if found and self.is_script and not self.in_step and self._is_drift() and found[0].cause != "seed":
+        if (
+            found
+            and self.is_script
+            and not self.in_step
+            and self._is_drift()
+            and found[0].cause not in ("seed", "shuffle")
+        ):
             return [_NOT_IN_STEP, *found]
         if not found and "timeout" in stops:
             side, steps = ("old", "new")[stops.index("timeout")], counted(self.runs.trained, "training step")

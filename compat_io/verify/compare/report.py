@@ -29,7 +29,7 @@ _HEAD = """<!DOCTYPE html>
 <style>
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2330; background: #fff; max-width: 62rem; margin: 1.5rem auto;
   padding: 0 1rem; overflow-wrap: anywhere }
-h1 { font-size: 1.3rem; color: #a3261c } h1.match { color: #17692f }
+h1 { font-size: 1.3rem; color: #a3261c } h1.passed { color: #17692f }
 h2 { font: 600 1.05rem ui-monospace, monospace; margin: 1.4rem 0 0; padding-top: .8rem; border-top: 1px solid #d5dae2 }
 p { margin: .3rem 0 } .note, figcaption, th { color: #566070; font-weight: 400 }
 .finding { background: #fdf3e4; border-left: 4px solid #d9820b; padding: .45rem .7rem; margin: .5rem 0 }
@@ -172,6 +172,6 @@ def sections(verdict: Exact) -> Iterator[str]:
 
 
 def page(verdict: Verdict, body: Iterable[str]) -> str:
-    parts = [_HEAD, _tag("h1", verdict.line(), "match" if verdict.outcome == "match" else "")]
+    parts = [_HEAD, _tag("h1", verdict.line(), "passed" if verdict.outcome == "match" else "")]
     parts += [_tag("p", f"old: {verdict.old}", "note"), _tag("p", f"new: {verdict.new}", "note")]
     return "\n".join([*parts, *body, "</html>\n"])

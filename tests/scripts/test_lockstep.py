@@ -1,0 +1,169 @@
+"""The new side is kept in step with the old, so that every result and every update can be judged."""
+
+import shutil
+import sys
+
+import pytest
+
+from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, needs_tf115, place, record, report, write
+from tests.verify.helpers import command
+
+LEARNER = PROGRAMS / "learner.py"
+pytestmark = [pytest.mark.once, pytest.mark.slow]
+on_tf115, on_newest = pytest.mark.releases("1.15"), pytest.mark.releases("newest")
+
+
+@pytest.fixture(scope="module")
+def verified(tmp_path_factory):
+    """The old side's recording of the learner, and the verdict on this release."""
+    folder = tmp_path_factory.mktemp("learner")
+    return (folder / "old.npz", *report("verify", "--old-python", OLD_PYTHON, "--keep", folder, "--", LEARNER))
+
+
+def against(old, folder, *words):
+    record(folder / "new.npz", *words, options=["--against", old])
+    return report("compare", old, folder / "new.npz")
+
+
+def differing(result):
+    return {each["variable"] for each in result["variables"] if not each["match"]}
+
+
+@needs_tf115
+@pytest.mark.also_on("1.4", "2.8")
+def test_a_script_that_feeds_on_its_own_output_matches_at_every_step(verified):
+    _, status, result = verified
+    assert (status, result["updates_judged"], result["runs_judged"]) == (0, 8, 18), result["findings"]
+    assert {"first/bias", "second/weights/Adam_1", "moving", "global_step"} <= {
+        each["variable"] for each in result["variables"]
+    }
+
+
+@needs_tf115
+@on_newest
+def test_two_machines_get_the_same_verdict(verified, tmp_path):
+    status, result = against(verified[0], tmp_path, LEARNER)
+    assert status == 0 and result["results"] == verified[2]["results"]
+    line = command("compare", verified[0], tmp_path / "new.npz")[1].splitlines()[2]
+    assert "Over 8 training steps and 10 other runs" in line and "the updates of 16 variables agree" in line
+    for old, told in ((tmp_path / "new.npz", "is not the old side"), (verified[0], "would overwrite")):
+        status, _, err = command("record", "-o", verified[0], "--against", old, "--", LEARNER)
+        assert status == 2 and told in err
+
+
+@needs_tf115
+@pytest.mark.parametrize(
+    ("fault", "when", "variable"),
+    [
+        pytest.param("sgd", 0, "second/weights", marks=on_newest),
+        pytest.param("twentieth", 0, "second/weights", marks=on_newest),
+        pytest.param("schedule", 4, "second/weights", marks=on_newest),
+        pytest.param("rate", 0, "second/bias", marks=on_tf115),
+        pytest.param("epsilon", 0, "second/weights", marks=on_tf115),
+        pytest.param("gradient", 0, "first/weights", marks=on_tf115),
+        pytest.param("momentum", 0, "moving", marks=on_tf115),
+        pytest.param("no-averaging", 0, "moving", marks=on_tf115),
+    ],
+)
+def test_another_update_is_found_in_its_step_and_its_variable(verified, tmp_path, fault, when, variable):
+    status, result = against(verified[0], tmp_path, LEARNER, fault)
+    assert (status, result["causes"]) == (1, ["updates"]) and variable in differing(result)
+    assert (differing(result) == {"moving"}) == (variable == "moving")
+    assert f"the updates differ in training step {when}." in command("compare", verified[0], tmp_path / "new.npz")[1]
+
+
+@needs_tf115
+@on_newest
+@pytest.mark.parametrize("fault", ["evaluation", "classes"])
+def test_another_result_after_training_is_found(verified, tmp_path, fault):
+    status, result = against(verified[0], tmp_path, LEARNER, fault)
+    assert (status, result["causes"], differing(result)) == (1, ["results"], set())
+
+
+@needs_tf115
+@on_newest
+def test_the_first_line_at_which_the_tensors_part_is_named(tmp_path):
+    edited = write(tmp_path, "# A line more.\n" + LEARNER.read_text().replace("EPSILON = 1e-3", "EPSILON = 1e-2"))
+    status, result = report("verify", "--old-python", OLD_PYTHON, "--old-script", LEARNER, "--legacy", "--", edited)
+    assert status == 1 and result["first_line"].endswith(place(edited, "batch norm"))
+
+
+@needs_tf115
+@on_tf115
+def test_a_difference_between_runs_that_were_not_in_step_is_no_verdict(verified, tmp_path):
+    for fault, outcome in (("schedule", (2, "not-in-step")), ("sgd", (1, "updates"))):
+        record(tmp_path / "new.npz", LEARNER, fault)
+        status, result = report("compare", verified[0], tmp_path / "new.npz")
+        assert (status, result["causes"][0]) == outcome
+
+
+@needs_tf115
+@pytest.mark.also_on("1.4")
+def test_what_a_recorder_could_trip_over_gets_a_match():
+    status, result = report("verify", "--old-python", OLD_PYTHON, "--", PROGRAMS / "awkward.py")
+    assert (status, result["updates_judged"]) == (0, 4), result["findings"]
+
+
+@pytest.mark.also_on("1.4")
+def test_a_recording_of_version_2_matches_a_new_one_of_its_script(tmp_path, monkeypatch):
+    """So the pinned draws are as they were. The script was recorded on TensorFlow 1.15."""
+    monkeypatch.chdir(PROGRAMS)
+    status, result = against(PROGRAMS.parent / "recurrent.npz", tmp_path, "recurrent.py")
+    if result["new"]["tensorflow"].startswith("1.4"):  # which shuffles in another order
+        assert "shuffle" in result["causes"]
+    else:
+        assert (status, [each["steps_judged"] for each in result["results"]]) == (0, [3, 3]), result["findings"]
+
+
+#: A graph from a file. Its two classes are a hair apart, and ``shift`` moves the second.
+FROZEN = """
+    import sys
+    import numpy as np
+    import tensorflow as tf
+
+    with tf.Graph().as_default() as source:
+        rows = tf.placeholder(tf.float32, [None, 2], "rows")
+        tf.argmax(tf.matmul(rows, np.float32([[1, 1], [0, float(sys.argv[1])]])), 1, name="classes")
+    tf.import_graph_def(source.as_graph_def(), name="")
+    for _ in range(3):
+        print(tf.Session().run("classes:0", {"rows:0": [[1, 1]]}))
+"""
+
+
+@on_tf115
+def test_a_prediction_may_flip_on_a_near_tie_and_not_otherwise(tmp_path):
+    script = write(tmp_path, FROZEN)
+    record(tmp_path / "old.npz", script, -1e-6)
+    status, result = against(tmp_path / "old.npz", tmp_path, script, 1e-6)
+    assert status == 0 and "in 3 runs in which a near tie fell otherwise" in result["coverage"]
+    assert against(tmp_path / "old.npz", tmp_path, script, 0.01)[0] == 1
+    assert against(tmp_path / "old.npz", tmp_path, script, -0.01)[0] == 1  # the same classes, from other scores
+
+
+LARGE = """
+    import tensorflow as tf
+    rows, weights = tf.placeholder(tf.float32), tf.Variable(tf.zeros([250_000]))  # 1 MB
+    update = tf.train.GradientDescentOptimizer(0.1).minimize(tf.reduce_sum(tf.square(weights - rows)))
+    session = tf.Session()
+    session.run(weights.initializer)
+    for step in range(100):
+        session.run(update, {rows: step + 1})
+"""
+
+
+@on_tf115
+def test_the_recording_stays_within_its_disk_and_the_verdict_says_how_far_it_got(tmp_path):
+    words = "--old-python", sys.executable, "--keep", tmp_path, "--", write(tmp_path, LARGE)
+    status, out, _ = command("verify", "--disk", 0.0055, *words)
+    assert status == 0 and "Only 4 of 20 training steps could be judged within --disk" in out
+    assert (tmp_path / "old.npz").stat().st_size < 5.5e6 and (tmp_path / "new.npz").stat().st_size < 1e5
+    status, _, err = command("verify", "--disk", 0.001, *words)
+    assert status == 2 and "raise --disk" in err
+
+
+@on_tf115
+def test_results_that_are_never_numbers_prove_nothing(tmp_path):
+    source = "import tensorflow as tf\nrows = tf.placeholder(tf.float32)\ntf.Session().run(tf.log(rows), {rows: -1})"
+    shutil.copy(record(tmp_path / "old.npz", write(tmp_path, source)).path, str(tmp_path / "new.npz"))
+    status, result = report("compare", tmp_path / "old.npz", tmp_path / "new.npz")
+    assert (status, result["causes"]) == (2, ["nothing-judged"])
