@@ -106,15 +106,14 @@ class Flow:
     """The ops that one run runs."""
 
     def __init__(self, graph: Graph, roots: Sequence[Tensor], fed: Sequence[Tensor]) -> None:
-        from compat_io.runtime.graph import ancestors
-
         self.graph, self.fed = graph, {tensor.name for tensor in fed}
         self.place = {op: place for place, op in enumerate(graph.get_operations())}
-        self.members = ancestors(roots, fed)
+        starts: List[Operation] = [getattr(each, "op", each) for each in roots]
+        self.members = reached((graph.get_operation_by_name(op.name) for op in starts), self._before)
         #: In the order of their making.
         self.ops: List[Operation] = sorted(self.members, key=self.place.__getitem__)
         #: The ops that each op waits for, and those that wait for it.
-        self.before = {op: [*(each.op for each in self.inputs(op)), *op.control_inputs] for op in self.ops}
+        self.before = {op: self._before(op) for op in self.ops}
         self.after: Dict[Operation, List[Operation]] = {op: [] for op in self.ops}
         for op, earlier in self.before.items():
             for each in earlier:
@@ -133,6 +132,11 @@ class Flow:
         # TensorFlow knows what is inside a cond or a loop only if Python built it, and not in a graph from a file.
         loaded = [op for op in self.ops if op.type.endswith(("Switch", "Enter")) and op.name not in notes(graph).sites]
         self._in_doubt = reached(loaded, self.after.__getitem__)
+
+    def _before(self, op: Operation) -> List[Operation]:
+        # By name, as on 1.4 a control input may be a wrapper around the op.
+        awaited = (self.graph.get_operation_by_name(each.name) for each in op.control_inputs)
+        return [*(each.op for each in self.inputs(op)), *awaited]
 
     def inputs(self, op: Operation) -> List[Tensor]:
         return [tensor for tensor in op.inputs if tensor.name not in self.fed]

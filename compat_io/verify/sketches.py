@@ -12,12 +12,12 @@ import numpy as np
 from compat_io._types import Array
 
 _SUMS = 251
-_CHUNK = _SUMS * 1024
+_CHUNK = _SUMS * 256
 
 
 @functools.lru_cache(maxsize=None)
 def _signs() -> Array:
-    return np.random.RandomState(0).randint(0, 2, 2 * _CHUNK) * 2.0 - 1
+    return (np.random.RandomState(0).randint(0, 2, 2 * _CHUNK) * 2 - 1).astype(np.float32)
 
 
 def flat(array: Array) -> Array:
@@ -26,22 +26,29 @@ def flat(array: Array) -> Array:
     return row.view(row.real.dtype) if row.dtype.kind == "c" else row
 
 
+def _folded(chunk: Array, signs: Array, size: int) -> Array:
+    signed, whole = chunk * signs, chunk.size - chunk.size % size
+    sums = signed[:whole].reshape(-1, size).sum(0)
+    sums[: chunk.size - whole] += signed[whole:]
+    return sums
+
+
 def sketch(array: Array, less: Array = None) -> Array:
     """The sketch of ``array``, or of ``array - less``. Its last number counts the values that are not finite."""
-    row, sums, odd = flat(array), np.zeros(min(flat(array).size, _SUMS)), 0
-    other = None if less is None else flat(less)
-    for number, start in enumerate(range(0, row.size, _CHUNK)):
-        chunk = row[start : start + _CHUNK].astype(np.float64)
-        with np.errstate(all="ignore"):
-            chunk -= 0 if other is None else other[start : start + _CHUNK]
-        finite = np.isfinite(chunk)
-        if not finite.all():
-            chunk[~finite], odd = 0, odd + chunk.size - int(finite.sum())
-        offset = number * 7919 % _CHUNK  # so that two chunks do not share their signs
-        chunk *= _signs()[offset : offset + chunk.size]
-        whole = chunk.size - chunk.size % sums.size
-        sums += chunk[:whole].reshape(-1, sums.size).sum(0)
-        sums[: chunk.size - whole] += chunk[whole:]
+    row, other = flat(array), None if less is None else flat(less)
+    sums, odd = np.zeros(min(row.size, _SUMS)), 0
+    kind = np.float32 if row.dtype == np.float32 else np.float64
+    with np.errstate(all="ignore"):
+        for number, start in enumerate(range(0, row.size, _CHUNK)):
+            chunk = row[start : start + _CHUNK].astype(kind, copy=False)
+            chunk = chunk if other is None else chunk - other[start : start + _CHUNK]
+            signs = _signs()[number * 7919 % _CHUNK :][: chunk.size]  # so that two chunks do not share their signs
+            found = _folded(chunk, signs, sums.size)
+            if not np.isfinite(found).all():
+                finite = np.isfinite(chunk)
+                found = _folded(np.where(finite, chunk, 0).astype(np.float64), signs, sums.size)
+                odd += chunk.size - int(finite.sum())
+            sums += found
     return np.append(sums, odd)
 
 

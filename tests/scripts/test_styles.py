@@ -43,7 +43,7 @@ def test_the_recording_holds_what_the_script_got_and_randomness_is_still_on(veri
             np.testing.assert_array_equal(column(stream, position), seen[name])
             pictures = seen[name].reshape(-1, 48)
             assert len(np.unique(pictures, axis=0)) == len(pictures)  # although there are only 40 examples
-        assert losses(recording)[:4] == seen["loss"].tolist()
+        assert losses(Recording(str(verified[0] / "old.npz")))[:4] == seen["loss"].tolist()  # which it was handed
     in_order = column(recording.inputs[0]).ravel()[:40].tolist() == [0, 0, 0, 0, 1, 1, 1, 1] * 5
     assert in_order == (RELEASE < (1, 6))
 

@@ -55,6 +55,8 @@ class _Partner(NamedTuple):
 
 
 def _dense(gradients: List[Gradient], values: Values, like: Array) -> Array:
+    if len(gradients) == 1 and gradients[0].indices is None:
+        return values[gradients[0].values.name]
     total = np.zeros(like.shape, like.dtype)
     for each in gradients:
         if each.indices is None:
@@ -183,7 +185,7 @@ class Lockstep:
                 for op in outputs.choices
             }
             record["update"] = dict(self._updates(outputs, now, variables.last, values))
-        self._settle(session, now, self._changed(session, now), "after")
+        self._settle(session, now, self._changed(session, now) if self._keeps_state else [], "after")
         if self._partner and self.leader:
             self._hand_over(outputs, self._partner, values)
             self.leader.advance()

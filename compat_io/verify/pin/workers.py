@@ -41,13 +41,10 @@ class Workers:
         self._seeds = seeds
         #: Whether the pool that is starting has several workers. Which of them gets a task is then a matter of timing.
         self._shared = shared
-        self._forked_seed = 0
 
     def pin(self) -> None:
         if hasattr(os, "fork"):
             around(os, "fork")(self._fork)
-            # Python 3.6 seeds a worker of multiprocessing once more, after the fork.
-            multiprocessing.util.register_after_fork(self, lambda _: random.seed(self._forked_seed))
         around(multiprocessing.spawn, "get_preparation_data")(self._preparation)
         for pool in (multiprocessing.pool.Pool, concurrent.futures.ProcessPoolExecutor):
             around(pool, "__init__")(self._new_pool)
@@ -56,10 +53,12 @@ class Workers:
 
     def _fork(self, plain: Plain) -> int:
         """NumPy's generator is left as the parent's, as it is in a plain run."""
-        self._forked_seed = self._seeds.next("worker")
+        seed = self._seeds.next("worker")
         pid: int = plain()
         if not pid:
-            random.seed(self._forked_seed)
+            random.seed(seed)
+            # Python 3.6 seeds a worker of multiprocessing once more.
+            multiprocessing.util.register_after_fork(self, lambda _: random.seed(seed))
         return pid
 
     def _preparation(self, plain: Plain, name: str) -> Any:
