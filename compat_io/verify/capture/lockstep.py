@@ -74,6 +74,11 @@ def _change(value: Array, last: Optional[Array]) -> Dict[str, Array]:
     return {"change": sketches.sketch(value, last), "size": np.array([size, value.size], np.float64)}
 
 
+def _squashed(value: Array) -> Array:
+    """The sketch of a choice's input or output. A mask of -1e9 must not drown the scores beside it."""
+    return sketches.sketch(np.arcsinh(value) if np.asarray(value).dtype.kind == "f" else value)
+
+
 class Lockstep:
     def __init__(self, tape: Tape, run: Run, leader: Optional[Leader]) -> None:
         self._tape, self._run, self.leader = tape, run, leader
@@ -181,7 +186,7 @@ class Lockstep:
             keys = outputs.keys
             record["result"] = {keys[each.name]: values[each.name] for each in outputs.results}
             record["choice"] = {
-                keys[op.name]: [sketches.sketch(values[each.name]) for each in outputs.ends_of(op)]
+                keys[op.name]: [_squashed(values[each.name]) for each in outputs.ends_of(op)]
                 for op in outputs.choices
             }
             record["update"] = dict(self._updates(outputs, now, variables.last, values))

@@ -1,13 +1,14 @@
 """What is judged of one kind of run: its results, its variables, and the choices that they depend on.
 
 A *choice* is an op that turns floats into one of a few answers, as ``argmax`` does. On a near tie, rounding alone can
-flip it. So its input and its output are recorded too, to tell such a flip from a difference.
+flip it. So its inputs and its output are recorded too, to tell such a flip from a difference.
 """
 
 import collections
 import re
 from typing import Callable, Dict, Iterable, Iterator, List, Sequence, Set
 
+from compat_io._tf import v1
 from compat_io._types import Operation, Tensor
 from compat_io.verify import graphs
 from compat_io.verify.graphs import Flow, Gradient, notes, root
@@ -45,7 +46,15 @@ def _form(variable: Operation) -> str:
 class Outputs:
     def __init__(self, flow: Flow, losses: List[Tensor], fetched: List[Tensor], trainable: Set[Operation]) -> None:
         self._flow, self._losses, self._trainable = flow, losses, trainable
-        self.results = flow.in_order(filter(self.can_judge, [*losses, *fetched]))
+        #: By the name of each number that a summary shows, its tag. Gradients are judged with the updates.
+        self._tags = {
+            op.inputs[1].name: v1.make_ndarray(op.inputs[0].op.get_attr("value")).tolist()
+            for op in flow.ops
+            if op.type == "ScalarSummary" and op.inputs[0].op.type == "Const" and op not in flow.from_gradients
+            if flow.can_fetch(op.inputs[1]) and not any(op.inputs[1] is each for each in (*losses, *fetched))
+        }
+        shown = map(flow.graph.get_tensor_by_name, self._tags)
+        self.results = flow.in_order(filter(self.can_judge, [*losses, *fetched, *shown]))
         #: Those that the run reads or writes. The few that hold text are left out.
         self.variables = [
             op for op in flow.ops if op.type in graphs.VARIABLES and op.get_attr("dtype").name != "string"
@@ -101,10 +110,10 @@ class Outputs:
         found = filter(_is_choice, graphs.reached(ops, earlier))
         return {op for op in found if self._flow.can_fetch(op.outputs[0]) and self._flow.can_fetch(op.inputs[0])}
 
-    @staticmethod
-    def ends_of(choice: Operation) -> List[Tensor]:
-        """The floats that a choice is made from, and its answer."""
-        return [choice.inputs[0], choice.outputs[1 if choice.type.startswith(("TopK", "CTC")) else 0]]
+    def ends_of(self, choice: Operation) -> List[Tensor]:
+        """A choice's answer, the floats that it is made from, and its other inputs, such as a threshold or an axis."""
+        answer = choice.outputs[1 if choice.type.startswith(("TopK", "CTC")) else 0]
+        return [answer, *filter(self._flow.can_fetch, choice.inputs)]
 
     def needed(self) -> Iterator[Tensor]:
         """The tensors to fetch, besides the variables."""
@@ -126,7 +135,9 @@ class Outputs:
             return "loss"
         if root(tensor) in self._flow.writes or self._is_count(tensor):
             return "variable"  # Its update is judged. The fetch itself may race with that.
-        return "copy" if any(_is_copy(tensor, loss) for loss in self._losses) else "result"
+        if any(_is_copy(tensor, loss) for loss in self._losses):
+            return "copy"
+        return "summary" if tensor.name in self._tags else "result"
 
     def describe(self, site_of: Callable[[Operation], Site]) -> About:
         """The description that a recording keeps. Keys count within a function, so adding lines changes none."""
@@ -152,7 +163,8 @@ class Outputs:
         results = []
         for tensor in self.results:
             role, is_float = self._role(tensor), tensor.dtype.base_dtype.is_floating
-            form = role if role != "result" else "float" if is_float else "discrete"
+            forms = {"result": "float" if is_float else "discrete", "summary": f"tag {self._tags.get(tensor.name)}"}
+            form = forms.get(role, role)
             results.append({**entry(tensor.name, tensor.op, form), "role": role})
         return {
             "choices": {self.keys[op.name]: each for op, each in zip(self.choices, choices)},

@@ -48,6 +48,7 @@ class Plan:
         losses = [graph.get_tensor_by_name(name) for name, made in notes(graph).losses if made & names]
         self.trains = any(_OPTIMIZES.match(op.type) for op in ops) or bool(trainable & set(flow.writes) and losses)
         self.saves = any(op.type.startswith(("Save", "MergeV2Checkpoints")) for op in ops)
+        self.pictures = any(re.match("Histogram|Image|Audio|Tensor", op.type) for op in ops if "Summary" in op.type)
         self.fills = reading.filled(ops)
         self.closes = {root(op.inputs[0]) for op in ops if op.type.startswith("QueueClose")}
 
@@ -62,8 +63,7 @@ class Plan:
         #: The tensors that the sources give.
         self.batch = [each for source in self.sources for each in nests.components(source.element)]
 
-        # A variable that is only set, as by an initialiser or a restore, is judged when a later run uses it.
-        changes = any(op.type not in _SETS for writes in flow.writes.values() for op in writes)
+        changes = any(_is_change(variable, op, flow) for variable, writes in flow.writes.items() for op in writes)
         computes = any(not _is_setting(tensor, flow, trainable) for tensor in fetched)
         is_models = shown and (changes or computes) and not any(op.type in _BOOKKEEPING for op in ops)
         #: What is judged of the run. It is None for a run that is no part of the model's work.
@@ -100,6 +100,14 @@ class Plan:
         if tensor.dtype.name == "resource":
             return False
         return not all(op.type.startswith(ignored) for op in self.flow.users(tensor))
+
+
+def _is_change(variable: Operation, write: Operation, flow: Flow) -> bool:
+    """Whether a write computes. What an initialiser, a feed or a constant sets is judged when a later run uses it."""
+    if write.type not in _SETS:
+        return True
+    makers = graphs.reached([write], lambda op: [each.op for each in flow.inputs(op)[op is write :]])
+    return not write.name.startswith(variable.name + "/") and any(op.type in graphs.VARIABLES for op in makers)
 
 
 def _is_setting(tensor: Tensor, flow: Flow, trainable: Set[Operation]) -> bool:

@@ -1,6 +1,7 @@
 """Walks through the runs of two scripts together, and judges the results and the updates of each."""
 
 import itertools
+import math
 from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
 
 from compat_io.verify import sketches
@@ -102,11 +103,10 @@ class Runs:
         """Returns the choices that fell otherwise on a near tie."""
         differing, flipped, trains = [], set(), pair.old["trains"]
         for key, theirs in pair.keys["choices"].items():
-            about = pair.new["choices"][key]
-            (gap, length), (change, _) = (
-                sketches.distance(old["choice", theirs, end].values, new["choice", key, end].values) for end in (0, 1)
-            )
-            gap = gap / length if length else gap
+            about, sides = pair.new["choices"][key], ((old, theirs), (new, key))
+            ends = zip(*([f.values for path, f in step.items() if path[:2] == ("choice", k)] for step, k in sides))
+            (change, _), *inputs = (sketches.distance(*each) for each in ends)
+            gap, length = max(apart / size if size else apart for apart, size in inputs), inputs[0][1]
             rtol = max(self.rtol, 8 * precision(about["dtype"])) * (GRADIENT_FACTOR if about["from_gradient"] else 1)
             if change and gap <= rtol and (gap or about["form"] in _ANSWERS):
                 flipped.add(key)
@@ -119,8 +119,14 @@ class Runs:
             fields, is_flipped = (old["result", theirs], new["result", key]), not flipped.isdisjoint(about["choices"])
             if about["role"] not in _UNJUDGED and self.result(key, about, trains).add(*fields, is_flipped):
                 differing.append(key)
-        for side, _, about in pair.alone("results"):
-            if about["role"] not in _UNJUDGED:
+        alone = pair.alone("results")
+        # Each side fetches something that the other does not: one result has become another kind of number.
+        is_swapped = len({side for side, _, about in alone if about["role"] == "result"}) == 2
+        for side, key, about in alone:
+            if is_swapped and (side, about["role"]) == ("new", "result"):
+                self.result(key, about, trains).count(math.inf, "", "has another dtype")
+                differing.append(key)
+            elif about["role"] not in _UNJUDGED:
                 self.remarks[f"the {about['role']} at {about['where']}, which only the {side} code has"] = None
         self._differs(pair, "results", differing)
         return flipped

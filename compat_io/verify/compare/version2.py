@@ -31,7 +31,8 @@ def _values(recording: Recording) -> Iterator[Tuple[str, bool, About, int, Field
         plan = recording.header["plans"][int(step["plan",].values)]
         for key, about in plan["results"].items() if plan["does"] != "computes" else ():
             field = step.get(("result", key))
-            if field and not field.values.ndim and field.values.dtype.kind == "f" and about["role"] != "copy":
+            is_fetched = about["role"] not in ("copy", "summary")
+            if field and not field.values.ndim and field.values.dtype.kind == "f" and is_fetched:
                 yield key, plan["trains"], about, trained, Field("dense", "float64", field.values.astype("float64"))
         trained += plan["trains"] and ("raised",) not in step
         if trained >= JUDGED_UPDATES:
