@@ -65,6 +65,7 @@ class Runs:
         self.remarks: Dict[str, None] = {}
         #: The most by which the gradients of one run differ, as a share of their length.
         self.gradient_gap = 0.0
+        self._gradients = Gradients()
         self._walk(old, new)
 
     def _walk(self, old: Recording, new: Recording) -> None:
@@ -141,7 +142,8 @@ class Runs:
         ]
         for side, name, about in pair.alone("variables") if phase == "update" else ():
             found.append((name, about, *((olds.get(name, {}), {}) if side == "old" else ({}, news.get(name, {})))))
-        whole, differing = Gradients.of([(one, other) for _, _, one, other in found], self.rtol), []
+        whole = self._gradients = self._gradients.followed_by([each[2:] for each in found], self.rtol)
+        differing = []
         self.gradient_gap = max(self.gradient_gap, whole.gap)
         for name, about, one, other in found:
             if (one or other) and flipped.isdisjoint(about["choices"]):

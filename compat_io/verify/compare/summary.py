@@ -54,7 +54,7 @@ def difference(first: Optional[Parting], place: Optional[str]) -> str:
 
 def agreement(runs: Runs, old: Recording, new: Recording) -> str:
     judged = [each for each in runs.results.values() if each.judged]
-    updated = sum(bool(each.updates) for each in runs.variables.values())
+    updated = sum(each.updates > each.noisy for each in runs.variables.values())
     claims = []
     if judged:
         gap = max(each.largest for each in judged)
@@ -78,6 +78,9 @@ def not_judged(runs: Runs) -> Iterator[str]:
     yield from runs.remarks
     if runs.gradient_gap > GRADIENT_FACTOR * runs.rtol and not runs.first:
         yield f"the gradients, to better than {rounded_up(runs.gradient_gap)}, as this model amplifies rounding so far"
+    noisy = [each.name for each in runs.variables.values() if each.run is None and 0 < each.updates == each.noisy]
+    if noisy:
+        yield f"the updates of {counted(len(noisy), 'variable')} whose gradient is only rounding, such as {noisy[0]}"
     for each in runs.results.values():
         if each.tied:
             yield f"{each}, in {counted(each.tied, 'run')} in which a near tie fell otherwise"

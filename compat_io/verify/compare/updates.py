@@ -20,22 +20,24 @@ class Gradients(NamedTuple):
     length: float = 0.0
     #: The share of that length by which the sides differ.
     gap: float = 0.0
-    #: The share of its own length by which one gradient may differ.
-    allowed: float = 0.0
+    #: How much rounding the model's output has shown, in this run or an earlier one.
+    rounding: float = 0.0
 
-    @classmethod
-    def of(cls, pairs: Iterable[Tuple[Entry, Entry]], rtol: float) -> "Gradients":
-        """The gradient that agrees best, usually the last layer's, shows how much rounding the model's output has.
-
-        That share of the ReLUs has passed zero, so the earlier gradients differ by a multiple of its square root.
-        """
+    def followed_by(self, pairs: Iterable[Tuple[Entry, Entry]], rtol: float) -> "Gradients":
+        """The gradient that agrees best, usually the last layer's, shows the rounding."""
         # The optimiser's variables repeat the gradient of their weight.
         both = {old["gradient"].tobytes(): (old, new) for old, new in pairs if "gradient" in old and "gradient" in new}
         found = [sketches.distance(old["gradient"], new["gradient"]) for old, new in both.values()]
         gap, length = (math.sqrt(sum(each[part] ** 2 for each in found)) for part in (0, 1))
         least = min((apart / own for apart, own in found if apart and own > length / 1000), default=0.0)
-        allowed = GRADIENT_FACTOR * rtol + (100 * math.sqrt(least) if least <= 3 * rtol else 0)
-        return cls(length, _share(gap, length), allowed)
+        return Gradients(length, _share(gap, length), max(self.rounding, least if least <= 3 * rtol else 0))
+
+    def allowed(self, rtol: float) -> float:
+        """The share of its own length by which one gradient may differ.
+
+        Rounding takes its share of the ReLUs past zero, so earlier gradients differ by a multiple of its square root.
+        """
+        return GRADIENT_FACTOR * rtol + 100 * math.sqrt(self.rounding)
 
 
 def _share(part: float, whole: float) -> float:
@@ -48,9 +50,9 @@ class Variable:
     def __init__(self, name: str, about: About, rtol: float) -> None:
         self.name, self.about = name, about
         self._step = precision(about["form"].split()[0])
-        self._rtol = max(rtol, 8 * self._step)
-        #: In how many runs it was written and judged.
-        self.updates = 0
+        self._given, self._rtol = rtol, max(rtol, 8 * self._step)
+        #: In how many runs it was written, and in how many of them its gradient was too small to tell from rounding.
+        self.updates = self.noisy = 0
         #: The largest difference, as a share of what rounding can explain. Above 1 it is a real one.
         self.strain = 0.0
         #: The number of the first run in which it differs, and what was seen there.
@@ -82,16 +84,18 @@ class Variable:
             evidence = f"goes {lengths[1] / lengths[0]:.2g} times as far"
         if not self._step:
             return _share(apart, 0), evidence
+        share = max(whole.allowed(self._given), 10 * self._rtol)
         if "gradient" in old and "gradient" in new:
             gap, length = sketches.distance(old["gradient"], new["gradient"])
             # A gradient that is tiny beside the whole one is mostly rounding.
-            strain = _share(gap, max(whole.allowed, 10 * self._rtol) * length + self._rtol / 10 * whole.length)
+            strain = _share(gap, share * length + (self._rtol / 50 + min(whole.gap, 1) / 10) * whole.length)
+            self.noisy += gap > share * length
             if strain > 1 or not math.isfinite(gap):
                 return max(2, strain), f"follows a gradient that differs by {_share(gap, length):.2g} of its length"
             noise = _share(gap, length) + whole.gap if self.about["clipped"] else 0.0
             return max(strain, self._by_picks(old, new, noise)), evidence
         size, count = some["size"]
-        allowed = (whole.allowed if self.about["from_gradient"] else self._rtol) * longer
+        allowed = (share if self.about["from_gradient"] else self._rtol) * longer
         allowed += 2 * self._step * size if math.isfinite(size) else 0
         if not self.about["trainable"]:  # A moving variance squares the error, and a moving mean may be all residue.
             allowed += 4 * self._rtol * longer + RESIDUE / 10 * math.sqrt(count)
