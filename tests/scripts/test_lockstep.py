@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, needs_tf115, place, record, report, write
+from compat_io.verify.recording import Recording
+from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, losses, needs_tf115, place, record, report, write
 from tests.verify.helpers import command
 
 LEARNER = PROGRAMS / "learner.py"
@@ -113,6 +114,34 @@ def test_a_recording_of_version_2_matches_a_new_one_of_its_script(tmp_path, monk
         assert "shuffle" in result["causes"]
     else:
         assert (status, [each["steps_judged"] for each in result["results"]]) == (0, [3, 3]), result["findings"]
+
+
+@pytest.mark.also_on("1.4")
+def test_a_new_recording_is_kept_in_step_with_one_of_version_3(tmp_path, monkeypatch):
+    """It was recorded on TensorFlow 1.15. Never make it again: users hold files like it."""
+    monkeypatch.chdir(PROGRAMS)
+    status, result = against(PROGRAMS.parent / "version3.npz", tmp_path, "halving.py")
+    assert (status, result["updates_judged"], result["runs_judged"]) == (0, 2, 3), result["findings"]
+    assert losses(Recording(str(PROGRAMS.parent / "version3.npz"))) == [4**2 + 8**2, 2**2 + 4**2]
+
+
+@pytest.fixture(scope="module")
+def subtle(tmp_path_factory):
+    return record(tmp_path_factory.mktemp("subtle") / "old.npz", PROGRAMS / "subtle.py").path
+
+
+@on_tf115
+@pytest.mark.parametrize(
+    ("fault", "causes"),
+    [
+        ("", []),
+        *((fault, ["results"]) for fault in ("threshold", "axis", "masked", "summary", "dtype")),
+        *((fault, ["updates"]) for fault in ("small-gradient", "last-assignment")),
+    ],
+)
+def test_a_mistake_that_could_pass_for_rounding_is_found(subtle, tmp_path, fault, causes):
+    status, result = against(subtle, tmp_path, PROGRAMS / "subtle.py", fault)
+    assert (status, result["causes"]) == (len(causes), causes)
 
 
 #: A graph from a file. Its two classes are a hair apart, and ``shift`` moves the second.
