@@ -186,8 +186,7 @@ class Lockstep:
             keys = outputs.keys
             record["result"] = {keys[each.name]: values[each.name] for each in outputs.results}
             record["choice"] = {
-                keys[op.name]: [_squashed(values[each.name]) for each in outputs.ends_of(op)]
-                for op in outputs.choices
+                keys[op.name]: [_squashed(values[each.name]) for each in outputs.ends_of(op)] for op in outputs.choices
             }
             record["update"] = dict(self._updates(outputs, now, variables.last, values))
         self._settle(session, now, self._changed(session, now) if self._keeps_state else [], "after")
