@@ -169,6 +169,24 @@ def test_a_prediction_may_flip_on_a_near_tie_and_not_otherwise(tmp_path):
     assert against(tmp_path / "old.npz", tmp_path, script, -0.01)[0] == 1  # the same classes, from other scores
 
 
+NORMS = """
+    import sys
+    import tensorflow as tf
+    rows = tf.reshape(tf.range(8.0), [2, 2, 2, 1])
+    for _ in range(int(sys.argv[1])):
+        rows = tf.nn.fused_batch_norm(rows, [1.0], [0.0])[0]
+    tf.Session().run(rows * float(sys.argv[2]))
+"""
+
+
+@on_tf115
+def test_only_a_run_through_many_batch_norms_may_differ_by_more(tmp_path):
+    script = write(tmp_path, NORMS)
+    for norms, scale, status in ((20, 1.01, 1), (21, 1.01, 0), (21, 1.05, 1)):
+        record(tmp_path / "old.npz", script, norms, 1)
+        assert against(tmp_path / "old.npz", tmp_path, script, norms, scale)[0] == status
+
+
 LARGE = """
     import tensorflow as tf
     rows, weights = tf.placeholder(tf.float32), tf.Variable(tf.zeros([250_000]))  # 1 MB

@@ -22,6 +22,8 @@ _CHOICES = re.compile(
 )
 #: The search for choices stops at the model itself, whose own are too many, and are mostly those of dropout.
 _MODEL = re.compile(r"(Batch|Sparse\w*)?MatMul|Conv|Depthwise|Einsum|FusedBatchNorm|Random|Exit|Shape")
+#: Batch norm in training sums in float32, and each further one enlarges that error. More than this many is "deep".
+_MANY_NORMS = 20
 
 
 def _is_choice(op: Operation) -> bool:
@@ -142,12 +144,14 @@ class Outputs:
     def describe(self, site_of: Callable[[Operation], Site]) -> About:
         """The description that a recording keeps. Keys count within a function, so adding lines changes none."""
         counts: Dict[str, int] = collections.Counter()
+        norms = [op for op in self._flow.ops if re.fullmatch(r"FusedBatchNorm(V\d)?", op.type)]
+        is_deep = sum(op.get_attr("is_training") for op in norms) > _MANY_NORMS
 
         def entry(name: str, op: Operation, form: str) -> About:
             kind = f"{site_of(op).scope} {form}"
             counts[kind] += 1
             self.keys[name] = f"{kind}#{counts[kind]}"
-            return {"form": form, **facts(op, [op])}
+            return {"form": form, "deep": is_deep, **facts(op, [op])}
 
         def facts(op: Operation, makers: Sequence[Operation]) -> About:
             return {

@@ -14,6 +14,7 @@ from compat_io.verify.pairing import About
 #: docs/commands.md gives the measurements behind these. A gradient jumps when rounding takes a ReLU past zero.
 DEFAULT_RTOL = 1e-3
 GRADIENT_FACTOR = 50
+_DEEP_FACTOR = 10
 #: What rounding leaves of numbers near 1 that cancel, as in the mean of standardised values.
 RESIDUE = 1e-6
 #: How many values of a number are kept, to show as a curve.
@@ -33,6 +34,11 @@ def precision(dtype: str) -> float:
     """The distance from 1 to the next float; 0 for a type that is exact."""
     steps = {"bfloat16": 2**-7, "float16": 2**-10, "float32": 2**-23, "complex64": 2**-23}
     return steps.get(dtype, 2**-52 if dtype in ("float64", "complex128") else 0.0)
+
+
+def tolerance(about: About, rtol: float) -> float:
+    """The share by which a result, or the input of a choice, may differ."""
+    return rtol * (GRADIENT_FACTOR if about.get("from_gradient") else _DEEP_FACTOR if about.get("deep") else 1)
 
 
 def _gap(old: Array, new: Array, usual: float, as_a_whole: bool) -> float:
@@ -62,7 +68,7 @@ class Result:
 
     def __init__(self, about: About, trains: bool, rtol: float) -> None:
         self.about, self.trains = about, trains
-        self._rtol = rtol * (GRADIENT_FACTOR if about.get("from_gradient") else 1)
+        self._rtol = tolerance(about, rtol)
         #: How many values were compared, how many were excused by a near tie, and how many held no number.
         self.judged = self.tied = self.void = 0
         self.largest = 0.0

@@ -5,7 +5,7 @@ import math
 from typing import Any, Dict, List, NamedTuple, Optional, Set, Tuple
 
 from compat_io.verify import sketches
-from compat_io.verify.compare.results import GRADIENT_FACTOR, Result, precision
+from compat_io.verify.compare.results import Result, precision, tolerance
 from compat_io.verify.compare.updates import Entry, Gradients, Variable
 from compat_io.verify.fields import Step
 from compat_io.verify.pairing import About, paired
@@ -108,7 +108,7 @@ class Runs:
             ends = zip(*([f.values for path, f in step.items() if path[:2] == ("choice", k)] for step, k in sides))
             (change, _), *inputs = (sketches.distance(*each) for each in ends)
             gap, length = max(apart / size if size else apart for apart, size in inputs), inputs[0][1]
-            rtol = max(self.rtol, 8 * precision(about["dtype"])) * (GRADIENT_FACTOR if about["from_gradient"] else 1)
+            rtol = tolerance(about, max(self.rtol, 8 * precision(about["dtype"])))
             if change and gap <= rtol and (gap or about["form"] in _ANSWERS):
                 flipped.add(key)
             if about["form"] in _ANSWERS and length:

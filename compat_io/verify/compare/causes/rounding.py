@@ -13,7 +13,8 @@ _SLACK = {"bfloat16": 2.0**-6, "float16": 2.0**-9, "float32": 2.0**-15, "complex
 _SLACK.update(float64=2.0**-44, complex128=2.0**-44)
 LAST_BITS = Finding(
     "rounding",
-    "only the last bits differ, as when the graph optimiser reorders arithmetic such as x / 255",
+    "only the last bits differ, as when the graph optimiser reorders arithmetic such as x / 255, or NumPy 2 keeps a "
+    "scalar in float32",
     "scale with compat_io.convert_dtype",
 )
 
