@@ -150,7 +150,8 @@ class Flow:
     def can_fetch(self, tensor: Tensor) -> bool:
         """Whether the run computes the tensor anyway, once, and could return it."""
         op = tensor.op
-        return op in self.members and op not in self._in_doubt and bool(self.graph.is_fetchable(op))
+        is_inside = op in self._in_doubt or op.type.endswith("Enter")  # TensorFlow overlooks what enters a loop
+        return op in self.members and not is_inside and bool(self.graph.is_fetchable(op))
 
     def in_order(self, tensors: Iterable[Tensor]) -> List[Tensor]:
         """The tensors, once each, in the order of their making."""

@@ -4,6 +4,7 @@ import collections
 import os
 import re
 import sys
+import threading
 from types import FrameType
 from typing import Dict, NamedTuple, Optional, Tuple
 
@@ -46,7 +47,13 @@ class Sites:
 
     def here(self) -> Site:
         """The innermost of the user's functions that is running."""
-        frame: Optional[FrameType] = sys._getframe(1)
+        site = self._innermost(sys._getframe(1))
+        if site is NOWHERE:  # A library's thread, such as a replica of a strategy, works for the main thread's line.
+            waiting = sys._current_frames().get(threading.main_thread().ident or 0)
+            return site._replace(where=self._innermost(waiting).where)
+        return site
+
+    def _innermost(self, frame: Optional[FrameType]) -> Site:
         where = ""
         while frame is not None:
             file, function = self.file_of(frame), frame.f_code.co_name

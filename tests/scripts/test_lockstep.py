@@ -46,7 +46,8 @@ def test_two_machines_get_the_same_verdict(verified, tmp_path):
     status, result = against(verified[0], tmp_path, LEARNER)
     assert status == 0 and result["results"] == verified[2]["results"]
     line = command("compare", verified[0], tmp_path / "new.npz")[1].splitlines()[2]
-    assert "Over 8 training steps and 10 other runs" in line and "the updates of 16 variables agree" in line
+    assert "Over 8 training steps and 10 other runs" in line and "the updates of 13 variables agree" in line
+    assert "3 variables whose gradient is only rounding, such as first/bias" in result["coverage"]
     for old, told in ((tmp_path / "new.npz", "is not the old side"), (verified[0], "would overwrite")):
         status, _, err = command("record", "-o", verified[0], "--against", old, "--", LEARNER)
         assert status == 2 and told in err
@@ -89,13 +90,30 @@ def test_the_first_line_at_which_the_tensors_part_is_named(tmp_path):
     assert status == 1 and result["first_line"].endswith(place(edited, "batch norm"))
 
 
+LOOP = """
+    import tensorflow as tf
+    cell = tf.nn.rnn_cell.DropoutWrapper(tf.nn.rnn_cell.BasicLSTMCell(3, forget_bias=1.0), tf.constant(1.0))
+    outputs, _ = tf.nn.dynamic_rnn(cell, tf.ones([2, 4, 3]), dtype=tf.float32)  # the loop
+    session = tf.Session()
+    session.run(tf.global_variables_initializer())
+    session.run(outputs * 2)
+"""
+
+
+@on_tf115
+def test_a_difference_inside_a_loop_is_placed_at_the_loop(tmp_path):
+    old, new = write(tmp_path, LOOP, "old.py"), write(tmp_path, LOOP.replace("bias=1.0", "bias=0.0"))
+    status, result = report("verify", "--old-python", sys.executable, "--old-script", old, "--", new)
+    assert status == 1 and result["first_line"].endswith(place(new, "the loop"))
+
+
 @needs_tf115
 @on_tf115
 def test_a_difference_between_runs_that_were_not_in_step_is_no_verdict(verified, tmp_path):
-    for fault, outcome in (("schedule", (2, "not-in-step")), ("sgd", (1, "updates"))):
+    for fault, outcome in (("schedule", (2, True)), ("sgd", (1, False))):  # The second differs from the start.
         record(tmp_path / "new.npz", LEARNER, fault)
         status, result = report("compare", verified[0], tmp_path / "new.npz")
-        assert (status, result["causes"][0]) == outcome
+        assert (status, "not-in-step" in result["causes"]) == outcome
 
 
 @needs_tf115

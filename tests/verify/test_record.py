@@ -257,14 +257,14 @@ def test_a_queue_pipeline_asked_to_run_eagerly_is_recorded_afresh_in_a_graph(tmp
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_the_earlier_file_whole(tmp_path):
     pty = pytest.importorskip("pty")
     before = save(tmp_path / "out.npz", [7]).read_bytes()
-    (tmp_path / "p.py").write_text(
-        "import signal, tensorflow as tf\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored\n"
-        "def f(): return tf.data.Dataset.range(3).repeat()"
-    )
+    (tmp_path / "p.py").write_text("import tensorflow as tf\ndef f(): return tf.data.Dataset.range(3).repeat()")
     arguments = ["record", tmp_path / "p.py:f", "-o", tmp_path / "out.npz", "--steps", 10**9]
     screen, terminal = pty.openpty()
-    with subprocess.Popen([sys.executable, "-B", "-m", "compat_io", *map(str, arguments)], stderr=terminal) as process:
+    with subprocess.Popen(
+        [sys.executable, "-B", "-m", "compat_io", *map(str, arguments)],
+        stderr=terminal,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as process:
         os.close(terminal)
         try:
             shown = b""

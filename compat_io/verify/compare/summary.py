@@ -79,7 +79,7 @@ def not_judged(runs: Runs) -> Iterator[str]:
     if runs.gradient_gap > GRADIENT_FACTOR * runs.rtol and not runs.first:
         yield f"the gradients, to better than {rounded_up(runs.gradient_gap)}, as this model amplifies rounding so far"
     noisy = [each.name for each in runs.variables.values() if each.run is None and 0 < each.updates == each.noisy]
-    if noisy:
+    if noisy and not runs.first:
         yield f"the updates of {counted(len(noisy), 'variable')} whose gradient is only rounding, such as {noisy[0]}"
     for each in runs.results.values():
         if each.tied:
