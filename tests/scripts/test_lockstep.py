@@ -1,5 +1,6 @@
 """The new side is kept in step with the old, so that every result and every update can be judged."""
 
+import re
 import shutil
 import sys
 
@@ -45,7 +46,10 @@ def test_a_script_that_feeds_on_its_own_output_matches_at_every_step(verified):
 def test_two_machines_get_the_same_verdict(verified, tmp_path):
     status, result = against(verified[0], tmp_path, LEARNER)
     assert status == 0 and result["results"] == verified[2]["results"]
-    line = command("compare", verified[0], tmp_path / "new.npz")[1].splitlines()[2]
+    printed = command("compare", verified[0], tmp_path / "new.npz")[1]
+    gaps = [float(gap or 0) for gap in re.findall(r": (?:equal|within (\S+)) over", printed)]
+    assert len(set(gaps)) > 1 and gaps == sorted(gaps, reverse=True)
+    line = printed.splitlines()[2]
     assert "Over 8 training steps and 10 other runs" in line and "the updates of 13 variables agree" in line
     assert "3 variables whose gradient is only rounding, such as first/bias" in result["coverage"]
     for old, told in ((tmp_path / "new.npz", "is not the old side"), (verified[0], "would overwrite")):

@@ -89,7 +89,7 @@ def not_judged(runs: Runs) -> Iterator[str]:
 
 
 def details(runs: Runs) -> Iterator[str]:
-    results = sorted(runs.results.values(), key=lambda each: not each.difference)
+    results = sorted(runs.results.values(), key=lambda each: (not each.difference, -each.largest))
     variables = _differing(runs)
     yield from (f"{each}: {each.figures()}" for each in results[:_SHOWN])
     if len(results) > _SHOWN:
