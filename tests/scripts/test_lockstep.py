@@ -236,3 +236,31 @@ def test_results_that_are_never_numbers_prove_nothing(tmp_path):
     shutil.copy(record(tmp_path / "old.npz", write(tmp_path, source)).path, str(tmp_path / "new.npz"))
     status, result = report("compare", tmp_path / "old.npz", tmp_path / "new.npz")
     assert (status, result["causes"]) == (2, ["nothing-judged"])
+
+
+@on_newest
+@pytest.mark.parametrize(("rate", "status"), [("0.5", 0), ("0.5 * level", 1)])
+def test_how_full_a_queue_is_counts_only_where_the_model_uses_it(tmp_path, rate, status):
+    script = write(
+        tmp_path,
+        f"""
+        import sys
+        import tensorflow as tf
+
+        queue = tf.FIFOQueue(100, tf.float32, [])
+        batch = tf.train.shuffle_batch([tf.constant(2.0)], 4, 32, 8)
+        level = tf.cast(queue.size(), tf.float32) / 100
+        tf.summary.scalar("level", level)
+        loss = tf.reduce_sum(batch * tf.Variable(1.0))
+        update = tf.train.GradientDescentOptimizer({rate}).minimize(loss)
+        fetches = [update, queue.size(), tf.summary.merge_all()]
+        fill = queue.enqueue_many([[0.0] * int(sys.argv[1])])
+        with tf.train.MonitoredSession() as session:
+            session.run(fill)
+            for _ in range(3):
+                session.run(fetches)
+        """,
+    )
+    record(tmp_path / "old.npz", script, 5)
+    found, result = against(tmp_path / "old.npz", tmp_path, script, 9)
+    assert (found, len(result["results"])) == (status, 1), result

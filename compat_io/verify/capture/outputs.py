@@ -24,6 +24,7 @@ _CHOICES = re.compile(
 _MODEL = re.compile(r"(Batch|Sparse\w*)?MatMul|Conv|Depthwise|Einsum|FusedBatchNorm|Random|Exit|Shape")
 #: Batch norm in training sums in float32, and each further one enlarges that error. More than this many is "deep".
 _MANY_NORMS = 20
+_LEVELS = re.compile(r"(Queue|Stage|(Ordered)?Map(Incomplete)?|Barrier\w+)Size|ReaderNum")
 
 
 def _is_choice(op: Operation) -> bool:
@@ -37,6 +38,16 @@ def _is_copy(tensor: Tensor, original: Tensor) -> bool:
     while tensor is not original and tensor.op.type in ("Identity", "CheckNumerics"):
         tensor = tensor.op.inputs[0]
     return tensor is original
+
+
+def _is_level(tensor: Tensor) -> bool:
+    """Whether a number tells only how full a queue is. That races with the run's own dequeue, and with any thread."""
+
+    def earlier(op: Operation) -> List[Operation]:
+        return [] if _LEVELS.match(op.type) or _MODEL.match(op.type) else [each.op for each in op.inputs]
+
+    origins = [op for op in graphs.reached([tensor.op], earlier) if not earlier(op) and op.type != "Const"]
+    return bool(origins) and all(_LEVELS.match(op.type) for op in origins)
 
 
 def _form(variable: Operation) -> str:
@@ -56,7 +67,8 @@ class Outputs:
             if flow.can_fetch(op.inputs[1]) and not any(op.inputs[1] is each for each in (*losses, *fetched))
         }
         shown = map(flow.graph.get_tensor_by_name, self._tags)
-        self.results = flow.in_order(filter(self.can_judge, [*losses, *fetched, *shown]))
+        numbers = filter(self.can_judge, [*losses, *fetched, *shown])
+        self.results = flow.in_order(each for each in numbers if not _is_level(each))
         #: Those that the run reads or writes. The few that hold text are left out.
         self.variables = [
             op for op in flow.ops if op.type in graphs.VARIABLES and op.get_attr("dtype").name != "string"
