@@ -6,7 +6,7 @@ flip it. So its inputs and its output are recorded too, to tell such a flip from
 
 import collections
 import re
-from typing import Callable, Dict, Iterable, Iterator, List, Sequence, Set
+from typing import Callable, Dict, Iterable, Iterator, List, Pattern, Sequence, Set
 
 from compat_io._tf import v1
 from compat_io._types import Operation, Tensor
@@ -40,13 +40,18 @@ def _is_copy(tensor: Tensor, original: Tensor) -> bool:
     return tensor is original
 
 
-def _is_level(tensor: Tensor) -> bool:
-    """Whether a number tells only how full a queue is. That races with the run's own dequeue, and with any thread."""
+def _origins(tensor: Tensor, *stops: Pattern[str]) -> List[Operation]:
+    """The ops that ``tensor`` starts from, other than constants. The search ends at ops of the types ``stops``."""
 
     def earlier(op: Operation) -> List[Operation]:
-        return [] if _LEVELS.match(op.type) or _MODEL.match(op.type) else [each.op for each in op.inputs]
+        return [] if any(stop.match(op.type) for stop in stops) else [each.op for each in op.inputs]
 
-    origins = [op for op in graphs.reached([tensor.op], earlier) if not earlier(op) and op.type != "Const"]
+    return [op for op in graphs.reached([tensor.op], earlier) if not earlier(op) and op.type != "Const"]
+
+
+def _is_level(tensor: Tensor) -> bool:
+    """Whether a number tells only how full a queue is. That races with the run's own dequeue, and with any thread."""
+    origins = _origins(tensor, _LEVELS, _MODEL)
     return bool(origins) and all(_LEVELS.match(op.type) for op in origins)
 
 
@@ -140,8 +145,7 @@ class Outputs:
         """Whether a fetch is made of nothing but a counter that the run adds to, as an Estimator reads its step."""
         if tensor.shape.ndims != 0 or not tensor.dtype.is_integer:
             return False
-        ops = graphs.reached([tensor.op], lambda op: [each.op for each in op.inputs])
-        read = {op for op in ops if not op.inputs and op.type != "Const"}
+        read = _origins(tensor)
         return bool(read) and all(op in self._flow.writes and op.get_attr("dtype").is_integer for op in read)
 
     def _role(self, tensor: Tensor) -> str:

@@ -48,7 +48,8 @@ class Plan:
         losses = [graph.get_tensor_by_name(name) for name, made in notes(graph).losses if made & names]
         self.trains = any(_OPTIMIZES.match(op.type) for op in ops) or bool(trainable & set(flow.writes) and losses)
         self.saves = any(op.type.startswith(("Save", "MergeV2Checkpoints")) for op in ops)
-        self.pictures = any(re.match("Histogram|Image|Audio|Tensor", op.type) for op in ops if "Summary" in op.type)
+        summaries = [op.type for op in ops if "Summary" in op.type]
+        self.has_other_summaries = any(re.match("Histogram|Image|Audio|Tensor", kind) for kind in summaries)
         self.fills = reading.filled(ops)
         self.closes = {root(op.inputs[0]) for op in ops if op.type.startswith("QueueClose")}
 
@@ -106,7 +107,8 @@ def _is_change(variable: Operation, write: Operation, flow: Flow) -> bool:
     """Whether a write computes. What an initialiser, a feed or a constant sets is judged when a later run uses it."""
     if write.type not in _SETS:
         return True
-    makers = graphs.reached([write], lambda op: [each.op for each in flow.inputs(op)[op is write :]])
+    value = [each.op for each in flow.inputs(write)[1:]]  # the first input is the variable itself
+    makers = graphs.reached(value, lambda op: [each.op for each in flow.inputs(op)])
     return not write.name.startswith(variable.name + "/") and any(op.type in graphs.VARIABLES for op in makers)
 
 

@@ -127,5 +127,5 @@ class Runs:
             self._tape.fed(inputs, plan.trains)
         for what, ops in (("the source inside a cond or a loop", plan.unfetchable), ("the unseeded op", plan.unseeded)):
             self._tape.remarks.update((f"{what} at {self._tape.site_of(op).where}", None) for op in ops)
-        if plan.pictures:
+        if plan.has_other_summaries:
             self._tape.remarks["summaries other than scalars"] = None
