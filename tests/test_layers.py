@@ -26,7 +26,7 @@ LAYERS = [
     "ops",
     "runtime",
     "_tf",
-    "legacy_names",
+    "legacy_names revived",
     "_packages",
     "errors _types _imports",
 ]

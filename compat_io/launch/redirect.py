@@ -10,10 +10,7 @@ import sys
 from types import FrameType, ModuleType
 from typing import Any, Iterable, Optional, Sequence, Tuple
 
-from compat_io import _imports, _model_packages
-from compat_io.launch import revived
-from compat_io.launch.revived import uneven
-from compat_io.launch.revived.table import NAMES
+from compat_io import _imports, _model_packages, revived
 from compat_io.launch.user_code import UserCode
 
 _DROP_IN = "compat_io.v1"
@@ -28,26 +25,15 @@ class Redirect:
 
     def _answer(self, name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:
         top, dot, rest = name.partition(".")
-        if (top != "tensorflow" and name not in NAMES) or not self._code.runs(asker):
+        if top != "tensorflow" or not self._code.runs(asker):
             return None
-        if top == "tensorflow":
-            module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
-            return module if fromlist else sys.modules[_DROP_IN]
-        try:
-            module = _imports.plain_import(name, fromlist)
-        except ModuleNotFoundError as error:
-            stand_in = revived.instead_of(name, fromlist, error)
-            if stand_in is None:
-                raise
-            return stand_in
-        return revived.starred(module, name) if "*" in fromlist else module
+        module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
+        return module if fromlist else sys.modules[_DROP_IN]
 
     def install(self) -> "Redirect":
         """Starts redirecting, until ``__exit__`` or the end of the process. The names that ``revived`` adds stay."""
-        revived.install()
+        self._undo.callback(revived.serve(self._code.runs))
         _model_packages.watch()
-        uneven.users.append(self._code)
-        self._undo.callback(uneven.users.remove, self._code)
         _imports.add_rule(self._answer)
         self._undo.callback(_imports.remove_rule, self._answer)
         # A spawned process receives this data before it imports the script again; see __reduce__.

@@ -61,7 +61,7 @@ def test_every_name_of_the_old_numpy_is_back_or_is_reported(tmp_path):
     top, lib = json.loads(subprocess.check_output([os.environ["COMPAT_IO_OLD_PYTHON"], "-c", listing]))
     source = f"""
         import numpy, numpy.lib
-        from compat_io.launch.revived.table import GONE, NAMES
+        from compat_io.revived.table import GONE, NAMES
         print([name for name in {top} if hasattr(numpy, name) == ("numpy." + name in GONE) and name[0] != "_"])
         print([name for name in {lib} if hasattr(numpy, name) and not hasattr(numpy.lib, name)])
         for module in filter(lambda module: module.startswith("numpy"), NAMES):

@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 
-from compat_io.launch.revived import images
+from compat_io.revived import images
 from tests.launch import scipy_cases
 
 pytestmark = pytest.mark.no_tensorflow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from compat_io.launch.revived import table
+from compat_io.revived import table
 from compat_io.scan.survey import Survey
 from tests.scan.support import survey, write
 

@@ -4,8 +4,8 @@ import ast
 import functools
 from typing import Dict, Optional, Set
 
-from compat_io.launch.revived import kinds, numpy_names, table
 from compat_io.legacy_names import Entry
+from compat_io.revived import kinds, numpy_names, table
 from compat_io.scan import removals
 from compat_io.scan.project import Context
 

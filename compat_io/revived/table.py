@@ -2,8 +2,8 @@
 
 from typing import Dict
 
-from compat_io.launch.revived import numpy_names
-from compat_io.launch.revived.kinds import Later, Moved, Names, Ours
+from compat_io.revived import numpy_names
+from compat_io.revived.kinds import Later, Moved, Names, Ours
 
 _ABSTRACT = """AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable Collection Container Coroutine
     Generator Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping MutableSequence

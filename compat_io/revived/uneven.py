@@ -7,13 +7,10 @@ the user's own calls get the array.
 import functools
 import sys
 from types import ModuleType
-from typing import Any, Callable, List
+from typing import Any, Callable
 
 from compat_io._types import Array
-from compat_io.launch.user_code import UserCode
-
-#: The code whose calls get the array.
-users: List[UserCode] = []
+from compat_io.revived import audience
 
 
 def _allowing(plain: Callable[..., Array]) -> Callable[..., Array]:
@@ -24,7 +21,7 @@ def _allowing(plain: Callable[..., Array]) -> Callable[..., Array]:
         except ValueError as error:
             typed = [*args[1:], kwargs.get("dtype")][0] is not None
             caller = sys._getframe(1)
-            if typed or "inhomogeneous" not in str(error) or not any(code.runs(caller) for code in users):
+            if typed or "inhomogeneous" not in str(error) or not audience.includes(caller):
                 raise
         return plain(*args[:1], **{**kwargs, "dtype": object})
 

@@ -2,7 +2,7 @@
 
 from typing import Dict
 
-from compat_io.launch.revived.kinds import Constant, Later, Moved, Names, Ours, moved
+from compat_io.revived.kinds import Constant, Later, Moved, Names, Ours, moved
 
 _RENAMED = moved(
     inf="Inf Infinity infty PINF",

@@ -1,7 +1,7 @@
 """Brings back what Python, NumPy and SciPy have removed since TensorFlow 1, where a name has one meaning.
 
 A missing name is added to the real module when that is imported. A missing module is never put in ``sys.modules``,
-because libraries import SciPy or distutils to learn whether they are there: only the user's code gets a stand-in.
+because libraries import SciPy or distutils to learn whether they are there: only legacy code gets a stand-in.
 
 ``table`` lists the names. ``arrays``, ``images``, ``standard`` and ``old_distutils`` hold those that we write.
 """
@@ -10,14 +10,14 @@ import contextlib
 import functools
 import importlib
 import sys
-from types import ModuleType
-from typing import Any, NoReturn, Optional, Sequence
+from types import FrameType, ModuleType
+from typing import Any, Callable, NoReturn, Optional, Sequence
 
-from compat_io._imports import after_import
+from compat_io._imports import add_rule, after_import, plain_import
 from compat_io._types import Symbol
-from compat_io.launch.revived import numpy_names, uneven
-from compat_io.launch.revived.kinds import Constant, Later, Moved, Source
-from compat_io.launch.revived.table import NAMES, WHOLE
+from compat_io.revived import audience, numpy_names, uneven
+from compat_io.revived.kinds import Constant, Later, Moved, Source
+from compat_io.revived.table import NAMES, WHOLE
 
 
 def _find(path: str) -> Symbol:
@@ -110,7 +110,7 @@ def _complete_numpy() -> None:
 
 
 @functools.lru_cache(maxsize=None)
-def install() -> None:
+def _install() -> None:
     """Completes each module in the table as it is imported, for the rest of the process."""
     after_import("numpy", _complete_numpy)
     for name in NAMES:
@@ -118,7 +118,7 @@ def install() -> None:
             after_import(name, functools.partial(_complete, name))
 
 
-def instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
+def _instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
     """Returns a stand-in module for an import that raised ``error``; None if we lack any name that was asked for."""
     top = name.partition(".")[0]
     if name not in NAMES or not _is_missing(name, error) or error.name == "numpy":
@@ -132,7 +132,7 @@ def instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -
     return module if all(each == "*" or each in vars(module) for each in fromlist) else None
 
 
-def starred(module: ModuleType, name: str) -> ModuleType:
+def _starred(module: ModuleType, name: str) -> ModuleType:
     """A module with just the names that ``from name import *`` should give. The real ``__all__`` stays as it is."""
     listed = vars(module).get("__all__")
     if listed is None:
@@ -143,3 +143,24 @@ def starred(module: ModuleType, name: str) -> ModuleType:
     view = ModuleType(name)
     vars(view).update({each: getattr(module, each) for each in names}, __all__=sorted(names))
     return view
+
+
+def _answer(name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:
+    if name not in NAMES or not audience.includes(asker):
+        return None
+    try:
+        module = plain_import(name, fromlist)
+    except ModuleNotFoundError as error:
+        stand_in = _instead_of(name, fromlist, error)
+        if stand_in is None:
+            raise
+        return stand_in
+    return _starred(module, name) if "*" in fromlist else module
+
+
+def serve(runs: Callable[[FrameType], bool]) -> Callable[[], None]:
+    """Treats the frames that ``runs`` accepts as legacy code. Returns a function that ends that; added names stay."""
+    _install()
+    audience.members.append(runs)
+    add_rule(_answer)
+    return functools.partial(audience.members.remove, runs)

@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Optional, Sequence, Union
 import numpy as np
 
 from compat_io._types import Array, ArrayLike
-from compat_io.launch.revived import rescaling
+from compat_io.revived import rescaling
 
 if TYPE_CHECKING:
     from PIL.Image import Image
