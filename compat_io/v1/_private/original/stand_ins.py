@@ -1,0 +1,115 @@
+"""The functions behind the table in ``supplied``."""
+
+import contextlib
+import functools
+import importlib.util
+import marshal
+import sys
+import types
+import weakref
+from typing import Any, Callable, Dict, Iterator, Optional
+
+from compat_io._tf import has, tf
+from compat_io._types import Symbol
+from compat_io.errors import UnsupportedError
+from compat_io.v1._private.dropin import installed
+
+
+def nothing(*args: Any, **kwargs: Any) -> None:
+    return None
+
+
+@contextlib.contextmanager
+def no_context(*args: Any) -> Iterator[None]:
+    yield
+
+
+class Inert:
+    """An export decorator or a usage counter that records nothing, as TensorFlow has its own of the same names."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.export_constant = self.set = nothing
+
+    def __call__(self, decorated: Symbol) -> Symbol:
+        return decorated
+
+    def get_cell(self, *labels: str) -> "Inert":
+        return self
+
+
+def register_gradient(op: str) -> Callable[[Symbol], Symbol]:
+    """Where TensorFlow has a gradient of its own for the op, that one stays."""
+
+    def register(function: Symbol) -> Symbol:
+        with contextlib.suppress(KeyError):
+            tf.RegisterGradient(op)(function)
+        return function
+
+    return register
+
+
+class _OperationKind(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, tf.Operation)
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Symbol:
+        return getattr(tf.Operation, "from_node_def", tf.Operation)(*args, **kwargs)
+
+
+class Operation(metaclass=_OperationKind):
+    """``tf.Operation``, made from a NodeDef."""
+
+
+def cached_per_instance(method: Callable[[Symbol], Symbol]) -> Symbol:
+    results: "weakref.WeakKeyDictionary[Symbol, Symbol]" = weakref.WeakKeyDictionary()
+
+    def cached(owner: Symbol) -> Symbol:
+        if owner not in results:
+            results[owner] = method(owner)
+        return results[owner]
+
+    return functools.wraps(method)(cached)
+
+
+def saver_with_op_caching(root: Symbol) -> Symbol:
+    checkpoints = installed("python.checkpoint")
+    return checkpoints.checkpoint.TrackableSaver(checkpoints.graph_view.ObjectGraphView(weakref.ref(root)))
+
+
+class RegisteredOps:
+    def __getitem__(self, op: str) -> Symbol:
+        return installed("python.framework.op_def_registry.get")(op)
+
+
+def device_names() -> Any:
+    return [device.name for device in tf.config.list_logical_devices()]
+
+
+def _dump_code(code: types.CodeType) -> bytes:
+    return marshal.dumps(code) + importlib.util.MAGIC_NUMBER  # marshal ignores what follows the code
+
+
+def _load_code(data: bytes) -> Any:
+    """Another Python's bytecode can crash this one, or compute something else. TensorFlow 1 ran on 3.7 at the latest."""
+    if data.endswith(importlib.util.MAGIC_NUMBER) or sys.version_info < (3, 8):
+        return marshal.loads(data)
+    raise UnsupportedError("its function was saved as the bytecode of another version of Python")
+
+
+#: ``marshal``, for the functions in a saved Keras model.
+bytecode = types.SimpleNamespace(dumps=_dump_code, loads=_load_code)
+
+
+def naming_the_layer(plain: Symbol) -> Symbol:
+    """Wraps ``Lambda.from_config``, so that an unreadable function is reported with the way round it."""
+
+    def from_config(cls: type, config: Dict[str, Any], custom_objects: Optional[Dict[str, Any]] = None) -> Symbol:
+        try:
+            return plain.__func__(cls, config, custom_objects)
+        except UnsupportedError as error:
+            raise UnsupportedError(
+                f"the Lambda layer {config.get('name')!r} cannot be loaded: {error}. Build the model with the code "
+                "that made it, and call model.load_weights on the same file."
+            ) from None
+
+    return classmethod(from_config)

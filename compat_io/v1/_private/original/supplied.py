@@ -1,0 +1,108 @@
+"""The one table of what the original needs and today's TensorFlow lacks. Only the original sees these names.
+
+A key is a name under ``tensorflow`` or in one of the packages beside it; ``a.*`` is any name in ``a``. Where the key is
+in the original itself, the value replaces that name when its module has loaded.
+"""
+
+from types import ModuleType
+from typing import Any, Callable, Dict, NamedTuple, Tuple
+
+from compat_io._tf import tf
+from compat_io._types import Symbol
+from compat_io.v1._contrib.hparams import HParams
+from compat_io.v1._private.original import stand_ins
+from compat_io.v1._private.original.stand_ins import Inert, nothing
+
+
+class Moved(NamedTuple):
+    """Where later releases have the name, separated by spaces. For a ``*`` key these are modules."""
+
+    places: str
+
+
+class Wrapped(NamedTuple):
+    """What ``wrap`` makes of the original's own value."""
+
+    wrap: Callable[[Symbol], Symbol]
+
+
+#: Modules that TensorFlow has dropped or emptied, and that only the original imports from the store.
+MODULES: Tuple[str, ...] = (
+    "contrib",
+    "_api",
+    "python.distribute.estimator_training",
+    "python.feature_column.dense_features",
+    "python.feature_column.dense_features_v2",
+    "python.feature_column.feature_column_lib",
+    "python.feature_column.feature_column_v2",
+    "python.feature_column.sequence_feature_column",
+    "python.framework.composite_tensor_utils",
+    "python.ops.losses.loss_reduction",
+    "python.tpu.session_support",
+    "python.tpu.tpu_embedding",
+    "python.tpu.tpu_embedding_gradient",
+    "python.training.tracking.layer_utils",
+    "python.util.compat_internal",
+    "python.util.lazy_loader",
+)
+
+_TRACKING = "python.training.tracking."
+_PRECISION = "python.training.experimental.mixed_precision_global_state."
+
+NAMES: Dict[str, Any] = {
+    # What moved
+    "python.data.ops.iterator_ops.IteratorV2": Moved("python.data.ops.iterator_ops.OwnedIterator"),
+    "python.distribute.distribute_lib.*": Moved("python.distribute.distribute_utils"),
+    "python.distribute.distribution_strategy_context.*": Moved("python.distribute.distribute_lib"),
+    "python.eager.def_function.*": Moved("python.eager.polymorphic_function.eager_function_run"),
+    "python.eager.function.Function": Moved("python.eager.def_function.Function"),
+    "python.eager.function.defun": Moved("function"),
+    "python.framework.ops.*": Moved("python.framework.indexed_slices"),
+    "python.ops.resource_variable_ops.*": Moved("python.ops.ref_variable"),
+    "python.ops.variable_scope.variable": Moved("Variable"),
+    "python.ops.variables.VariableV1": Moved("Variable"),
+    "python.saved_model.utils_impl.*": Moved("python.saved_model.path_helpers"),
+    "python.tpu.tpu_system_metadata._TPUSystemMetadata": Moved("python.tpu.tpu_system_metadata.TPUSystemMetadata"),
+    _TRACKING + "graph_view.*": Moved("python.checkpoint.graph_view"),
+    _TRACKING + "tracking.*": Moved("python.trackable.autotrackable"),
+    _TRACKING + "util.*": Moved("python.checkpoint.checkpoint"),
+    "core.kernels.boosted_trees.boosted_trees_pb2.*": Moved(""),
+    "core.protobuf.tpu.compilation_result_pb2.*": Moved(""),
+    # What went, or changed
+    "python.eager.context.list_devices": stand_ins.device_names,
+    "python.eager.function.defun_with_attributes": lambda func, **hints: func,
+    "python.eager.function.register": nothing,
+    "python.framework.op_def_registry.get_registered_ops": stand_ins.RegisteredOps,
+    "python.framework.ops.Operation": stand_ins.Operation,
+    "python.framework.ops._TensorLike": (tf.Tensor, tf.SparseTensor, tf.IndexedSlices),
+    "python.platform.build_info.is_rocm_build": tf.test.is_built_with_rocm(),
+    "python.saved_model.constants.SAVED_MODEL_FILENAME_JSON": "saved_model.json",
+    "python.tf2.enabled": lambda: False,  # also in eager mode, the classes and defaults are TF1's
+    "python.util.nest._sorted": sorted,
+    _PRECISION + "mixed_precision_graph_rewrite_is_enabled": False,
+    _TRACKING + "tracking.cached_per_instance": stand_ins.cached_per_instance,
+    _TRACKING + "util.saver_with_op_caching": stand_ins.saver_with_op_caching,
+    # What would load compiled code, or add to TensorFlow's registries
+    "python.eager.monitoring.BoolGauge": Inert,
+    "python.eager.profiler.*": Moved(""),
+    "python.eager.profiler.save": nothing,
+    "python.eager.profiler.start": nothing,
+    "python.eager.profiler.stop": nothing,
+    "python.framework.load_library.load_op_library": nothing,
+    "python.framework.ops.RegisterGradient": stand_ins.register_gradient,
+    "python.framework.ops.register_dense_tensor_like_type": nothing,
+    "python.framework.ops.register_proto_function": nothing,
+    "python.saved_model.revived_types.register_revived_type": nothing,
+    "python.util.module_wrapper.TFModuleWrapper": ModuleType,
+    "python.util.tf_export.estimator_export": Inert,
+    "python.util.tf_export.keras_export": Inert,
+    "python.util.tf_export.tf_export": Inert,
+    # In the original itself
+    "contrib.training.python.training.hparam.HParams": HParams,
+    "keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
+    "keras.utils.generic_utils.marshal": stand_ins.bytecode,
+    "python.keras.engine.base_layer_utils.autocast_context_manager": stand_ins.no_context,
+    "python.keras.engine.training_utils.verify_dataset_shuffled": nothing,  # it only warns
+    "python.keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
+    "python.keras.utils.generic_utils.marshal": stand_ins.bytecode,
+}
