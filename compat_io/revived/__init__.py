@@ -15,9 +15,9 @@ from typing import Any, Callable, NoReturn, Optional, Sequence
 
 from compat_io._imports import add_rule, after_import, plain_import
 from compat_io._types import Symbol
-from compat_io.revived import audience, numpy_names, uneven
+from compat_io.revived import audience, changed, numpy_names
 from compat_io.revived.kinds import Constant, Later, Moved, Source
-from compat_io.revived.table import NAMES, WHOLE
+from compat_io.revived.table import CHANGED, NAMES, WHOLE
 
 
 def _find(path: str) -> Symbol:
@@ -101,12 +101,11 @@ def _complete_numpy() -> None:
     """Adds the removed names to all NumPy's modules at once: ``numpy.lib`` loads before the names it needs exist."""
     for name in filter(sys.modules.__contains__, numpy_names.NAMES):
         _complete(name)
-    numpy = sys.modules["numpy"]
-    release = vars(numpy).get("__version__", "0").split(".")[:2]
-    if tuple(map(int, release)) >= (1, 24):
-        uneven.allow_in(numpy)
-    if tuple(map(int, release)) >= (2, 3):  # where fromstring has kept only its text mode
-        vars(numpy)["fromstring"] = _find(__name__ + ".arrays.fromstring")
+
+
+def _restore(name: str) -> None:
+    for path, change in CHANGED[name].items():
+        changed.restore(sys.modules[name], path, change, _find(f"{__name__}.{change.old}"))
 
 
 @functools.lru_cache(maxsize=None)
@@ -116,12 +115,14 @@ def _install() -> None:
     for name in NAMES:
         if name.partition(".")[0] not in ("numpy", *WHOLE):
             after_import(name, functools.partial(_complete, name))
+    for name in CHANGED:
+        after_import(name, functools.partial(_restore, name))
 
 
 def _instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
     """Returns a stand-in module for an import that raised ``error``; None if we lack any name that was asked for."""
     top = name.partition(".")[0]
-    if name not in NAMES or not _is_missing(name, error) or error.name == "numpy":
+    if name not in NAMES or not _is_missing(name, error) or error.name in ("numpy", "h5py"):
         return None
     module = _stand_in(name)
     parent, _, last = name.rpartition(".")

@@ -1,4 +1,4 @@
-"""The functions that NumPy has removed, and that are more than another name for one that it kept."""
+"""The functions that NumPy has removed or changed, and that are more than another name for one that it kept."""
 
 from typing import Any, Callable, Optional
 
@@ -6,13 +6,23 @@ import numpy as np
 
 from compat_io._types import Array, ArrayLike, DType
 
-_numpys_fromstring: Callable[..., Array] = np.fromstring
+
+def uneven(plain: Callable[..., Array], *args: Any, **kwargs: Any) -> Array:
+    """Makes an array of objects from rows that differ in length, such as (sentence, label) pairs."""
+    try:
+        return plain(*args, **kwargs)
+    except ValueError as error:
+        if [*args[1:], kwargs.get("dtype")][0] is not None or "inhomogeneous" not in str(error):
+            raise
+    return plain(*args[:1], **{**kwargs, "dtype": object})
 
 
-def fromstring(string: ArrayLike, dtype: DType = float, count: int = -1, sep: str = "", **options: object) -> Array:
-    """Parses text with NumPy's own if ``sep`` is given. Otherwise it copies the bytes into a writable array."""
+def fromstring(
+    plain: Callable[..., Array], string: ArrayLike, dtype: DType = float, count: int = -1, sep: str = ""
+) -> Array:
+    """Parses text if ``sep`` is given. Otherwise it copies the bytes into a writable array."""
     if sep:
-        return _numpys_fromstring(string, dtype=dtype, count=count, sep=sep, **options)
+        return plain(string, dtype=dtype, count=count, sep=sep)
     return np.frombuffer(string.encode("utf-8") if isinstance(string, str) else string, dtype, count).copy()
 
 

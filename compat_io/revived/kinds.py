@@ -1,6 +1,6 @@
 """Where a removed name that we bring back gets its value. ``use`` is what to write instead, for ``scan`` to show."""
 
-from typing import Dict, NamedTuple, Union
+from typing import Dict, NamedTuple, Optional, Tuple, Type, Union
 
 
 class Moved(NamedTuple):
@@ -26,6 +26,18 @@ class Ours(NamedTuple):
     module: str
     use: str
     attribute: str = ""
+
+
+class Changed(NamedTuple):
+    """A function that still exists, and has behaved otherwise ``since`` a release of its library.
+
+    ``old`` names a function in this package, which takes today's function and then the arguments of the call. With
+    ``after`` it is called only when today's has raised that error, so a call that works pays almost nothing.
+    """
+
+    since: Tuple[int, ...]
+    old: str
+    after: Optional[Type[Exception]] = None
 
 
 Source = Union[Moved, Later, Constant, Ours]

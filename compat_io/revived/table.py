@@ -3,7 +3,7 @@
 from typing import Dict
 
 from compat_io.revived import numpy_names
-from compat_io.revived.kinds import Later, Moved, Names, Ours
+from compat_io.revived.kinds import Changed, Later, Moved, Names, Ours
 
 _ABSTRACT = """AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable Collection Container Coroutine
     Generator Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping MutableSequence
@@ -32,11 +32,12 @@ NAMES: Dict[str, Names] = {
     },
     "scipy.misc.pilutil": _IMAGES,
     "scipy.ndimage": {"imread": Ours("images", _READ, "ndimage_imread")},
+    "h5py": {"Dataset.value": Ours("hdf5", "`dataset[()]`")},
     "collections": {name: Moved("collections.abc." + name) for name in _ABSTRACT.split()},
     "base64": {"encodestring": Moved("base64.encodebytes"), "decodestring": Moved("base64.decodebytes")},
     "configparser": {"SafeConfigParser": Moved("configparser.ConfigParser")},
     "fractions": {"gcd": Ours("standard", "`math.gcd`, which is never negative")},
-    "inspect": {"getargspec": Ours("standard", "`inspect.getfullargspec`")},
+    "inspect": dict.fromkeys(("getargspec", "ArgSpec"), Ours("standard", "`inspect.getfullargspec`")),
     "threading": {"Thread.isAlive": Ours("standard", "`is_alive`", "is_alive")},
     "time": {"clock": Ours("standard", "`time.process_time`, or `time.perf_counter` for the time on the wall")},
     "imp": {
@@ -47,6 +48,17 @@ NAMES: Dict[str, Names] = {
     "distutils": {},
     "distutils.version": {"LooseVersion": _VERSION, "StrictVersion": _VERSION},
     "distutils.util": {"strtobool": Ours("old_distutils", "a test such as `text.lower() in ('1', 'true', 'yes')`")},
+}
+#: By library, the functions and methods that legacy code gets as they used to be.
+CHANGED: Dict[str, Dict[str, Changed]] = {
+    "numpy": {
+        **dict.fromkeys(("array", "asarray", "asanyarray"), Changed((1, 24), "arrays.uneven", ValueError)),
+        "fromstring": Changed((2, 3), "arrays.fromstring"),
+    },
+    "h5py": {
+        "AttributeManager.__getitem__": Changed((3,), "hdf5.read_attribute"),
+        "File.__init__": Changed((3,), "hdf5.open_file"),
+    },
 }
 #: Modules that Python removed whole. Where one can be imported, it lacks no name.
 WHOLE = ("imp", "distutils")
