@@ -1,17 +1,15 @@
-"""The packages around compat_io: which are missing or unfit, and the command that fixes that. Imports none of them."""
+"""The packages around compat_io: which are unfit, and the command that fixes that. Imports none of them."""
 
 import glob
-import importlib.util
 import os
 import re
 import shlex
 import subprocess
 import sys
-from typing import Iterable, List, Tuple
+from typing import Tuple
 
 from compat_io.errors import CannotRun
 
-SLIM, KERAS, ESTIMATOR = PACKAGES = ("tf_slim", "tf_keras", "tensorflow_estimator")
 _TENSORFLOW = r"tensorflow(?:_(?:[cg]pu|intel|macos|rocm))?|tf_nightly\w*"
 #: Packages that pip may install in a version that breaks ``import tensorflow``. Each entry is the package,
 #: its first such version, and the last TensorFlow that it can break.
@@ -45,34 +43,3 @@ def require_fitting_versions() -> None:
             pair = "TensorFlow {}.{} cannot be imported with {} {}.{}".format(*release, package, *version)
             limit = "{}<{}.{}".format(package, *first)
             raise CannotRun(f'{pair}. To fix it, run: {shlex.quote(sys.executable)} -m pip install "{limit}"')
-
-
-def requirements(packages: Iterable[str], release: Tuple[int, ...]) -> List[Tuple[str, str]]:
-    """Returns the import name and the pip requirement of all that ``packages`` need on a TensorFlow release."""
-    wanted = set(packages)
-    if not wanted or release < (2, 0):
-        return []
-    minor = "{}.{}.*".format(*release)
-    needed = [(SLIM, "tf-slim==1.1.0")] if SLIM in wanted else []
-    if release >= (2, 16):  # slim's batch norm and the estimators are built on Keras 2
-        needed.append((KERAS, "tf-keras==" + minor))
-    if ESTIMATOR in wanted:
-        needed.append((ESTIMATOR, "tensorflow-estimator==" + ("2.15.0" if release >= (2, 16) else minor)))
-    return needed
-
-
-def install_command(packages: Iterable[str]) -> str:
-    """Returns the pip command that installs whatever ``packages`` need and lack, or "" if nothing is missing.
-
-    It has ``--no-deps``, or tf-keras would install its own TensorFlow over the user's. No other dependency is needed.
-    """
-    missing = [
-        pin for name, pin in requirements(packages, _version(_TENSORFLOW)) if importlib.util.find_spec(name) is None
-    ]
-    return "python -m pip install --no-deps " + " ".join(f'"{pin}"' for pin in missing) if missing else ""
-
-
-def not_installed(what: str, package: str) -> str:
-    """Returns the message that says that ``what`` needs ``package``, and how to install it."""
-    command = install_command([package]) or "install it with pip's --no-deps, in the version for your TensorFlow"
-    return f"{what} needs a package that is not installed. This leaves your TensorFlow as it is: {command}"

@@ -84,6 +84,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "iterators_hold_datasets": Capability((2, 8), "eager iterators that keep their dataset's functions alive"),
     # What later releases changed, and the drop-in changes back.
     "tf2": Capability((2, 0), "TensorFlow 2, which has no contrib and is eager by default"),
+    "contrib_removed": Capability((2, 0), "model code that comes from 1.15's own Python, in the store"),
     "absl_flags": Capability((1, 5), "tf.flags as a front for absl's flags"),
     "grouped_options": Capability((1, 13), "tf.data.Options without the flat settings of 1.12"),
     "core_lookup_tables": Capability((1, 13), "lookup tables without `init`, `table_ref` and `shared_name=`"),
@@ -93,7 +94,6 @@ CAPABILITIES: Dict[str, Capability] = {
     "rewritten_parsing": Capability((2, 8), "parsing and splitting functions that are no longer 1.15's"),
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
-    "keras_3": Capability((2, 16), "Keras 3 as tf.keras"),
 }
 
 

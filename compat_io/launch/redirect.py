@@ -5,15 +5,21 @@ Nothing here imports TensorFlow: a script may set its environment variables firs
 """
 
 import contextlib
+import importlib
+import importlib.util
 import multiprocessing.spawn
 import sys
 from types import FrameType, ModuleType
 from typing import Any, Iterable, Optional, Sequence, Tuple
 
-from compat_io import _imports, _model_packages, revived
+from compat_io import _imports, revived
+from compat_io.launch import pickles
 from compat_io.launch.user_code import UserCode
+from compat_io.legacy_names.original import PACKAGES, ROOT
 
 _DROP_IN = "compat_io.v1"
+#: Modules that import a name that they were given as text, as in ``mock.patch("tensorflow.Session")``.
+_MOCKS = ("unittest.mock", "mock.mock")
 
 
 class Redirect:
@@ -23,17 +29,33 @@ class Redirect:
         self._code = UserCode(folders, packages)
         self._undo = contextlib.ExitStack()
 
-    def _answer(self, name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:
+    def _legacy(self, name: str, fromlist: Sequence[str]) -> Optional[ModuleType]:
+        """What legacy code gets for an import; None if it gets what everyone does."""
         top, dot, rest = name.partition(".")
-        if top != "tensorflow" or not self._code.runs(asker):
+        if top == "tensorflow" and not name.startswith(ROOT):
+            module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
+            return module if fromlist else sys.modules[_DROP_IN]
+        if top in PACKAGES and not self._has_own(top):
+            return importlib.import_module(_DROP_IN + "._beside").package(name, fromlist)
+        return None
+
+    def _has_own(self, package: str) -> bool:
+        file = getattr(importlib.util.find_spec(package), "origin", None)
+        return bool(file) and self._code.owns({"__name__": package, "__file__": file})
+
+    def _answer(self, name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:
+        if name.partition(".")[0] not in ("tensorflow", *PACKAGES):
             return None
-        module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
-        return module if fromlist else sys.modules[_DROP_IN]
+        if asker.f_globals.get("__name__") == "pkgutil" and asker.f_back:
+            asker = asker.f_back
+        is_legacy = asker.f_globals.get("__name__") in _MOCKS or self._code.runs(asker)
+        return self._legacy(name, fromlist) if is_legacy else None
 
     def install(self) -> "Redirect":
         """Starts redirecting, until ``__exit__`` or the end of the process. The names that ``revived`` adds stay."""
         self._undo.callback(revived.serve(self._code.runs))
-        _model_packages.watch()
+        _imports.before_import("tf_slim", lambda: importlib.import_module(_DROP_IN))  # which prepares for it
+        self._undo.enter_context(pickles.finding_legacy_names(self._legacy))
         _imports.add_rule(self._answer)
         self._undo.callback(_imports.remove_rule, self._answer)
         # A spawned process receives this data before it imports the script again; see __reduce__.

@@ -7,7 +7,7 @@ import functools
 import re
 from typing import Dict, List, Optional, Tuple
 
-from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Row, Under
+from compat_io.legacy_names.row import DRIFTS, GRAPH_ONLY, NOT_COVERED, STATUSES, WORKS, Entry, Original, Row, Under
 from compat_io.legacy_names.spellings import PRIVATE_HOMES, SPELLINGS
 from compat_io.legacy_names.table import ROWS
 
@@ -22,7 +22,7 @@ __all__ = [
     "Row",
     "lookup",
     "lookup_method",
-    "needs",
+    "needs_setup",
 ]
 
 _ROOT = re.compile(r"(tf|tensorflow|compat_io\.v1)(\.|$)")
@@ -107,10 +107,15 @@ def _differing_twin(row: Row, name: str) -> Optional[Row]:
     return twin if twin is not None and twin.differs else None
 
 
-def needs(name: str) -> str:
-    """The package that an ``Entry``'s name comes from on TensorFlow 2, or nothing."""
-    rows = rows_over(name[3:]) if name.startswith("tf.") else []
-    return rows[0][0].needs if rows else ""
+def needs_setup(name: str) -> bool:
+    """Whether an ``Entry``'s name comes from the store on TensorFlow 2."""
+    for row, listed in rows_over(name[3:]) if name.startswith("tf.") else ():
+        source = row.mend or next(iter(row.fallback), None)
+        if isinstance(source, Under) and not listed.endswith("*"):
+            return needs_setup(f"tf.{source.module}.{listed.rpartition('.')[2]}")
+        if source is not None:
+            return isinstance(source, Original)
+    return False
 
 
 def _partly_covered(path: str) -> bool:

@@ -1,9 +1,10 @@
 """The rows for the model code of contrib that moved into TensorFlow itself."""
 
-from compat_io.legacy_names.row import NOT_COVERED, TOP, Alias, Imported, Ours, Row, Under
+from compat_io.legacy_names.row import NOT_COVERED, TOP, Alias, Imported, Original, Ours, Row, Under
 
 _SUMMARIES = "python.ops.summary_ops_v2"
 _BACKPROP = "python.eager.backprop."
+_EAGER = "contrib.eager.python."
 _TRACKING = "python.training.tracking."
 _UNTESTED = "untested, or changed as it moved: the drop-in passes on TensorFlow's, if it has one"
 
@@ -56,7 +57,9 @@ ROWS = (
     Row("contrib.eager.implicit_value_and_gradients", fallback=[Alias(_BACKPROP + "implicit_val_and_grad")]),
     Row("contrib.eager.{num_gpus,execution_mode,set_execution_mode,async_wait,SYNC,ASYNC,DEVICE_PLACEMENT_EXPLICIT,"
         "DEVICE_PLACEMENT_SILENT,DEVICE_PLACEMENT_WARN}", fallback=[Imported("tensorflow.python.eager.context")]),
-    Row("contrib.eager.Saver", use="`tf.train.Checkpoint`", fallback=[Ours("_contrib.moved_saver")]),
+    Row("contrib.eager.Saver", use="`tf.train.Checkpoint`", fallback=[Original(_EAGER + "saver")]),
+    Row("contrib.eager.{Network,Sequential}", fallback=[Original(_EAGER + "network")]),
+    Row("contrib.eager.metrics.*", fallback=[Original(_EAGER + "metrics")]),
     Row("contrib.eager.Checkpoint contrib.checkpoint.CheckpointManager", use="`tf.train`", fallback=[Under("train")]),
     Row("contrib.{eager,checkpoint}.Checkpointable", use="`tf.Module`",
         fallback=[Alias(_TRACKING + "autotrackable.AutoTrackable"), Alias(_TRACKING + "tracking.AutoTrackable")]),
@@ -74,28 +77,18 @@ ROWS = (
         fallback=[Imported("tensorflow.python.autograph.impl.api")]),
     Row("contrib.compiler.jit.experimental_jit_scope", fallback=[Alias("xla.experimental.jit_scope")]),
     Row("contrib.compiler.xla.compile", fallback=[Alias("xla.experimental.compile")]),
-    Row("contrib.feature_column.sequence_categorical_column_with_{hash_bucket,identity,vocabulary_file,"
-        "vocabulary_list} contrib.feature_column.sequence_numeric_column", use="`tf.feature_column`",
-        fallback=[Under("feature_column")]),
-    Row("contrib.feature_column.*", NOT_COVERED, "went with contrib", "`tf.keras.experimental.SequenceFeatures`"),
     Row("contrib.linalg.LinearOperator{Composition,Diag,FullMatrix,Identity,LowerTriangular,ScaledIdentity}",
         use="`tf.linalg`", fallback=[Under("linalg")]),
     Row("contrib.linalg.*", NOT_COVERED, _UNTESTED, "`tf.linalg`", fallback=[Under("linalg")]),
     Row("contrib.lite.{TFLiteConverter,TocoConverter,Interpreter}", use="`tf.lite`", fallback=[Under("lite")]),
     Row("contrib.lite.*", NOT_COVERED, _UNTESTED, "`tf.lite`", fallback=[Under("lite")]),
-    Row("contrib.nn.nth_element", fallback=[Imported("tensorflow.python.ops.nn_ops")]),
     Row("contrib.proto.{decode_proto,encode_proto}", use="`tf.io`", fallback=[Under("io")]),
     Row("contrib.quantization.{quantize_v2,dequantize}", use="`tf.quantization`",
         fallback=[Imported("tensorflow.python.ops.gen_array_ops")]),
     Row("contrib.util.{ops_used_by_graph_def,stripped_op_list_for_graph}",
         fallback=[Imported("tensorflow.python.framework.meta_graph")]),
-    Row("contrib.{autograph,compiler,nn,quantization}.*", NOT_COVERED,
+    Row("contrib.{autograph,compiler,quantization}.*", NOT_COVERED,
         "changed or ended as its module moved into TensorFlow itself",
-        "`tf.autograph`, `tf.xla`, `tf.nn` or `tf.quantization`"),
-    Row("contrib.saved_model.*", NOT_COVERED, "Keras dropped this format",
-        "`model.save` and `tf.keras.models.load_model`"),
-    Row("contrib.mixed_precision.*", NOT_COVERED, "its successor takes other arguments",
-        "`tf.mixed_precision.MixedPrecisionLossScaleOptimizer`"),
-    Row("contrib.tfprof.*", NOT_COVERED, "its successor takes other arguments", "`tf.profiler.profile`"),
+        "`tf.autograph`, `tf.xla` or `tf.quantization`"),
 )
 # fmt: on

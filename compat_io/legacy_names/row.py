@@ -46,13 +46,19 @@ class Computed(NamedTuple):
 
 
 class Imported(NamedTuple):
-    """The same name in a module of TensorFlow or of another package."""
+    """The same name in a module of TensorFlow."""
 
     module: str
 
 
+class Original(NamedTuple):
+    """The same name in a module of 1.15's own Python; with no module, the whole name as 1.15 spelt it."""
+
+    module: str = ""
+
+
 #: Where a name comes from. "The same name" is its last part or, in a row that ends in ``*``, what the ``*`` stands for.
-Source = Union[Alias, Under, Ours, Computed, Imported]
+Source = Union[Alias, Under, Ours, Computed, Imported, Original]
 #: The same name directly under ``tf``.
 TOP = Under("")
 
@@ -75,8 +81,6 @@ class Row(NamedTuple):
     #: Methods and attributes of datasets and iterators that the row is about too, written as ``names`` is.
     #: ``a.b`` is a call of ``b`` directly on the result of ``a``, which a rule of ``scan`` has to look for.
     methods: str = ""
-    #: The package that the name comes from on TensorFlow 2, as it is imported: one of ``_packages.PACKAGES``.
-    needs: str = ""
     #: How its result differs from 1.15's even through the drop-in. It goes with DRIFTS or GRAPH_ONLY, never WORKS.
     differs: str = ""
 

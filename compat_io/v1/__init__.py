@@ -4,10 +4,11 @@ Names load on first use, as compat_io.legacy_names says. Every module in this fo
 one of TensorFlow's.
 """
 
-from compat_io import _model_packages
+from compat_io import _imports
 from compat_io.runtime import mode as _mode
 from compat_io.v1 import _namespace
+from compat_io.v1._private import tf_slim as _tf_slim
 
 _mode.start_as_tf1()
-_model_packages.watch()
+_imports.before_import("tf_slim", _tf_slim.prepare)
 _namespace.install()

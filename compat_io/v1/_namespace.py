@@ -8,6 +8,7 @@ from typing import Any, Dict, List, Optional, Set, Tuple
 
 from compat_io import _imports, legacy_names
 from compat_io._tf import has, internals
+from compat_io.store import NotSetUp
 from compat_io.v1 import _resolve
 from compat_io.v1._private import dropin
 from compat_io.v1._private.dropin import MISSING
@@ -31,7 +32,11 @@ class Namespace(types.ModuleType):
         path = f"{here}.{name}".lstrip(".")
         if name == "__all__":
             return _resolve.names_under(here)
-        if name.startswith("__"):  # tools probe every module for these
+        if path == "__version__":
+            value = _value("VERSION")
+        elif path == "keras.__version__":
+            value = _value(path)
+        elif name.startswith("__"):  # tools probe every module for these
             value = getattr(dropin.ROOT, name, MISSING) if not here and "version" in name else MISSING
         elif path in _assigned:
             return getattr(_resolve.modules_behind(here)[0], name)
@@ -81,7 +86,7 @@ class Gone(Namespace):
 
     def _refuse(self, *args: Any, **kwargs: Any) -> Any:
         path = _path_of(self.__name__)
-        _resolve.resolve(path)  # a missing extra explains itself
+        _resolve.resolve(path)  # raises if setup has not been run
         raise AttributeError(_resolve.why_gone(path) or f"tf.{path} went with contrib, and compat_io.v1 lacks it")
 
     __call__ = _refuse
@@ -132,10 +137,10 @@ def _submodule(name: str) -> Optional[types.ModuleType]:
         return None
     try:
         value = _value(path)
-    except _resolve.ExtraMissing:
+    except NotSetUp:
         return _namespace(path, Gone)
-    if callable(value) and legacy_names.shorten(path + ".x") != legacy_names.shorten(path) + ".x":
-        return _namespace(path)  # a module that has the name of a function in it
+    if callable(value) and _resolve.hides_module(path):
+        return _namespace(path)
     if value is MISSING and _resolve.may_import(path):
         return _namespace(path, Gone)
     if not isinstance(value, types.ModuleType):

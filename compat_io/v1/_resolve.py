@@ -6,16 +6,16 @@ The words *row*, *source*, *mend* and *fallback* are explained in ``legacy_names
 import contextlib
 import functools
 import importlib
-import importlib.util
 import re
 import types
 from typing import Iterator, List, Optional, Tuple
 
-from compat_io import _packages, legacy_names
+from compat_io import legacy_names
 from compat_io._tf import has, internals
 from compat_io._types import Symbol
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
-from compat_io.legacy_names.row import Alias, Computed, Imported, Ours, Source, Under
+from compat_io.legacy_names.row import Alias, Computed, Imported, Original, Ours, Source, Under
+from compat_io.store import NotSetUp
 from compat_io.v1 import _graph_only
 from compat_io.v1._private import dropin
 from compat_io.v1._private.dropin import MISSING
@@ -24,10 +24,6 @@ from compat_io.v1._private.dropin import MISSING
 EMPTY = types.ModuleType("empty")
 #: The folders on the way to a long spelling, as in ``contrib.slim.python``.
 _CONTRIB_SOURCES = re.compile(r"contrib\.\w+\.python(\.(ops|layers|training|framework|losses|metrics|tpu|estimator))?$")
-
-
-class ExtraMissing(AttributeError):
-    """The name is in a package that is not installed."""
 
 
 def resolve(path: str) -> Symbol:
@@ -43,8 +39,9 @@ def _resolve(path: str, stands_in: bool) -> Symbol:
     if stands_in and not is_raw_op and public in INDEX and (INDEX[public].mend or INDEX[public].status == GRAPH_ONLY):
         return resolve(public)
     if short != path:
-        original = MISSING if stands_in and short in INDEX else dropin.installed(path)
-        return resolve(short) if original is MISSING else original
+        is_replaced = stands_in and (short in INDEX or any(row.mend for row, _ in _rows(short)))
+        as_spelt = MISSING if is_replaced else dropin.installed(path)
+        return resolve(short) if as_spelt is MISSING else as_spelt
     value = _find(path, ())
     if stands_in and value is not MISSING and path in INDEX and INDEX[path].status == GRAPH_ONLY:
         return _graph_only.guard(value, path)
@@ -71,7 +68,7 @@ def _find(path: str, trying: Tuple[str, ...]) -> Symbol:
         for source, match in [(source, match) for row, match in rows for source in row.fallback]:
             if value is MISSING:
                 value = _take(source, match, path, trying)
-    except ExtraMissing:
+    except NotSetUp:
         if not _is_listed_module(path):
             raise
         value = MISSING
@@ -90,9 +87,12 @@ def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Sym
             return MISSING
         value = _find(legacy_names.shorten(other), (*trying, path))
         return MISSING if value is EMPTY else value
-    if isinstance(source, Imported) and not match and not source.module.startswith("tensorflow."):
-        return EMPTY  # another package is imported when a name in it is used, and not before
-    module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module, path)
+    if isinstance(source, Original):
+        if not has("contrib_removed"):
+            return MISSING
+        # A family is loaded when a name in it is used, and not before.
+        return _original(path).find(f"{source.module}.{match}" if source.module else path) if match else EMPTY
+    module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module)
     if module is None:
         return MISSING
     if isinstance(source, Computed):
@@ -107,19 +107,26 @@ def _is_listed_module(path: str) -> bool:
     return bool(legacy_names.children(path) or path + ".*" in INDEX or _CONTRIB_SOURCES.match(path))
 
 
-def _module(name: str, path: str) -> Optional[types.ModuleType]:
-    """Imports the module ``name`` for ``tf.<path>``. Returns None if this release of TensorFlow lacks it."""
+def _module(name: str) -> Optional[types.ModuleType]:
+    """Imports the module ``name``. Returns None if it is one that this release of TensorFlow lacks."""
     try:
         return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        missing = str(error.name).partition(".")[0]
-        if missing in _packages.PACKAGES and importlib.util.find_spec(missing) is None:
-            package = name.partition(".")[0]
-            wanted = package if package in _packages.PACKAGES else missing
-            raise ExtraMissing(_packages.not_installed("tf." + path, wanted)) from None
+    except ModuleNotFoundError:
         if not name.startswith("tensorflow."):
             raise
         return None
+
+
+def _original(path: str) -> Symbol:
+    """The loader of 1.15's own Python, started for ``tf.<path>``."""
+    loader = importlib.import_module("compat_io.v1._private.original.loader")
+    loader.start("tf." + path)
+    return loader
+
+
+def hides_module(path: str) -> bool:
+    """Whether the function ``tf.<path>`` has the name of the module that it is in, as ``arg_scope`` has."""
+    return legacy_names.needs_setup("tf." + path) and has("contrib_removed") and _original(path).is_module(path)
 
 
 def modules_behind(path: str) -> List[types.ModuleType]:
@@ -130,8 +137,11 @@ def modules_behind(path: str) -> List[types.ModuleType]:
             sources = [row.mend] if row.mend and _applies(row.when) else row.fallback
             for source in sources:
                 if isinstance(source, Imported) and not match:
-                    with contextlib.suppress(ExtraMissing):
-                        found.append(_module(source.module, path))
+                    found.append(_module(source.module))
+                elif isinstance(source, Original) and has("contrib_removed"):
+                    inside = f"{source.module}.{match}".strip(".") if source.module else path
+                    with contextlib.suppress(NotSetUp):
+                        found.append(_original(path).find(inside))
     return [module for module in found if issubclass(type(module), types.ModuleType) and module is not EMPTY]
 
 
@@ -146,8 +156,6 @@ def names_under(path: str) -> List[str]:
     short = legacy_names.shorten(path)
     sources = modules_behind(path)
     row = INDEX.get(short + ".*")
-    if row is not None and row.status == NOT_COVERED and resolve(path) is EMPTY:
-        sources = []  # or `import *` would bring in what the other package imports, such as its own `tf`
     if row is not None:
         sources += [resolve(source.module) for source in row.fallback if isinstance(source, Under) and source.module]
     names = {name for source in sources if source is not MISSING for name in dir(source) if name[0] != "_"}
@@ -157,7 +165,7 @@ def names_under(path: str) -> List[str]:
 def _exists(path: str) -> bool:
     try:
         return resolve(path) is not MISSING
-    except ExtraMissing:
+    except NotSetUp:
         return False
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from compat_io import legacy_names
 from compat_io.launch.redirect import Redirect
-from compat_io.legacy_names import estimators, models, moved, slim
+from compat_io.legacy_names import models, moved
 from tests.matrix import RELEASE
 from tests.models import calls
 

@@ -1,4 +1,9 @@
-"""Constants of the estimator API that input functions compare their ``mode`` with."""
+"""Constants that legacy code chooses its branches by."""
+
+from compat_io._tf import VERSION as INSTALLED  # noqa: F401 - the table hands it out
+
+#: The release whose names and numbers the drop-in has.
+VERSION = "1.15.5"
 
 
 class ModeKeys:

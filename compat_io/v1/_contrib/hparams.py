@@ -15,7 +15,7 @@ class HParams:
     """Named values as attributes. Each keeps the type of its first value."""
 
     def __init__(self, model_structure: object = None, **kwargs: object) -> None:
-        self._kinds: Dict[str, Tuple[type, bool]] = {}
+        self._hparam_types: Dict[str, Tuple[type, bool]] = {}
         self._model_structure = model_structure
         for name, value in kwargs.items():
             self.add_hparam(name, value)
@@ -26,17 +26,17 @@ class HParams:
         is_list = isinstance(value, (list, tuple))
         if is_list and not value:
             raise ValueError(f"the hyperparameter {name!r} cannot be an empty list")
-        self._kinds[name] = type(value[0] if is_list else value), is_list
+        self._hparam_types[name] = type(value[0] if is_list else value), is_list
         setattr(self, name, value)
 
     def set_hparam(self, name: str, value: Any) -> None:
-        kind, is_list = self._kinds[name]
+        kind, is_list = self._hparam_types[name]
         if isinstance(value, list) != is_list:
             raise ValueError(f"the hyperparameter {name!r} takes {'a list' if is_list else 'one value'}, got {value!r}")
         setattr(self, name, [_as_kind(name, kind, item) for item in value] if is_list else _as_kind(name, kind, value))
 
     def del_hparam(self, name: str) -> None:
-        if self._kinds.pop(name, None):
+        if self._hparam_types.pop(name, None):
             delattr(self, name)
 
     def parse(self, values: str) -> "HParams":
@@ -47,9 +47,9 @@ class HParams:
             if match is None:
                 raise ValueError(f"malformed hyperparameter value: {values[position:]!r}")
             position, name = match.end(), match["name"]
-            if name not in self._kinds:
+            if name not in self._hparam_types:
                 raise ValueError(f"unknown hyperparameter {name!r}")
-            kind, is_list = self._kinds[name]
+            kind, is_list = self._hparam_types[name]
             texts = [match["one"]] if match["list"] is None else match["list"].replace(",", " ").split()
             items = [_from_text(name, kind, text) for text in texts]
             if match["index"] is not None:
@@ -79,10 +79,10 @@ class HParams:
         return json.dumps(plain, indent=indent, separators=separators, sort_keys=sort_keys)
 
     def values(self) -> Dict[str, Any]:
-        return {name: getattr(self, name) for name in self._kinds}
+        return {name: getattr(self, name) for name in self._hparam_types}
 
     def get(self, key: str, default: Any = None) -> Any:
-        return getattr(self, key) if key in self._kinds else default
+        return getattr(self, key) if key in self._hparam_types else default
 
     def get_model_structure(self) -> Any:
         return self._model_structure
@@ -91,7 +91,7 @@ class HParams:
         self._model_structure = model_structure
 
     def __contains__(self, key: str) -> bool:
-        return key in self._kinds
+        return key in self._hparam_types
 
     def __str__(self) -> str:
         return ",".join(f"{name}={value}" for name, value in sorted(self.values().items()))

@@ -12,6 +12,7 @@ from typing import Any, Callable, Dict, Iterator, Optional
 from compat_io._tf import has, tf
 from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
+from compat_io.legacy_names.original import ROOT
 from compat_io.v1._private.dropin import installed
 
 
@@ -48,6 +49,12 @@ def register_gradient(op: str) -> Callable[[Symbol], Symbol]:
     return register
 
 
+def remove_undocumented(module: str, *args: Any, **kwargs: Any) -> None:
+    """contrib also calls this on modules of TensorFlow itself, which must keep their names."""
+    if module.startswith(ROOT):
+        installed("python.util.all_util.remove_undocumented")(module, *args, **kwargs)
+
+
 class _OperationKind(type):
     def __instancecheck__(cls, value: object) -> bool:
         return isinstance(value, tf.Operation)
@@ -68,6 +75,7 @@ def cached_per_instance(method: Callable[[Symbol], Symbol]) -> Symbol:
             results[owner] = method(owner)
         return results[owner]
 
+    vars(cached)["cache"] = results
     return functools.wraps(method)(cached)
 
 
@@ -113,3 +121,23 @@ def naming_the_layer(plain: Symbol) -> Symbol:
             ) from None
 
     return classmethod(from_config)
+
+
+def _text_as_objects(frame: Symbol) -> Symbol:
+    """pandas 3 gives text a dtype of its own, which TensorFlow does not know. Before, its dtype was ``object``."""
+    if not hasattr(frame, "index") or not hasattr(frame, "dtypes"):
+        return frame
+    if frame.index.dtype.name == "str":
+        frame = frame.set_axis(frame.index.astype(object))
+    if frame.ndim == 1:
+        return frame.astype(object) if frame.dtype.name == "str" else frame
+    text = {name: object for name, dtype in frame.dtypes.items() if dtype.name == "str"}
+    return frame.astype(text) if text else frame
+
+
+def taking_pandas_3(plain: Symbol) -> Symbol:
+    @functools.wraps(plain)
+    def pandas_input_fn(x: Symbol, y: Symbol = None, *args: Any, **kwargs: Any) -> Symbol:
+        return plain(_text_as_objects(x), _text_as_objects(y), *args, **kwargs)
+
+    return pandas_input_fn

@@ -81,6 +81,7 @@ NAMES: Dict[str, Any] = {
     "python.util.nest._sorted": sorted,
     _PRECISION + "mixed_precision_graph_rewrite_is_enabled": False,
     _TRACKING + "tracking.cached_per_instance": stand_ins.cached_per_instance,
+    _TRACKING + "tracking.delete_tracking": nothing,
     _TRACKING + "util.saver_with_op_caching": stand_ins.saver_with_op_caching,
     # What would load compiled code, or add to TensorFlow's registries
     "python.eager.monitoring.BoolGauge": Inert,
@@ -88,11 +89,12 @@ NAMES: Dict[str, Any] = {
     "python.eager.profiler.save": nothing,
     "python.eager.profiler.start": nothing,
     "python.eager.profiler.stop": nothing,
-    "python.framework.load_library.load_op_library": nothing,
+    "python.framework.load_library.load_op_library": Inert,
     "python.framework.ops.RegisterGradient": stand_ins.register_gradient,
     "python.framework.ops.register_dense_tensor_like_type": nothing,
     "python.framework.ops.register_proto_function": nothing,
     "python.saved_model.revived_types.register_revived_type": nothing,
+    "python.util.all_util.remove_undocumented": stand_ins.remove_undocumented,
     "python.util.module_wrapper.TFModuleWrapper": ModuleType,
     "python.util.tf_export.estimator_export": Inert,
     "python.util.tf_export.keras_export": Inert,
@@ -105,4 +107,5 @@ NAMES: Dict[str, Any] = {
     "python.keras.engine.training_utils.verify_dataset_shuffled": nothing,  # it only warns
     "python.keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
     "python.keras.utils.generic_utils.marshal": stand_ins.bytecode,
+    "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(stand_ins.taking_pandas_3),
 }

@@ -1,0 +1,31 @@
+"""Lets a program's own ``import tf_slim`` work on the releases that have dropped private names that it needs.
+
+This is the only place where compat_io adds to TensorFlow's modules. It adds what is missing, and replaces nothing.
+"""
+
+import importlib
+import sys
+from typing import Any
+
+from compat_io._tf import has, tf, v1
+from compat_io._types import Symbol
+
+
+def _add(module: str, **names: Symbol) -> None:
+    owner = importlib.import_module("tensorflow.python." + module)
+    for name, value in names.items():
+        vars(owner).setdefault(name, value)
+
+
+def _batch_normalization(*args: Any, **kwargs: Any) -> Symbol:
+    """A function, so that the rest of tf-slim works without ``compat-io setup``."""
+    return sys.modules["compat_io.v1"].layers.BatchNormalization(*args, **kwargs)
+
+
+def prepare() -> None:
+    if has("tf2"):
+        _add("framework.ops", Tensor=tf.Tensor, IndexedSlices=tf.IndexedSlices)
+        _add("ops.array_ops", stack=v1.stack, unstack=v1.unstack)
+        _add("ops.control_flow_ops", Assert=v1.Assert, case=v1.case, cond=v1.cond, while_loop=v1.while_loop)
+        _add("ops.variable_scope", variable=v1.Variable)
+        _add("layers.normalization", BatchNormalization=_batch_normalization)
