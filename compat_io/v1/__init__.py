@@ -7,8 +7,9 @@ one of TensorFlow's.
 from compat_io import _imports
 from compat_io.runtime import mode as _mode
 from compat_io.v1 import _namespace
-from compat_io.v1._private import tf_slim as _tf_slim
+from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
-_imports.before_import("tf_slim", _tf_slim.prepare)
+_additions.for_variables()
+_imports.before_import("tf_slim", _additions.for_tf_slim)
 _namespace.install()

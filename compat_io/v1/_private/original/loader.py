@@ -78,6 +78,13 @@ class _View(ModuleType):
         return value
 
 
+class _NotInstalled(ModuleType):
+    def __getattr__(self, name: str) -> Symbol:
+        if name in supplied.OPTIONAL[self.__name__]:
+            return supplied.OPTIONAL[self.__name__][name]
+        raise AttributeError(f"Keras needs {self.__name__}.{name} for this, and {self.__name__} is not installed")
+
+
 _view = functools.lru_cache(maxsize=None)(_View)
 
 
@@ -88,6 +95,8 @@ def module(path: str, fromlist: Sequence[str] = ("__name__",)) -> ModuleType:
 
 def _rule(name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:
     top, _, path = name.partition(".")
+    if name in supplied.OPTIONAL and _runs(asker) and importlib.util.find_spec(top) is None:
+        return _NotInstalled(name)
     if top not in ("tensorflow", *PACKAGES) or _within(name, ROOT) or not _runs(asker):
         return None
     if top != "tensorflow":
@@ -135,8 +144,9 @@ def _then_mending(loaded: ModuleType) -> Iterator[None]:
             setattr(owner, inside[-1], value.wrap(getattr(owner, inside[-1])) if is_wrapped else value)
     if _within(loaded.__name__, _CORE + ".python.feature_column"):
         # The layers are 1.15's, and the columns in them are those of tf.feature_column.
-        today = dropin.installed(loaded.__name__[len(_CORE) + 1 :])
-        vars(loaded).update({name: getattr(today, name) for name in dir(today) if name.endswith("Column")})
+        path = loaded.__name__[len(_CORE) + 1 :]
+        for today in map(dropin.installed, (path + "_types", path)):
+            vars(loaded).update({name: getattr(today, name) for name in dir(today) if name.endswith("Column")})
 
 
 def start(what: str) -> None:

@@ -9,7 +9,9 @@ import types
 import weakref
 from typing import Any, Callable, Dict, Iterator, Optional
 
-from compat_io._tf import has, tf
+import numpy as np
+
+from compat_io._tf import tf
 from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
 from compat_io.legacy_names.original import ROOT
@@ -49,10 +51,10 @@ def register_gradient(op: str) -> Callable[[Symbol], Symbol]:
     return register
 
 
-def remove_undocumented(module: str, *args: Any, **kwargs: Any) -> None:
+def remove_undocumented(module_name: str, *args: Any, **kwargs: Any) -> None:
     """contrib also calls this on modules of TensorFlow itself, which must keep their names."""
-    if module.startswith(ROOT):
-        installed("python.util.all_util.remove_undocumented")(module, *args, **kwargs)
+    if module_name.startswith(ROOT):
+        installed("python.util.all_util.remove_undocumented")(module_name, *args, **kwargs)
 
 
 class _OperationKind(type):
@@ -89,6 +91,23 @@ class RegisteredOps:
         return installed("python.framework.op_def_registry.get")(op)
 
 
+def _with_old_methods(strategy: Symbol) -> Symbol:
+    if "experimental_run_v2" not in vars(strategy):
+        vars(strategy).update(
+            experimental_run_v2=strategy.run, _in_multi_worker_mode=strategy.extended._in_multi_worker_mode
+        )
+    return strategy
+
+
+def get_strategy() -> Symbol:
+    strategy = tf.distribute.get_strategy()
+    return _with_old_methods(strategy) if tf.distribute.has_strategy() else strategy
+
+
+def given_a_strategy(plain: Symbol) -> Symbol:
+    return lambda strategy: plain(_with_old_methods(strategy))
+
+
 def device_names() -> Any:
     return [device.name for device in tf.config.list_logical_devices()]
 
@@ -121,6 +140,16 @@ def naming_the_layer(plain: Symbol) -> Symbol:
             ) from None
 
     return classmethod(from_config)
+
+
+def one_as_a_scalar(plain: Symbol) -> Symbol:
+    """Today's NumPy refuses to put an array of one number in the place of a number."""
+
+    def access(*args: Any) -> Symbol:
+        found = plain(*args)
+        return found[0] if isinstance(found, np.ndarray) and found.shape == (1,) else found
+
+    return access
 
 
 def _text_as_objects(frame: Symbol) -> Symbol:

@@ -7,7 +7,7 @@ in the original itself, the value replaces that name when its module has loaded.
 from types import ModuleType
 from typing import Any, Callable, Dict, NamedTuple, Tuple
 
-from compat_io._tf import tf
+from compat_io._tf import tf, v1
 from compat_io._types import Symbol
 from compat_io.v1._contrib.hparams import HParams
 from compat_io.v1._private.original import stand_ins
@@ -33,6 +33,7 @@ MODULES: Tuple[str, ...] = (
     "python.distribute.estimator_training",
     "python.feature_column.dense_features",
     "python.feature_column.dense_features_v2",
+    "python.feature_column.feature_column",
     "python.feature_column.feature_column_lib",
     "python.feature_column.feature_column_v2",
     "python.feature_column.sequence_feature_column",
@@ -57,18 +58,22 @@ NAMES: Dict[str, Any] = {
     "python.eager.def_function.*": Moved("python.eager.polymorphic_function.eager_function_run"),
     "python.eager.function.Function": Moved("python.eager.def_function.Function"),
     "python.eager.function.defun": Moved("function"),
+    "python.framework.device.DeviceSpec": v1.DeviceSpec,
     "python.framework.ops.*": Moved("python.framework.indexed_slices"),
     "python.ops.resource_variable_ops.*": Moved("python.ops.ref_variable"),
     "python.ops.variable_scope.variable": Moved("Variable"),
     "python.ops.variables.VariableV1": Moved("Variable"),
     "python.saved_model.utils_impl.*": Moved("python.saved_model.path_helpers"),
+    "python.tpu.tpu.*": Moved("python.tpu.tpu_replication"),
     "python.tpu.tpu_system_metadata._TPUSystemMetadata": Moved("python.tpu.tpu_system_metadata.TPUSystemMetadata"),
     _TRACKING + "graph_view.*": Moved("python.checkpoint.graph_view"),
     _TRACKING + "tracking.*": Moved("python.trackable.autotrackable"),
     _TRACKING + "util.*": Moved("python.checkpoint.checkpoint"),
     "core.kernels.boosted_trees.boosted_trees_pb2.*": Moved(""),
     "core.protobuf.tpu.compilation_result_pb2.*": Moved(""),
+    "tools.graph_transforms.*": Moved(""),
     # What went, or changed
+    "python.distribute.distribution_strategy_context.get_strategy": stand_ins.get_strategy,
     "python.eager.context.list_devices": stand_ins.device_names,
     "python.eager.function.defun_with_attributes": lambda func, **hints: func,
     "python.eager.function.register": nothing,
@@ -100,12 +105,17 @@ NAMES: Dict[str, Any] = {
     "python.util.tf_export.keras_export": Inert,
     "python.util.tf_export.tf_export": Inert,
     # In the original itself
+    "contrib.learn.python.learn.learn_io.data_feeder._access": Wrapped(stand_ins.one_as_a_scalar),
     "contrib.training.python.training.hparam.HParams": HParams,
     "keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
     "keras.utils.generic_utils.marshal": stand_ins.bytecode,
+    "python.keras.backend.configure_and_create_distributed_session": Wrapped(stand_ins.given_a_strategy),
     "python.keras.engine.base_layer_utils.autocast_context_manager": stand_ins.no_context,
     "python.keras.engine.training_utils.verify_dataset_shuffled": nothing,  # it only warns
     "python.keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
     "python.keras.utils.generic_utils.marshal": stand_ins.bytecode,
     "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(stand_ins.taking_pandas_3),
 }
+
+#: Libraries that standalone Keras imports and seldom uses, with what it needs of them where they are not installed.
+OPTIONAL: Dict[str, Dict[str, Symbol]] = {"yaml": {}, "scipy.sparse": {"issparse": lambda value: False}}

@@ -1,7 +1,4 @@
-"""Lets a program's own ``import tf_slim`` work on the releases that have dropped private names that it needs.
-
-This is the only place where compat_io adds to TensorFlow's modules. It adds what is missing, and replaces nothing.
-"""
+"""The one place where the drop-in adds to TensorFlow itself. It adds what is missing, and replaces nothing."""
 
 import importlib
 import sys
@@ -22,7 +19,15 @@ def _batch_normalization(*args: Any, **kwargs: Any) -> Symbol:
     return sys.modules["compat_io.v1"].layers.BatchNormalization(*args, **kwargs)
 
 
-def prepare() -> None:
+def for_variables() -> None:
+    """Later releases left ``initialized_value`` abstract in resource variables, which are the ones that Keras makes."""
+    if has("tf2") and "initialized_value" in vars(v1.Variable):
+        resource = importlib.import_module("tensorflow.python.ops.resource_variable_ops").BaseResourceVariable
+        resource.initialized_value = vars(resource).get("initialized_value", v1.Variable.initialized_value)
+
+
+def for_tf_slim() -> None:
+    """The private names that a program's own ``import tf_slim`` needs."""
     if has("tf2"):
         _add("framework.ops", Tensor=tf.Tensor, IndexedSlices=tf.IndexedSlices)
         _add("ops.array_ops", stack=v1.stack, unstack=v1.unstack)
