@@ -8,8 +8,8 @@ from compat_io.cli import _output, _proof
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="+", help="Python files, notebooks, or folders of them")
-    parser.add_argument("--fix", action="store_true", help="rewrite the TensorFlow imports to compat_io.v1, in place")
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="scripts or notebooks with their imports, or folders")
+    parser.add_argument("--fix", action="store_true", help="rewrite the TensorFlow imports in PATH to compat_io.v1")
     parser.add_argument("--all", action="store_true", help="list the uses that work too, which are otherwise counted")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--diff", action="store_true", help="print what --fix would change, and change nothing")

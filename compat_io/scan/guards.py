@@ -1,8 +1,9 @@
 """Whether code copes with a TensorFlow name being missing: it tests for it, catches the error, or assigns the name."""
 
 import ast
+import functools
 import re
-from typing import Iterator, Optional, Set
+from typing import Dict, Iterator, Optional, Set
 
 from compat_io import legacy_names
 from compat_io.scan import missing
@@ -10,7 +11,8 @@ from compat_io.scan.project import Context
 from compat_io.scan.references import text_of
 from compat_io.scan.removals import FAILURES, ancestors, words
 
-_ASKING = re.compile(r"(?i)version|^(hasattr|getattr|dir)$")
+_ASKING = re.compile(r"(?i)version|^(hasattr|getattr|dir)$|(^|_)tf_?v?[12](_|$)")
+_RELEASE = {"__version__", "VERSION"}
 _LONG_RUNNING = (ast.For, ast.While, ast.With)
 
 
@@ -31,7 +33,9 @@ def _named_by_text(owner: ast.AST, name: ast.AST, context: Context) -> Iterator[
 def supplied(node: ast.AST, context: Context) -> Iterator[str]:
     """Yields the missing name that ``node`` assigns, as in ``tf.pack = tf.stack`` or ``setattr``, for all files."""
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-        if _absent_path(context.name(node.value)) is None:
+        if str(context.meaning(node)).startswith("keras."):
+            yield str(context.meaning(node))
+        elif _absent_path(context.name(node.value)) is None:
             yield from filter(None, [_absent_path(context.name(node))])
     elif isinstance(node, ast.Call) and _called(node) == "setattr" and len(node.args) > 1:
         yield from _named_by_text(node.args[0], node.args[1], context)
@@ -61,21 +65,44 @@ def _recovers(statement: ast.Try, handler: ast.ExceptHandler) -> bool:
     return bool(caught & FAILURES) or (is_brief and bool(caught & {"Exception", "BaseException"}))
 
 
+def _reads_release(node: ast.AST, context: Context, hops: int = 2) -> bool:
+    """Whether ``node`` reads a package's version, itself or through variables."""
+    values = filter(None, map(context.value_of, ast.walk(node) if hops else ()))
+    return bool(words(node) & _RELEASE) or any(_reads_release(value, context, hops - 1) for value in values)
+
+
+def _asks(test: ast.AST, context: Context) -> bool:
+    return any(map(_ASKING.search, words(test))) or _reads_release(test, context)
+
+
+@functools.lru_cache(maxsize=1)
+def _early_returns(context: Context) -> Dict[ast.AST, int]:
+    """For each function that returns early on some releases, the place in the file's order where it first does."""
+    found: Dict[ast.AST, int] = {}
+    for node, place in context.module.places.items():
+        if isinstance(node, ast.If) and isinstance(node.body[-1], ast.Return) and _reads_release(node.test, context):
+            found.setdefault(place.parent, place.order)
+    return found
+
+
 def is_guarded(node: ast.AST, name: str, context: Context) -> bool:
     """Whether ``node`` is in a branch of a ``try`` or an ``if`` that chooses between releases."""
     # The drop-in lets a missing name of contrib be imported, so that a `try` around the import catches nothing.
     raises = not (isinstance(node, ast.alias) and name.startswith("tf.contrib."))
     for child, parent in ancestors(node, context):
+        order = context.module.places[child].order
+        if _early_returns(context).get(parent, order) < order:
+            return True
         if isinstance(parent, ast.Try) and child not in parent.finalbody:
             is_side = raises or child not in parent.body
             if is_side and any(_recovers(parent, handler) for handler in parent.handlers):
                 return True
         elif isinstance(parent, (ast.If, ast.IfExp)) and child is not parent.test:
-            if any(map(_ASKING.search, words(parent.test))):
+            if _asks(parent.test, context):
                 return True
         elif isinstance(parent, ast.BoolOp):
             earlier = parent.values[: parent.values.index(child)]  # type: ignore[arg-type]
-            if any(_ASKING.search(word) for value in earlier for word in words(value)):
+            if any(_asks(value, context) for value in earlier):
                 return True
     return False
 

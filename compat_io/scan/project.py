@@ -40,10 +40,14 @@ class Exports(NamedTuple):
 
 
 class Project:
-    """``read`` parses the top level of a file. It is called once for each file that another takes a name from."""
+    """``read`` parses the top level of a file. It is called once for each file that another takes a name from.
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], Module]) -> None:
+    ``roots`` are folders that are known to be on ``sys.path``.
+    """
+
+    def __init__(self, paths: Iterable[str], roots: Iterable[str], read: Callable[[str], Module]) -> None:
         self._read = read
+        self._roots = list(roots)
         self._folders: Dict[str, Dict[str, File]] = {}
         for path in map(os.path.abspath, paths):
             stem, suffix = os.path.splitext(path)
@@ -125,17 +129,19 @@ class Project:
         return self._file(file, origin._replace(name="")) or (None if origin.level else origin.module)
 
     def _file(self, file: File, origin: Origin) -> Optional[File]:
-        """The scanned file that an import names. An absolute one is looked for in each folder above ``file``."""
+        """The scanned file that an import names. An absolute one is looked for above ``file``, then in the roots."""
         parts = list(filter(None, (*origin.module.split("."), origin.name)))
         folder = os.path.dirname(file.path)
         for _ in range(origin.level - 1):
             folder = os.path.dirname(folder)
-        while True:
+        folders = [folder]
+        while not origin.level and folders[-1] != os.path.dirname(folders[-1]):
+            folders.append(os.path.dirname(folders[-1]))
+        for folder in folders if origin.level else folders + self._roots:
             parent, name = os.path.split(os.path.join(folder, *parts))
-            found = self._folders.get(parent, {}).get(name)
-            if found is not None or origin.level or folder == os.path.dirname(folder):
-                return found
-            folder = os.path.dirname(folder)
+            if name in self._folders.get(parent, {}):
+                return self._folders[parent][name]
+        return None
 
 
 class Context:

@@ -11,9 +11,11 @@ from typing import Dict, Iterable, Iterator, List, Sequence, Tuple, Union
 from compat_io import _packages
 from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS
 from compat_io.scan.removals import NEEDS_RUN
+from compat_io.scan.rules import hub_module, standalone_keras
+from compat_io.scan.source.code import PYTHON_2
 from compat_io.scan.survey import Change, Problem, Survey, Use
 
-_DIFFERS, _GUARDED = "differs", "guarded"
+_DIFFERS, _GUARDED, _TPU_ONLY, _NOT_REACHED = "differs", "guarded", "tpu_only", "not_reached"
 #: In the order of the report: the worst first.
 _HEADINGS = {
     NOT_COVERED: "Not covered",
@@ -22,10 +24,16 @@ _HEADINGS = {
     GRAPH_ONLY: "Needs graph mode or from_legacy",
     DRIFTS: "Would drift silently in a plain port",
     _GUARDED: "Missing, but the code has a way round",
+    _TPU_ONLY: "Not covered, but only a run on a TPU needs it",
+    _NOT_REACHED: "Not covered, but the script never reaches it",
     WORKS: "Works as it is, through compat_io.v1",
 }
 #: The kinds with the least to say: one line a name.
-_BRIEF = (_GUARDED, WORKS)
+_BRIEF = (_GUARDED, _TPU_ONLY, _NOT_REACHED, WORKS)
+#: The libraries on top of TensorFlow that no rewritten import brings back.
+_ONLY_UNDER_RUN = {*standalone_keras.PACKAGES, hub_module.PACKAGE}
+#: The most imported files that the next step names one by one.
+_MAX_NAMED = 8
 
 
 def printable(text: str) -> str:
@@ -51,7 +59,12 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
     step = _step(survey, paths, fixed)
     if any(use.differs for use in survey.uses):
         step += " Expect `compat-io verify` to report a difference where a use differs even through the drop-in."
-    if survey.needs_run:
+    libraries = {use.name.partition(".")[0] for use in survey.needs_run}
+    if libraries & set(standalone_keras.PACKAGES):
+        step += " Standalone Keras needs `compat-io run`, even after `--fix`."
+    if hub_module.PACKAGE in libraries:
+        step += f" TensorFlow Hub needs `compat-io run --package {hub_module.PACKAGE}`, even after `--fix`."
+    if libraries - _ONLY_UNDER_RUN:
         step += (
             " Start the program with `compat-io run`, even after `--fix`, until you have edited the removed names of "
             "Python, NumPy and SciPy."
@@ -61,27 +74,47 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
 
 def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     found = survey.counts()
+    if any(problem.reason.endswith(PYTHON_2) and problem.cell is None for problem in survey.problems):
+        return (
+            "convert the Python 2 files with `python -m pip install fissix` and `python -m fissix -w FILE`, "
+            "change `/` to `//` where it divides integers, then scan again."
+        )
     if survey.problems:
-        return "fix what was not scanned (Python 2 code must be converted to Python 3), then scan again."
+        return "fix what was not scanned, then scan again."
     if any(use.missing for use in survey.uses):
         return "replace what is not covered, then scan again. A missing name stops the program where it is reached."
+    if any(use.status == NOT_COVERED and not use.name.startswith("tf.") for use in survey.uses):
+        return "do what the report says for each use that is not covered, then scan again."
     if found[NOT_COVERED]:
         return (
             "replace what is not covered. It fails only when it is used, so where it is all model code, "
             "the pipeline can already feed a new model through `compat_io.from_legacy(input_fn)`."
         )
-    if not any(found.values()) and not survey.guarded and not survey.changes:
-        return "none; this code does not use TensorFlow."
     verify = "`compat-io verify --old-python TF1_PYTHON -- SCRIPT ARGS`"
-    if len(fixed) < len(survey.changes):
-        named = " ".join(shlex.quote(os.path.join(".", path) if path.startswith("-") else path) for path in paths)
-        return (
-            f"run it unedited with `compat-io run SCRIPT ARGS`, and check the numbers with {verify}. "
-            f"To start it with `python` again, rewrite its imports: `compat-io scan --fix {printable(named)}`."
-        )
+    run = f"run it unedited with `compat-io run SCRIPT ARGS`, and check the numbers with {verify}."
+    if any(use.name.partition(".")[0] in _ONLY_UNDER_RUN for use in survey.needs_run):
+        return run
+    if len(fixed) < len(survey.changes) or survey.fixable_imports:
+        whose = "its imports and those of the files that it imports" if survey.fixable_imports else "its imports"
+        return f"{run} To start it with `python` again, rewrite {whose}: `{_fix_command(survey, paths)}`."
+    if not any(found.values()) and not any(_remarks(survey).values()) and not survey.changes:
+        return "none; this code does not use TensorFlow."
     if found[GRAPH_ONLY]:
         return f"check the numbers with {verify}. To feed an eager model, use `compat_io.from_legacy(input_fn)`."
     return f"check the numbers with {verify}."
+
+
+def _fix_command(survey: Survey, paths: Sequence[str]) -> str:
+    named = [*paths, *survey.fixable_imports]
+    if len(survey.fixable_imports) > _MAX_NAMED:
+        named = [os.path.relpath(os.path.commonpath([os.path.abspath(path) for path in named]))]
+    words = (shlex.quote(os.path.join(".", path) if path.startswith("-") else path) for path in named)
+    return printable("compat-io scan --fix " + " ".join(words))
+
+
+def _remarks(survey: Survey) -> Dict[str, List[Use]]:
+    """The uses that do not work, and still block nothing."""
+    return {_GUARDED: survey.guarded, _TPU_ONLY: survey.tpu_only, _NOT_REACHED: survey.not_reached}
 
 
 def _section(kind: str, uses: List[Use]) -> Iterator[str]:
@@ -113,7 +146,7 @@ def text(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Iterator
         yield from (f"  {where(problem)}  {printable(problem.reason)}" for problem in survey.problems)
         yield ""
     kinds: Dict[str, List[Use]] = {kind: [] for kind in _HEADINGS}
-    kinds.update({NEEDS_RUN: survey.needs_run, _GUARDED: survey.guarded})
+    kinds.update({NEEDS_RUN: survey.needs_run, **_remarks(survey)})
     for use in survey.uses:
         kinds[_DIFFERS if use.differs and use.status != NOT_COVERED else use.status].append(use)
     for kind, uses in kinds.items():
@@ -157,9 +190,11 @@ def as_json(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> Itera
     yield f'  "summary": {json.dumps(survey.counts())},'
     yield from _json_list("uses", map(_fields, survey.uses))
     yield from _json_list("needs_run", (_fields(use, "status") for use in survey.needs_run))
-    yield from _json_list("guarded", (_fields(use, "status") for use in survey.guarded))
+    for kind, uses in _remarks(survey).items():
+        yield from _json_list(kind, (_fields(use, "status") for use in uses))
     yield from _json_list("not_scanned", (problem._asdict() for problem in survey.problems))
     yield from _json_list("fixable", itertools.filterfalse(set(fixed).__contains__, survey.changes))
+    yield from _json_list("fixable_imports", survey.fixable_imports)
     yield from _json_list("fixed", fixed)
     yield f'  "next_step": {json.dumps(next_step(survey, paths, fixed))}'
     yield "}"

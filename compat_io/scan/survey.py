@@ -4,21 +4,26 @@ import ast
 import collections
 import contextlib
 import functools
+import os
 import re
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set, Tuple
 
-from compat_io import legacy_names
+from compat_io import _packages, legacy_names
+from compat_io.launch import user_code
 from compat_io.legacy_names import NOT_COVERED, STATUSES, WORKS
-from compat_io.scan import fixes, guards, missing
+from compat_io.scan import fixes, guards, missing, steps, tpu
 from compat_io.scan.bindings import Module
 from compat_io.scan.project import Context, Project
+from compat_io.scan.reach import Reach
 from compat_io.scan.removals import NEEDS_RUN
-from compat_io.scan.rules import RULES
+from compat_io.scan.rules import RULES, hub_module, standalone_keras
 from compat_io.scan.source import files
 from compat_io.scan.source.code import Code, Unreadable, lines_of, parse
 
 _LOOKED_AT = (ast.Name, ast.Attribute, ast.Call, ast.alias, ast.Compare)
 _GLOBAL = re.compile(r"\bglobal\s")
+#: The package that each library on top of TensorFlow needs.
+_NEEDED = {**dict.fromkeys(standalone_keras.PACKAGES, _packages.KERAS), hub_module.PACKAGE: _packages.ESTIMATOR}
 _lines_of = functools.lru_cache(maxsize=1)(lines_of)
 
 
@@ -70,7 +75,10 @@ class Changes(Mapping[str, Change]):
 
 
 class Survey:
-    """Files are looked at one at a time. Without ``list_working``, the uses that work are only counted."""
+    """Looks at the files in ``paths``, one at a time, and at those that a file which is named there imports.
+
+    Without ``list_working``, the uses that work are only counted.
+    """
 
     def __init__(self, paths: Sequence[str], list_working: bool = True) -> None:
         self.problems: List[Problem] = []
@@ -79,10 +87,20 @@ class Survey:
         self.needs_run: List[Use] = []
         #: Uses of missing names for which the code has a way round.
         self.guarded: List[Use] = []
+        #: Uses that are not covered, but that only a run on a TPU reaches, or that no run of the scripts does.
+        self.tpu_only: List[Use] = []
+        self.not_reached: List[Use] = []
         #: The packages that the uses need on TensorFlow 2.
         self.packages: Set[str] = set()
         self.changes = Changes()
-        self.files = files.find(paths, self._unlisted)
+        #: The imported files that ``--fix`` would rewrite if they were named too.
+        self.fixable_imports: List[str] = []
+        named = files.find(paths, self._unlisted)
+        self._named = set(named)
+        self._in_folders = set(map(os.path.realpath, files.find(list(filter(os.path.isdir, paths)), lambda _: None)))
+        self._reach = Reach([path for path in paths if not os.path.isdir(path)], _quietly)
+        imported = (path for path in self._reach.imported if os.path.realpath(path) not in self._in_folders)
+        self.files = named + list(map(_shown, imported))
         self.list_working = list_working
         self._unlisted_working = 0
         #: The missing names that some file assigns, and those that some file guards.
@@ -90,7 +108,7 @@ class Survey:
         self._guarded_somewhere: Set[str] = set()
         #: The uses of a missing name through a variable, which are as safe as the statement that set the variable.
         self._inherited: Set[Use] = set()
-        project = Project(self.files, _top_level)
+        project = Project(self.files, self._reach.roots, functools.partial(_quietly, top_only=True))
         for path in self.files:
             self._look_at(Context(project, self._read(path)))
         self._excuse_across_files()
@@ -111,10 +129,14 @@ class Survey:
         except Unreadable as error:
             self.problems.append(Problem(path, None, None, str(error)))
             return module
+        is_fixable = False
         for code, tree in _parsed(source, self.problems):
             module.add(code, tree)
-            if fixes.applies(code.text):
-                self.changes.paths[path] = None
+            is_fixable = is_fixable or fixes.applies(code.text)
+        if is_fixable and path in self._named:
+            self.changes.paths[path] = None
+        elif is_fixable:
+            self.fixable_imports.append(path)
         return module
 
     def _look_at(self, context: Context) -> None:
@@ -126,16 +148,25 @@ class Survey:
                 if entry is not None:
                     found.append((Use(context.module.path, place.code.cell, _line(node, context), *entry), node))
         asked_for = guards.asked_for(context) if any(use.missing for use, _ in found) else set()
+        is_whole = os.path.realpath(context.module.path) in self._in_folders
+        owners = {} if is_whole else steps.owners(context.module)
         for use, node in sorted(found, key=lambda pair: (pair[0].cell or 0, pair[0].line)):
             if use.missing and (_absent(use) in asked_for or guards.is_guarded(node, use.name, context)):
                 self._guarded_somewhere.add(_absent(use))
                 self.guarded.append(use)
-                continue
-            if use.missing and guards.is_inherited(node, context):
-                self._inherited.add(use)
-            self._add(use)
+            elif use.status != NOT_COVERED:
+                self._add(use)
+            elif not is_whole and not self._reach.includes(use.file, owners[node]):
+                self.not_reached.append(use)
+            elif use.missing != missing.NEVER and tpu.is_only_for_tpu(node, use.name, context):
+                self.tpu_only.append(use)
+            else:
+                if use.missing and guards.is_inherited(node, context):
+                    self._inherited.add(use)
+                self._add(use)
 
     def _add(self, use: Use) -> None:
+        self.packages.update(filter(None, [_NEEDED.get(use.name.partition(".")[0])]))
         if use.status != NOT_COVERED:
             self.packages.update(filter(None, [legacy_names.needs(use.name)]))
         if use.status == WORKS and not self.list_working:
@@ -146,7 +177,7 @@ class Survey:
     def _excuse_across_files(self) -> None:
         everything, self.uses = self.uses, []
         for use in everything:
-            path = _absent(use) if use.missing else None
+            path = _absent(use) if use.missing else use.name
             is_excused = path in self._supplied or (path in self._guarded_somewhere and use in self._inherited)
             (self.guarded if is_excused else self.uses).append(use)
 
@@ -166,12 +197,17 @@ def _parsed(source: files.Source, problems: List[Problem]) -> Iterator[Tuple[Cod
             problems.append(Problem(source.path, code.cell, error.line, str(error)))
 
 
-def _top_level(path: str) -> Module:
-    """Parses the top level of a file, for the files that import it. Errors are reported when it is scanned itself."""
+def _shown(path: str) -> str:
+    """An absolute path as the report gives it: from the working folder, if it lies in that."""
+    return os.path.relpath(path) if user_code.within(path, os.getcwd()) else path
+
+
+def _quietly(path: str, top_only: bool = False) -> Module:
+    """Parses a file for what it imports or exports. Errors are reported when it is scanned itself."""
     module = Module(path)
     with contextlib.suppress(Unreadable):
         for code, tree in _parsed(files.Source(path), []):
-            module.add(code, tree, top_only=not _GLOBAL.search(code.text))
+            module.add(code, tree, top_only and not _GLOBAL.search(code.text))
     return module
 
 

@@ -18,15 +18,6 @@ pytestmark = pytest.mark.no_tensorflow
 PIPELINE = TF + "x = tf.placeholder(tf.uint8)\ntf.image.resize_images(x, [2, 2])\n"
 
 
-@pytest.fixture
-def scan(capfdbinary):
-    def run(*arguments):
-        status = main(["scan", *arguments])
-        return (status, *(stream.decode("utf-8", "replace") for stream in capfdbinary.readouterr()))
-
-    return run
-
-
 def test_the_report_ends_with_a_summary_and_the_next_step(scan):
     write("my code/input.py", PIPELINE)
     status, out, _ = scan("my code")

@@ -3,7 +3,7 @@
 import pytest
 
 from compat_io import legacy_names
-from tests.scan.support import TF, names, statuses, uses
+from tests.scan.support import TF, names, statuses, survey, uses
 
 pytestmark = pytest.mark.no_tensorflow
 
@@ -28,7 +28,8 @@ class TestDottedName:
             for name in legacy_names.expand(row.names)
             if not name.startswith((".", "compat.v1"))
         ]
-        found = uses(TF + "".join(f"tf.{name}\n" for name, _ in listed))
+        scanned = survey(TF + "".join(f"tf.{name}\n" for name, _ in listed))
+        found = sorted(scanned.uses + scanned.tpu_only, key=lambda use: use.line)
         assert len(listed) > 300
         assert [(name, use.status) for (name, _), use in zip(listed, found)] == listed
 

@@ -6,12 +6,14 @@ A rule's ``check(node, context)`` gives the table's entry for a use at that node
 from compat_io.scan.rules import (
     dataset_method,
     dotted_name,
+    hub_module,
     imported_name,
     positional_arguments,
     removed_argument,
     removed_method,
     removed_name,
     repeated_shuffle,
+    standalone_keras,
     tensor_equality,
 )
 
@@ -22,6 +24,8 @@ RULES = (
     dataset_method,
     repeated_shuffle,
     tensor_equality,
+    standalone_keras,
+    hub_module,
     removed_name,
     removed_argument,
     removed_method,

@@ -2,9 +2,18 @@
 
 import ast
 import io
+import re
 import sys
 import warnings
 from typing import List, NamedTuple, Optional, Sequence, Tuple
+
+#: How the reason ends where the line that does not parse is Python 2's.
+PYTHON_2 = "; it looks like Python 2"
+_PYTHON_2_LINE = re.compile(
+    r"""(^|[:;])\s*(print|exec)(\s+[\w\[{-]|\s*["']|\s*>>)"""
+    r"|^\s*(except\s+(\(.*\)|[\w.]+)\s*,\s*\w+\s*:|raise\s+[\w.]+\s*,)"
+    r"""|\blambda\s*\(\w+,|^\s*def\s+\w+\(([\w\s]+,)*\s*\(|\bur["']|(?<![\w.])(\d+L|0[0-7]{3})\b|\s<>\s"""
+)
 
 
 class Unreadable(Exception):
@@ -45,4 +54,6 @@ def parse(text: str) -> ast.Module:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         reason = getattr(error, "msg", None) or str(error) or "nested too deeply"
         version = "{}.{}".format(*sys.version_info)
+        if _PYTHON_2_LINE.search(getattr(error, "text", None) or ""):
+            reason += PYTHON_2
         raise Unreadable(f"does not parse as Python {version}: {reason}", getattr(error, "lineno", None)) from None
