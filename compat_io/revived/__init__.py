@@ -1,9 +1,9 @@
-"""Brings back what Python, NumPy and SciPy have removed since TensorFlow 1, where a name has one meaning.
+"""Brings back what Python and its common libraries have removed since TensorFlow 1, where a name has one meaning.
 
 A missing name is added to the real module when that is imported. A missing module is never put in ``sys.modules``,
 because libraries import SciPy or distutils to learn whether they are there: only legacy code gets a stand-in.
 
-``table`` lists the names. ``arrays``, ``images``, ``standard`` and ``old_distutils`` hold those that we write.
+``table`` lists the names. ``changed`` restores functions that still exist. The other modules hold the old behaviour.
 """
 
 import contextlib
@@ -11,13 +11,13 @@ import functools
 import importlib
 import sys
 from types import FrameType, ModuleType
-from typing import Any, Callable, NoReturn, Optional, Sequence
+from typing import Any, Callable, List, NoReturn, Optional, Sequence
 
 from compat_io._imports import add_rule, after_import, plain_import
 from compat_io._types import Symbol
 from compat_io.revived import audience, changed, numpy_names
 from compat_io.revived.kinds import Constant, Later, Moved, Source
-from compat_io.revived.table import CHANGED, NAMES, WHOLE
+from compat_io.revived.table import CHANGED, NAMES, STAND_INS, WHOLE
 
 
 def _find(path: str) -> Symbol:
@@ -49,6 +49,10 @@ def _fill(module: ModuleType, name: str) -> None:
                 setattr(owner, last, _value(last, source))
 
 
+def _children(name: str) -> List[str]:
+    return [child for child in STAND_INS if child.rpartition(".")[0] == name]
+
+
 @functools.lru_cache(maxsize=None)
 def _stand_in(name: str) -> ModuleType:
     def refuse(attribute: str) -> NoReturn:
@@ -61,7 +65,7 @@ def _stand_in(name: str) -> ModuleType:
 
     module = ModuleType(name)
     _fill(module, name)
-    children = {child.rpartition(".")[2]: _stand_in(child) for child in NAMES if child.rpartition(".")[0] == name}
+    children = {child.rpartition(".")[2]: _stand_in(child) for child in _children(name)}
     vars(module).update(children, __getattr__=refuse)
     return module
 
@@ -77,7 +81,7 @@ def _import_children_on_use(module: ModuleType, name: str) -> None:
 
     def child(attribute: str) -> Symbol:
         path = f"{name}.{attribute}"
-        if path not in NAMES:
+        if path not in STAND_INS:
             if plain is None:
                 raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
             return plain(attribute)
@@ -93,7 +97,7 @@ def _import_children_on_use(module: ModuleType, name: str) -> None:
 
 def _complete(name: str) -> None:
     _fill(sys.modules[name], name)
-    if name in ("scipy", "numpy.lib"):
+    if _children(name):
         _import_children_on_use(sys.modules[name], name)
 
 
@@ -105,11 +109,12 @@ def _complete_numpy() -> None:
 
 def _restore(name: str) -> None:
     for path, change in CHANGED[name].items():
-        changed.restore(sys.modules[name], path, change, _find(f"{__name__}.{change.old}"))
+        with contextlib.suppress(AttributeError):  # The module may be a project's own, of the same name.
+            changed.restore(sys.modules[name], path, change, _find(f"{__name__}.{change.old}"))
 
 
 @functools.lru_cache(maxsize=None)
-def _install() -> None:
+def install() -> None:
     """Completes each module in the table as it is imported, for the rest of the process."""
     after_import("numpy", _complete_numpy)
     for name in NAMES:
@@ -122,7 +127,7 @@ def _install() -> None:
 def _instead_of(name: str, fromlist: Sequence[str], error: ModuleNotFoundError) -> Optional[ModuleType]:
     """Returns a stand-in module for an import that raised ``error``; None if we lack any name that was asked for."""
     top = name.partition(".")[0]
-    if name not in NAMES or not _is_missing(name, error) or error.name in ("numpy", "h5py"):
+    if name not in STAND_INS or not _is_missing(name, error) or error.name == "numpy":
         return None
     module = _stand_in(name)
     parent, _, last = name.rpartition(".")
@@ -161,7 +166,7 @@ def _answer(name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[Mo
 
 def serve(runs: Callable[[FrameType], bool]) -> Callable[[], None]:
     """Treats the frames that ``runs`` accepts as legacy code. Returns a function that ends that; added names stay."""
-    _install()
+    install()
     audience.members.append(runs)
     add_rule(_answer)
     return functools.partial(audience.members.remove, runs)

@@ -17,6 +17,11 @@ def uneven(plain: Callable[..., Array], *args: Any, **kwargs: Any) -> Array:
     return plain(*args[:1], **{**kwargs, "dtype": object})
 
 
+def from_uneven(plain: Callable[..., Array], a: ArrayLike, *args: Any, **kwargs: Any) -> Array:
+    """For a function that converts its argument without calling ``np.asarray``."""
+    return plain(np.asarray(a), *args, **kwargs)
+
+
 def fromstring(
     plain: Callable[..., Array], string: ArrayLike, dtype: DType = float, count: int = -1, sep: str = ""
 ) -> Array:
@@ -24,6 +29,9 @@ def fromstring(
     if sep:
         return plain(string, dtype=dtype, count=count, sep=sep)
     return np.frombuffer(string.encode("utf-8") if isinstance(string, str) else string, dtype, count).copy()
+
+
+dense = property(lambda sparse: sparse.toarray())
 
 
 def alen(a: ArrayLike) -> int:

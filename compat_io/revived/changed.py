@@ -3,11 +3,14 @@
 import functools
 import re
 import sys
-from types import FrameType, MethodType, ModuleType
+from types import BuiltinFunctionType, FrameType, MethodType, ModuleType
 from typing import Any, Callable, Optional
 
 from compat_io.revived import audience
 from compat_io.revived.kinds import Changed
+
+#: Modules that only pass a call on. The recorder wraps ``random.seed``.
+_BETWEEN = ("collections.abc.", "compat_io.revived.", "compat_io.verify.patching.", "compat_io.verify.pin.seeds.")
 
 
 class _OldOrNew:
@@ -17,7 +20,7 @@ class _OldOrNew:
         functools.update_wrapper(self, plain)
         self.__module__, self.__qualname__ = library, path
         self._plain, self._old, self._after = plain, old, change.after
-        self._between = (library + ".", "collections.abc.", __package__ + ".")
+        self._between = (library.partition(".")[0] + ".", *_BETWEEN)
 
     def _is_for_legacy_code(self) -> bool:
         """Looks past the library's own frames: ``np.save`` calls ``np.asanyarray`` on behalf of its caller."""
@@ -39,7 +42,8 @@ class _OldOrNew:
 
     def __get__(self, instance: object, owner: Optional[type] = None) -> Callable[..., object]:
         """As a class attribute, it is a method only if ``plain`` would be one."""
-        return MethodType(self, instance) if instance is not None and hasattr(self._plain, "__get__") else self
+        stays = instance is None or isinstance(self._plain, (BuiltinFunctionType, MethodType))
+        return self if stays else MethodType(self, instance)
 
     def __reduce__(self) -> str:
         return self.__qualname__
@@ -47,7 +51,8 @@ class _OldOrNew:
 
 def restore(library: ModuleType, path: str, change: Changed, old: Callable[..., object]) -> None:
     """Replaces the function or ``Class.method`` at ``path``, if this release of ``library`` has the change."""
-    release = vars(library).get("__version__", sys.version)  # The standard library's is Python's.
+    package = sys.modules[library.__name__.partition(".")[0]]
+    release = vars(package).get("__version__", sys.version)  # The standard library's is Python's.
     if tuple(map(int, re.findall(r"\d+", release)[:2])) < change.since:
         return
     inner, _, name = path.rpartition(".")

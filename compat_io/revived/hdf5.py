@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any, Callable
 
-import h5py
+import h5py  # type: ignore[import-not-found]
 import numpy as np
 
 from compat_io._types import DType

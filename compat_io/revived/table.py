@@ -2,36 +2,37 @@
 
 from typing import Dict
 
-from compat_io.revived import numpy_names
-from compat_io.revived.kinds import Changed, Later, Moved, Names, Ours
+from compat_io.revived import numpy_names, scipy_names
+from compat_io.revived.kinds import Changed, Constant, Moved, Names, Ours
 
 _ABSTRACT = """AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable Collection Container Coroutine
     Generator Hashable ItemsView Iterable Iterator KeysView Mapping MappingView MutableMapping MutableSequence
     MutableSet Reversible Sequence Set Sized ValuesView"""
-_STRETCH = "; an array that is not uint8 was first stretched to 0..255"
-_READ = "`numpy.array(PIL.Image.open(path))`, with `.convert(mode)` for a mode or a palette"
 _VERSION = Ours("old_distutils", "`packaging.version.Version`")
-_IMAGES: Names = {
-    "imread": Ours("images", _READ),
-    "imresize": Ours("images", "`PIL.Image.fromarray(a).resize((width, height), PIL.Image.BILINEAR)`" + _STRETCH),
-    "imsave": Ours("images", "`PIL.Image.fromarray(a).save(path)`" + _STRETCH),
-    "imrotate": Ours("images", "`PIL.Image.fromarray(a).rotate(angle, PIL.Image.BILINEAR)`" + _STRETCH),
-    "imfilter": Ours("images", "`PIL.Image.fromarray(a).filter(...)`" + _STRETCH),
-    "toimage": Ours("images", "`PIL.Image.fromarray`" + _STRETCH),
-    "fromimage": Ours("images", "`numpy.array(image)`"),
-    "bytescale": Ours("images", "`((a - a.min()) * (255 / numpy.ptp(a)) + 0.5).astype('uint8')`"),
+_FILTERS = {
+    "ANTIALIAS": Constant(1, "`LANCZOS`"),
+    "LINEAR": Constant(2, "`BILINEAR`"),
+    "CUBIC": Constant(3, "`BICUBIC`"),
 }
+_BOX = "`left, top, right, bottom = {}`, and then `(right - left, bottom)`"
+_FONT_BOX, _DRAWN_BOX = _BOX.format("font.getbbox(text)"), _BOX.format("draw.textbbox((0, 0), text, font)")
 
 #: By module. A name with a dot is an attribute of a class.
 NAMES: Dict[str, Names] = {
     **numpy_names.NAMES,
-    "scipy": {},
-    "scipy.misc": {
-        **_IMAGES,
-        **{name: Later("scipy.special." + name) for name in ("comb", "factorial", "logsumexp")},
+    **scipy_names.NAMES,
+    "PIL": {"PILLOW_VERSION": Moved("PIL.__version__")},
+    "PIL.Image": {**_FILTERS, "PILLOW_VERSION": Moved("PIL.__version__")},
+    "PIL.ImageDraw": dict.fromkeys(("ImageDraw.textsize", "ImageDraw.multiline_textsize"), Ours("fonts", _DRAWN_BOX)),
+    "PIL.ImageFont": {
+        "ImageFont.getsize": Ours("fonts", _FONT_BOX, "bitmap_size"),
+        "TransposedFont.getsize": Ours("fonts", _FONT_BOX, "transposed_size"),
+        "FreeTypeFont.getsize": Ours("fonts", _FONT_BOX),
+        "FreeTypeFont.getsize_multiline": Ours("fonts", _DRAWN_BOX),
+        "FreeTypeFont.getoffset": Ours("fonts", "`font.getbbox(text)[:2]`"),
+        "LAYOUT_BASIC": Constant(0, "`Layout.BASIC`"),
+        "LAYOUT_RAQM": Constant(1, "`Layout.RAQM`"),
     },
-    "scipy.misc.pilutil": _IMAGES,
-    "scipy.ndimage": {"imread": Ours("images", _READ, "ndimage_imread")},
     "h5py": {"Dataset.value": Ours("hdf5", "`dataset[()]`")},
     "collections": {name: Moved("collections.abc." + name) for name in _ABSTRACT.split()},
     "base64": {"encodestring": Moved("base64.encodebytes"), "decodestring": Moved("base64.decodebytes")},
@@ -55,9 +56,19 @@ CHANGED: Dict[str, Dict[str, Changed]] = {
         **dict.fromkeys(("array", "asarray", "asanyarray"), Changed((1, 24), "arrays.uneven", ValueError)),
         "fromstring": Changed((2, 3), "arrays.fromstring"),
     },
+    "numpy.random": dict.fromkeys(("choice", "permutation"), Changed((1, 24), "arrays.from_uneven", ValueError)),
     "h5py": {
         "AttributeManager.__getitem__": Changed((3,), "hdf5.read_attribute"),
         "File.__init__": Changed((3,), "hdf5.open_file"),
+    },
+    "PIL.ImageFont": {"load_default": Changed((10, 1), "fonts.default_font")},
+    "yaml": dict.fromkeys(("load", "load_all"), Changed((6,), "old_yaml.load", TypeError)),
+    "random": {
+        "Random.randrange": Changed((3, 12), "old_random.randrange", TypeError),
+        **{
+            "Random." + name: Changed((3, 11), "old_random." + name, TypeError)
+            for name in ("sample", "seed", "shuffle")
+        },
     },
 }
 #: Modules that Python removed whole. Where one can be imported, it lacks no name.
@@ -67,19 +78,25 @@ MISSING_MODULES = {
     "imp": "`importlib`",
     "distutils.version": "`packaging.version`",
     "distutils.util": "`pip install setuptools`, which has a copy",
-    "scipy.misc.pilutil": "Pillow",
+    **scipy_names.MISSING_MODULES,
     **dict.fromkeys(numpy_names.MISSING_MODULES, "`numpy`"),
 }
+#: The modules that legacy code gets from us if they cannot be imported.
+STAND_INS = (*MISSING_MODULES, "distutils", "scipy", "scipy.misc", "scipy.ndimage")
 
 #: What is not brought back, with the edit to make.
 GONE: Dict[str, str] = {
     **numpy_names.GONE,
-    "scipy.misc.imshow": "`matplotlib.pyplot.imshow`",
-    **{"scipy.misc." + name: f"`scipy.datasets.{name}`" for name in ("ascent", "electrocardiogram", "face")},
-    **{"scipy.misc." + name: f"`scipy.special.{name}`" for name in ("factorial2", "factorialk")},
-    "scipy.misc.derivative": "`scipy.differentiate.derivative`",
-    "scipy.misc.central_diff_weights": "`scipy.differentiate.derivative`",
-    "scipy.misc.pade": "`scipy.interpolate.pade`",
+    **scipy_names.GONE,
+    **dict.fromkeys(("PIL.VERSION", "PIL.Image.VERSION"), "`PIL.__version__`"),
+    **{"PIL.Image." + name: "`image.is_animated`" for name in ("NORMAL", "SEQUENCE", "CONTAINER")},
+    "PIL.Image.fromstring": "`PIL.Image.frombytes`",
+    "PIL.Image.isImageType": "`isinstance(image, PIL.Image.Image)`",
+    "PIL.ImageMath.eval": "`PIL.ImageMath.lambda_eval`",
+    "h5py.highlevel": "`h5py`",
+    **dict.fromkeys(("h5py.new_vlen", "h5py.new_enum"), "`h5py.special_dtype`"),
+    **dict.fromkeys(("h5py.get_vlen", "h5py.get_enum"), "`h5py.check_dtype`"),
+    **dict.fromkeys(("yaml.warnings", "yaml.YAMLLoadWarning"), "`yaml.safe_load`, which gives no warning"),
     "cgi.escape": "`html.escape(text, quote=False)`",
     "imp.find_module": "`importlib.util.find_spec`",
     "imp.load_module": "`importlib.import_module`",

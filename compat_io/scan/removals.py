@@ -1,4 +1,4 @@
-"""What the rules about Python, NumPy and SciPy share: their two verdicts, and code that has already adapted."""
+"""What the rules about removed names share: their two verdicts, and code that has already adapted."""
 
 import ast
 from typing import Iterator, Set, Tuple
@@ -9,7 +9,7 @@ from compat_io.scan.project import Context
 #: Not one of the four statuses: the survey keeps such uses in a list of their own.
 NEEDS_RUN = "needs-run"
 
-_LIBRARIES = {"numpy": "NumPy", "ndarray": "NumPy", "scipy": "SciPy"}
+_LIBRARIES = {"numpy": "NumPy", "ndarray": "NumPy", "scipy": "SciPy", "PIL": "Pillow", "h5py": "h5py", "yaml": "PyYAML"}
 FAILURES = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _VERSION_TESTS = {"hasattr", "version_info", "__version__", "PY2", "PY3"}
 

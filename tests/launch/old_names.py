@@ -1,7 +1,7 @@
 """A program in the Python and NumPy of 2019. Plain Python 3.7 with NumPy 1.18 runs it, and so must `compat-io run`."""
 
 # ruff: noqa
-import base64, collections, configparser, fractions, imp, inspect, math, os, sys, tempfile, threading, time
+import base64, collections, configparser, fractions, imp, inspect, math, os, pickle, random, sys, tempfile, threading, time
 import distutils.util
 import numpy.random
 import numpy as np
@@ -52,6 +52,16 @@ assert raises(np.AxisError, a.sum, 2) and issubclass(np.VisibleDeprecationWarnin
 pairs = np.array([([1, 2], 0), ([3, 4], 1)])
 assert (pairs.dtype, pairs.shape, pairs[1, 0]) == (object, (2, 2), [3, 4]) and np.asarray([[1], []]).shape == (2,)
 assert raises(ValueError, np.array, [[1], []], float)
+weights = [np.ones((2, 3), "f4"), np.zeros(3, "f4")]
+with tempfile.TemporaryDirectory() as folder:
+    np.save(folder + "/a.npy", weights)
+    np.savez(folder + "/b.npz", weights)
+    np.savez_compressed(folder + "/c.npz", w=weights)
+    a_, b_, c_ = (np.load(f"{folder}/{name}", allow_pickle=True) for name in ("a.npy", "b.npz", "c.npz"))
+    assert [[w.shape for w in saved] for saved in (a_, b_["arr_0"], c_["w"])] == [[(2, 3), (3,)]] * 3
+assert np.random.permutation(weights).shape == np.random.choice([[1], []], 2).shape == (2,)
+assert type("Loader", (), {"convert": np.array})().convert([1]).tolist() == [1]
+assert pickle.loads(pickle.dumps(np.asarray)) is np.asarray and np.array.__name__ == "array"
 pixels = np.fromstring(b"\1\0\2\0", dtype="<u2")
 pixels += 1
 assert pixels.tolist() == [2, 3] and np.fromstring("\xe9a", np.uint8, 2).tolist() == [195, 169]
@@ -69,6 +79,16 @@ assert inspect.getargspec(lambda x, y=1, **rest: 0) == (["x", "y"], None, "rest"
 assert inspect.getargspec(lambda **rest: 0).keywords == "rest" and raises(
     ValueError, inspect.getargspec, lambda *, x: 0
 )
+assert inspect.ArgSpec(["x"], None, "rest", None).keywords == "rest"
+
+random.seed(np.int64(-3))
+draws = [random.randint(0, 1e3), random.randrange(8 / 2), random.randrange(0, np.float32(90), step=3.0)]
+draws += [random.sample({1, 2, 3}, 2), random.sample({"a": 1, "b": 2}.keys(), k=1), random.Random(1).randint(1.0, 9)]
+assert draws == [482, 2, 15, [1, 3], ["a"], 3], draws
+assert raises(ValueError, random.randint, 0, 2.5) and raises(TypeError, random.sample, {1: 2}, 1)
+order = [1, 2, 3, 4]
+random.shuffle(order, lambda: 0.3)
+assert order == [4, 3, 1, 2] and pickle.loads(pickle.dumps(random.sample))([1], 1) == [1], order
 assert time.process_time() <= time.clock() <= time.process_time()
 assert threading.current_thread().isAlive() and not threading.Thread().isAlive()
 

@@ -31,6 +31,7 @@ LAYOUTS = {
     "empty misc": {"scipy/__init__.py": "", "scipy/misc/__init__.py": "__all__ = []", "scipy/ndimage.py": ""},
     "no misc": {"scipy/__init__.py": "", "scipy/ndimage.py": ""},
 }
+FONTS = sorted(pathlib.Path("/usr/share/fonts").glob("**/DejaVuSans.ttf"))
 HAS_SCIPY = importlib.util.find_spec("scipy") is not None
 
 
@@ -52,6 +53,52 @@ def test_a_program_of_2019_runs():
 @pytest.mark.also_on("1.15")
 def test_that_program_is_right_about_the_real_old_libraries():
     assert python(OLD_NAMES).stdout == "done\n"
+
+
+@pytest.mark.also_on("1.15")
+@pytest.mark.parametrize("library", ["h5py", "PIL", "scipy", "yaml"])
+def test_a_program_for_an_old_library_runs(library, tmp_path):
+    """Beside TensorFlow 1.15 the library is the old one, which shows that the program is right about it."""
+    if importlib.util.find_spec(library) is None or sys.version_info < (3, 7):
+        pytest.skip(f"needs {library} and Python 3.7")
+    program = OLD_NAMES.with_name("old_{}.py".format("pillow" if library == "PIL" else library))
+    command = () if sys.version_info < (3, 8) else RUN
+    assert python(*command, program, cwd=str(tmp_path)).stdout == "done\n"
+
+
+@pytest.mark.releases("newest")
+@pytest.mark.skipif("COMPAT_IO_OLD_PYTHON" not in os.environ or not FONTS, reason="needs Pillow 9.5 and a font")
+def test_truetype_text_measures_as_in_the_old_pillow():
+    words = [OLD_NAMES.with_name("old_pillow.py"), FONTS[0]]
+    old = subprocess.check_output([os.environ["COMPAT_IO_OLD_PYTHON"], "-W", "ignore", *words], encoding="utf-8")
+    assert python(*RUN, *words).stdout == old
+
+
+@pytest.mark.releases("newest")
+def test_a_library_keeps_todays_behaviour(tmp_path):
+    library = """
+        import random, h5py, numpy, PIL.ImageFont
+        def fails(call, *args):
+            try:
+                call(*args)
+            except (OSError, TypeError, ValueError):
+                return True
+        def report():
+            print(fails(numpy.array, [[1], []]), fails(numpy.save, "a", [[1], []]), fails(random.randint, 0, 2.0))
+            with h5py.File("a.h5", "w") as file:
+                file.attrs["a"] = b"b"
+                print(repr(file.attrs.get("a")), fails(h5py.File, "b.h5"), type(PIL.ImageFont.load_default()).__name__)
+        """
+    done = run(tmp_path, "import library; library.report()", {"library.py": library})
+    assert done.stdout == "True True True\n'b' True FreeTypeFont\n"
+
+
+@pytest.mark.releases("newest")
+@pytest.mark.skipif(importlib.util.find_spec("yaml") is None, reason="needs PyYAML")
+@pytest.mark.parametrize("tag", ["object/apply:os.mkdir [made]", "object/new:list []", "name:os.mkdir", "module:os"])
+def test_yaml_without_a_loader_makes_no_objects(tag, tmp_path):
+    done = run(tmp_path, f"import yaml; yaml.load('!!python/{tag}')", check=False)
+    assert "ConstructorError" in done.stderr and not (tmp_path / "made").exists()
 
 
 @pytest.mark.releases("newest")

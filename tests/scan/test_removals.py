@@ -1,4 +1,4 @@
-"""What Python, NumPy and SciPy have removed: what is reported, beside what is left alone."""
+"""What Python and its common libraries have removed: what is reported, beside what is left alone."""
 
 import pytest
 
@@ -39,6 +39,12 @@ def found(source):
         (NP + "np.percentile(a, 5, interpolation='lower')", "numpy.percentile(interpolation=)"),
         (NP + "np.array(a, 'f4', copy=False)", "numpy.array(copy=False)"),
         (NP + "np.vstack(a for a in b)", "numpy.vstack(generator)"),
+        ("from scipy import fft\nfft(a), fft.fft(a)", "scipy.fft()"),
+        ("import scipy as sp\nsp.flipud(a)", "scipy.flipud"),
+        ("from scipy import corrcoef, stats", "scipy.corrcoef"),
+        ("from scipy import interpolate\ninterpolate.interp2d(x, y, z)", "scipy.interpolate.interp2d"),
+        ("from PIL import Image\nImage.fromstring('L', size, data)", "PIL.Image.fromstring"),
+        ("from h5py.highlevel import File", "h5py.highlevel"),
     ],
 )
 def test_not_covered(source, name):
@@ -65,6 +71,21 @@ def test_not_covered(source, name):
         ("import imp", "imp"),
         ("import time\ntry:\n  time.clock()\nexcept KeyError:\n  pass", "time.clock"),
         ("worker.isAlive()", "Thread.isAlive"),
+        ("from PIL import Image\nimage.resize(size, Image.ANTIALIAS)", "PIL.Image.ANTIALIAS"),
+        ("self.font.getsize(label)", "PIL.ImageFont.getsize"),
+        ("from PIL import ImageDraw\npen.textsize(label)", "PIL.ImageDraw.textsize"),
+        ("from scipy.sparse.linalg.eigen.arpack import eigsh", "scipy.sparse.linalg.eigen.arpack.eigsh"),
+        ("import scipy\nscipy.zeros(2)", "scipy.zeros"),
+        ("from scipy import signal\nsignal.hann(8)", "scipy.signal.hann"),
+        ("import yaml\nyaml.load(file)", "yaml.load(no Loader)"),
+        ("import h5py\nh5py.File(path)", "h5py.File(no mode)"),
+        ("import h5py\nfile['x'].value", "h5py.Dataset.value"),
+        ("import h5py\nx = file.get('x')\nx.value", "h5py.Dataset.value"),
+        (NP + "np.save(path, model.get_weights())", "numpy.save(weights)"),
+        ("from random import randint\nrandint(0, 1e6)", "random.randint(float)"),
+        ("import random\nrandom.randrange(n / 2)", "random.randrange(float)"),
+        ("import random\nrandom.sample(words.keys(), 2)", "random.sample(set)"),
+        ("import random\nrandom.shuffle(a, lambda: r)", "random.shuffle(random=)"),
     ],
 )
 def test_needs_run(source, name):
@@ -78,6 +99,12 @@ def test_needs_run(source, name):
         "self.etree.tostring(root)",
         "class Box:\n  def tostring(self): pass\nBox().tostring()",
         "options.tostring",
+        "import os, PIL\nos.path.getsize(font_path)",
+        "cache.getsize(key)\nrow[0].value",
+        "import h5py\nh5py.File(a, 'r'), h5py.File(a, mode=m), h5py.File(*a), x.get_shape()[1].value, flag.value",
+        "import yaml\nyaml.load(a, yaml.SafeLoader), yaml.load(a, Loader=b), yaml.safe_load(a)",
+        "import random\nrandom.randint(0, n // 2), random.sample(list(a), 2), random.shuffle(a)",
+        "import scipy.sparse\nfrom scipy import *\nscipy.__version__, scipy.stats.norm, scipy.ndimage.filters.convolve",
         "a.tobytes() if hasattr(a, 'tobytes') else a.tostring()",
         NP + "np.ptp(a)",
         NP + "np.dtype(np.uint32).newbyteorder('>')\na.dtype.newbyteorder()\nb = np.dtype('i4')\nb.newbyteorder()",

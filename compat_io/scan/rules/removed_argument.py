@@ -1,4 +1,4 @@
-"""A call of a function that NumPy has kept, with arguments that it no longer takes."""
+"""A call of a function that a library has kept, with arguments that it no longer takes."""
 
 import ast
 from typing import Optional
@@ -14,12 +14,51 @@ _RENAMED = {
         for name in ("percentile", "quantile", "nanpercentile", "nanquantile")
     },
 }
+_NOW_NEEDED = {
+    "yaml.load": ("Loader", "`yaml.safe_load`"),
+    "yaml.load_all": ("Loader", "`yaml.safe_load_all`"),
+    "h5py.File": ("mode", 'the mode "a" to write, or "r" to read'),
+}
+_UNEVEN = "newer releases of NumPy refuse a list of arrays of several shapes"
 _NO_GENERATOR = {"numpy." + name for name in ("sum", "stack", "hstack", "vstack", "dstack", "column_stack")}
 
 
 def _literal(node: Optional[ast.AST]) -> object:
-    """The value of ``False`` or of a string; None for anything else."""
-    return getattr(node, "s" if type(node).__name__ == "Str" else "value", None)
+    """The value of a constant. Before Python 3.8, strings and numbers keep it under other names."""
+    return getattr(node, {"Str": "s", "Num": "n"}.get(type(node).__name__, "value"), None)
+
+
+def _is_float(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Div) or isinstance(_literal(node), float)
+
+
+def _is_set(node: ast.AST) -> bool:
+    called = getattr(node, "func", None)
+    name = getattr(called, "id", None) or getattr(called, "attr", None)
+    return isinstance(node, (ast.Set, ast.SetComp)) or name in ("set", "frozenset", "keys", "items")
+
+
+def _revived(name: str, call: ast.Call) -> Optional[Entry]:
+    """The calls that ``run`` makes work again, as far as the source shows them."""
+    if any(word.arg is None for word in call.keywords) or any(isinstance(each, ast.Starred) for each in call.args):
+        return None
+    keywords = {word.arg: word.value for word in call.keywords}
+    separator = [*call.args[3:], keywords.get("sep")][0]
+    if name == "numpy.fromstring" and (separator is None or _literal(separator) == ""):
+        return removals.revived("numpy.fromstring(bytes)", "`numpy.frombuffer(data, dtype).copy()`")
+    if name in ("numpy.save", "numpy.savez", "numpy.savez_compressed") and "get_weights" in removals.words(call):
+        return removals.revived(f"{name}(weights)", "`numpy.savez(path, *weights)`", _UNEVEN)
+    if name in _NOW_NEEDED and len(call.args) < 2 and _NOW_NEEDED[name][0] not in keywords:
+        return removals.revived(f"{name}(no {_NOW_NEEDED[name][0]})", _NOW_NEEDED[name][1])
+    if name in ("random.randint", "random.randrange") and any(map(_is_float, call.args)):
+        return removals.revived(f"{name}(float)", "`int(...)` around it")
+    if name == "random.sample" and any(map(_is_set, call.args[:1])):
+        return removals.revived("random.sample(set)", "`list(...)` around it")
+    if name == "random.shuffle" and len(call.args) + len(keywords) == 2:
+        return removals.revived(
+            "random.shuffle(random=)", "`random.Random(seed).shuffle(x)`, which gives another order"
+        )
+    return None
 
 
 def _entry(name: str, call: ast.Call) -> Optional[Entry]:
@@ -28,14 +67,12 @@ def _entry(name: str, call: ast.Call) -> Optional[Entry]:
         return removals.gone(f"{name}({_RENAMED[name][0]}=)", _RENAMED[name][1])
     if name in _NO_GENERATOR and call.args and isinstance(call.args[0], ast.GeneratorExp):
         return removals.gone(f"{name}(generator)", "the built-in `sum`" if name == "numpy.sum" else "a list: `[...]`")
+    if name == "scipy.fft":  # a module today
+        return removals.gone("scipy.fft()", "`numpy.fft.fft`")
     if name == "numpy.array" and _literal(keywords.get("copy")) is False:
         entry = removals.gone("numpy.array(copy=False)", "`numpy.asarray`")
         return entry._replace(why="NumPy 2 raises an error where it has to copy, and NumPy 1 copied")
-    if name == "numpy.fromstring" and None not in keywords:
-        separator = call.args[3] if len(call.args) > 3 else keywords.get("sep")
-        if separator is None or _literal(separator) == "":
-            return removals.revived("numpy.fromstring(bytes)", "`numpy.frombuffer(data, dtype).copy()`")
-    return None
+    return _revived(name, call)
 
 
 def check(node: ast.AST, context: Context) -> Optional[Entry]:

@@ -1,11 +1,11 @@
-"""A name that Python, NumPy or SciPy has removed: where it is imported, or else where it is read."""
+"""A name that Python or a common library has removed: where it is imported, or else where it is read."""
 
 import ast
 import functools
 from typing import Dict, Optional, Set
 
 from compat_io.legacy_names import Entry
-from compat_io.revived import kinds, numpy_names, table
+from compat_io.revived import kinds, numpy_names, scipy_names, table
 from compat_io.scan import removals
 from compat_io.scan.project import Context
 
@@ -21,13 +21,20 @@ _MODULES = {name: removals.revived(name, use) for name, use in table.MISSING_MOD
 _HIDDEN = "NumPy 2's `from numpy import *` hides this built-in, and `max(-1, 0)` is then -1"
 
 
+def _entry(name: str) -> Optional[Entry]:
+    module, _, last = name.rpartition(".")
+    if module == "scipy" and name not in _ENTRIES and last not in scipy_names.PARTS.split() and last[0].isalpha():
+        return removals.gone(name, f"`numpy.{last}`")
+    return _ENTRIES.get(name)
+
+
 def _imported(node: ast.alias, context: Context) -> Optional[Entry]:
     statement = context.parent(node)
     if getattr(statement, "level", 0) or not isinstance(context.meaning(node), str):  # one of the scanned files
         return None
     module = getattr(statement, "module", None)
     name = f"{module}.{node.name}" if module else node.name
-    return _ENTRIES.get(name) or _MODULES.get(name) or _MODULES.get(module or "") or _ENTRIES.get(module or "")
+    return _entry(name) or _MODULES.get(name) or _MODULES.get(module or "") or _ENTRIES.get(module or "")
 
 
 def _starred(node: ast.Name, context: Context) -> Optional[Entry]:
@@ -54,7 +61,7 @@ def check(node: ast.AST, context: Context) -> Optional[Entry]:
     if isinstance(node, ast.alias):
         entry = _imported(node, context)
     elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
-        entry = _ENTRIES.get(str(context.meaning(node)))
+        entry = _entry(str(context.meaning(node)))
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and context.module.star_imports:
         is_unbound = context.module.candidates(node) is None and context.meaning(node) is None
         entry = _starred(node, context) if is_unbound else None
