@@ -11,7 +11,7 @@ from compat_io.runtime import MODES, startup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [-h] [--mode {graph,eager}] [--package NAME] (SCRIPT | -m MODULE) [ARGS ...]"
+    parser.usage = "%(prog)s [-h] [--mode {graph,eager}] [--package NAME] (SCRIPT | NOTEBOOK | -m MODULE) [ARGS ...]"
     parser.add_argument("--mode", choices=MODES, help="default: COMPAT_IO_MODE, else graph")
     parser.add_argument(
         "--package",
@@ -35,6 +35,8 @@ def main(args: argparse.Namespace) -> int:
     except CannotRun as error:
         _output.note(args, error)
         return 2
+    for omitted in script.omitted:
+        _output.note(args, f"not run: {omitted}")
     if args.mode:
         startup.choose(args.mode)
     script.run(packages=args.package)

@@ -1,4 +1,4 @@
-"""Runs a script or a module in this process, as ``python`` would."""
+"""Runs a script or a module in this process, as ``python`` would, or a notebook."""
 
 import builtins
 import importlib.machinery
@@ -7,11 +7,13 @@ import pkgutil
 import runpy
 import sys
 import types
-from typing import List, Optional, Sequence, Type
+from traceback import print_exception
+from typing import Callable, List, Optional, Sequence, Type
 
 from compat_io import _imports
 from compat_io.errors import CannotRun
 from compat_io.launch import redirect
+from compat_io.launch.kernel import Kernel
 
 #: The ``__main__`` that a script has taken the place of. Its functions are still running, and need their globals.
 _replaced: List[types.ModuleType] = []
@@ -29,6 +31,9 @@ class Script:
         #: What is the user's own code even if it is installed: the folder of a script, or the package of a module.
         self.folder = os.getcwd() if is_module else os.path.dirname(os.path.realpath(words[0]))
         self.packages = [words[0].partition(".")[0]] if is_module else []
+        self._kernel = Kernel(words[0]) if not is_module and words[0].lower().endswith(".ipynb") else None
+        #: What a notebook asks of IPython that is not done.
+        self.omitted = self._kernel.omitted if self._kernel else []
 
     @classmethod
     def from_words(cls, words: Sequence[str]) -> "Script":
@@ -47,8 +52,12 @@ class Script:
         vars(main)["__builtins__"] = builtins
         _replaced.append(sys.modules["__main__"])
         sys.modules["__main__"] = main
-        _hide_own_frames()
-        if self.is_module:
+        # Before 3.13, Python's own hook shows only lines that it can read from a file.
+        _hide_own_frames(print_exception if self._kernel else sys.excepthook)
+        if self._kernel:
+            redirect.start_in(self.folder, legacy, packages)
+            _run_notebook(self._kernel, main)
+        elif self.is_module:
             redirect.start_in(self.folder, legacy, [*packages, *self.packages])
             _run_module(name)
         elif pkgutil.get_importer(name) is not None:  # a folder or a zip file
@@ -71,13 +80,18 @@ def _run_file(path: str, main: types.ModuleType) -> None:
     exec(compile(loader.get_data(path), shown, "exec", dont_inherit=True), vars(main))
 
 
-def _hide_own_frames() -> None:
+def _run_notebook(kernel: Kernel, main: types.ModuleType) -> None:
+    for name, text in kernel.start(main):
+        exec(compile(text, name, "exec", dont_inherit=True), vars(main))
+
+
+def _hide_own_frames(show: Callable[..., object]) -> None:
     """Starts the traceback of an uncaught exception at the user's first frame. Python still sets the exit status."""
-    show = sys.excepthook
+    starters = (_run_file.__code__, _run_module.__code__, _run_notebook.__code__)
 
     def hook(kind: Type[BaseException], error: BaseException, traceback: Optional[types.TracebackType]) -> None:
         first = traceback
-        while first is not None and first.tb_frame.f_code not in (_run_file.__code__, _run_module.__code__):
+        while first is not None and first.tb_frame.f_code not in starters:
             first = first.tb_next
         traceback = traceback if first is None else first.tb_next
         step = traceback

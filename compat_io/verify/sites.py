@@ -8,6 +8,7 @@ import threading
 from types import FrameType
 from typing import Dict, NamedTuple, Optional, Tuple
 
+from compat_io.launch.kernel import cell_of
 from compat_io.launch.user_code import UserCode, within
 
 #: Frames to skip, as only some releases have them: comprehensions lost theirs in Python 3.12; AutoGraph makes the rest.
@@ -58,6 +59,7 @@ class Sites:
         while frame is not None:
             file, function = self.file_of(frame), frame.f_code.co_name
             if file is not None:
+                file += cell_of(frame.f_code)
                 converted = "ag__" in (*frame.f_code.co_freevars, *frame.f_code.co_names)  # its lines are AutoGraph's
                 where = where or ("" if converted else f"{file}:{frame.f_lineno}")
                 if not _PASSING.match(function):

@@ -10,6 +10,7 @@ import time
 import uuid
 from typing import Any, NoReturn
 
+from compat_io import revived
 from compat_io._imports import after_import
 from compat_io.errors import CannotRun
 from compat_io.launch.checkouts import Checkout
@@ -35,6 +36,7 @@ class _Recorder:
         self._seeds = Seeds(self._job.seed, sites)
         named = {folders.tmp: "{tmp}", **({self._job.mirror: ""} if self._job.mirror else {})}
         self._tape = Tape(self._writer, self._job, sites, named, self._finish)
+        self._tape.remarks.update(dict.fromkeys(self._script.omitted))
         self._old = recording.Recording(self._job.against) if self._job.against else None
         self._watch: Any = None
 
@@ -43,6 +45,8 @@ class _Recorder:
         around(os, "_exit")(self._exit)
         threading.Thread(target=self._keep_time, daemon=True).start()
         self._checkout.prefer(1)  # the script's own folder will be first
+        if self._job.legacy:
+            revived.install()  # first, since pinning puts subclasses in the place of the generators
         self._seeds.pin_python()
         Workers(self._seeds).pin()
         # TensorFlow loads when the script imports it, which may be through compat_io.
