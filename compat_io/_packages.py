@@ -28,6 +28,10 @@ def _version(distribution: str) -> Tuple[int, ...]:
     return ()
 
 
+def has_tensorflow_1() -> bool:
+    return _version(_TENSORFLOW)[:1] == (1,)
+
+
 def _imports_tensorflow() -> bool:
     """Whether TensorFlow imports. Another process tries, so the user's code can still set TensorFlow's variables."""
     trial = [sys.executable, "-B", "-c", "import sys; sys.path[:] = sys.argv[1:]; import tensorflow", *sys.path]

@@ -30,6 +30,12 @@ def read_attribute(plain: Callable[..., object], attributes: Any, name: str) -> 
     return _as_stored(plain(attributes, name), attributes.get_id(name).dtype)
 
 
+def write_attribute(plain: Callable[..., None], attributes: Any, name: str, value: object) -> None:
+    """A list of bytes was stored as strings of one length, and Keras knows its lists of names by that."""
+    is_names = isinstance(value, (list, tuple)) and value and all(isinstance(each, bytes) for each in value)
+    plain(attributes, name, np.array(value) if is_names else value)
+
+
 @property  # type: ignore[misc]
 def value(dataset: Any) -> object:
     return _as_stored(dataset[()], dataset.dtype)

@@ -59,6 +59,7 @@ CHANGED: Dict[str, Dict[str, Changed]] = {
     "numpy.random": dict.fromkeys(("choice", "permutation"), Changed((1, 24), "arrays.from_uneven", ValueError)),
     "h5py": {
         "AttributeManager.__getitem__": Changed((3,), "hdf5.read_attribute"),
+        "AttributeManager.__setitem__": Changed((3,), "hdf5.write_attribute"),
         "File.__init__": Changed((3,), "hdf5.open_file"),
     },
     "PIL.ImageFont": {"load_default": Changed((10, 1), "fonts.default_font")},

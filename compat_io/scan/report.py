@@ -8,7 +8,7 @@ import os
 import shlex
 from typing import Dict, Iterable, Iterator, List, Sequence, Tuple, Union
 
-from compat_io import _packages
+from compat_io import _packages, store
 from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS
 from compat_io.scan.removals import NEEDS_RUN
 from compat_io.scan.rules import hub_module, standalone_keras
@@ -55,7 +55,6 @@ def is_blocked(survey: Survey) -> bool:
 
 
 def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
-    install = _packages.install_command(survey.packages)
     step = _step(survey, paths, fixed)
     if any(use.differs for use in survey.uses):
         step += " Expect `compat-io verify` to report a difference where a use differs even through the drop-in."
@@ -67,9 +66,11 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
     if libraries - _ONLY_UNDER_RUN:
         step += (
             " Start the program with `compat-io run`, even after `--fix`, until you have edited the removed names of "
-            "Python, NumPy and SciPy."
+            "Python and its libraries."
         )
-    return f"install the packages that this code uses, with `{install}`. Then {step}" if install else step
+    if survey.needs_setup and not store.import_path() and not _packages.has_tensorflow_1():
+        return f"fetch the Python files of TensorFlow 1.15 and Keras, with `{store.COMMAND}`. Then {step}"
+    return step
 
 
 def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:

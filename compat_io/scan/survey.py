@@ -8,8 +8,9 @@ import os
 import re
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set, Tuple
 
-from compat_io import _packages, legacy_names
-from compat_io.launch import user_code
+from compat_io import legacy_names
+from compat_io.errors import CannotRun
+from compat_io.launch import kernel, user_code
 from compat_io.legacy_names import NOT_COVERED, STATUSES, WORKS
 from compat_io.scan import fixes, guards, missing, steps, tpu
 from compat_io.scan.bindings import Module
@@ -22,8 +23,8 @@ from compat_io.scan.source.code import Code, Unreadable, lines_of, parse
 
 _LOOKED_AT = (ast.Name, ast.Attribute, ast.Call, ast.alias, ast.Compare)
 _GLOBAL = re.compile(r"\bglobal\s")
-#: The package that each library on top of TensorFlow needs.
-_NEEDED = {**dict.fromkeys(standalone_keras.PACKAGES, _packages.KERAS), hub_module.PACKAGE: _packages.ESTIMATOR}
+#: The libraries on top of TensorFlow that need the store.
+_ON_TOP = (*standalone_keras.PACKAGES, hub_module.PACKAGE)
 _lines_of = functools.lru_cache(maxsize=1)(lines_of)
 
 
@@ -83,15 +84,15 @@ class Survey:
     def __init__(self, paths: Sequence[str], list_working: bool = True) -> None:
         self.problems: List[Problem] = []
         self.uses: List[Use] = []
-        #: Removed names of Python, NumPy and SciPy that ``compat-io run`` brings back, and ``--fix`` does not.
+        #: Removed names of Python and its libraries that ``compat-io run`` brings back, and ``--fix`` does not.
         self.needs_run: List[Use] = []
         #: Uses of missing names for which the code has a way round.
         self.guarded: List[Use] = []
         #: Uses that are not covered, but that only a run on a TPU reaches, or that no run of the scripts does.
         self.tpu_only: List[Use] = []
         self.not_reached: List[Use] = []
-        #: The packages that the uses need on TensorFlow 2.
-        self.packages: Set[str] = set()
+        #: Whether a use needs what ``compat-io setup`` fetches.
+        self.needs_setup = False
         self.changes = Changes()
         #: The imported files that ``--fix`` would rewrite if they were named too.
         self.fixable_imports: List[str] = []
@@ -129,6 +130,11 @@ class Survey:
         except Unreadable as error:
             self.problems.append(Problem(path, None, None, str(error)))
             return module
+        if path.lower().endswith(".ipynb") and source.codes and os.path.realpath(path) not in self._in_folders:
+            try:
+                kernel.Kernel(path)
+            except CannotRun as error:
+                self.problems.append(Problem(path, None, None, " ".join(f"cannot be run: {error}".split())))
         is_fixable = False
         for code, tree in _parsed(source, self.problems):
             module.add(code, tree)
@@ -166,9 +172,8 @@ class Survey:
                 self._add(use)
 
     def _add(self, use: Use) -> None:
-        self.packages.update(filter(None, [_NEEDED.get(use.name.partition(".")[0])]))
-        if use.status != NOT_COVERED:
-            self.packages.update(filter(None, [legacy_names.needs(use.name)]))
+        if use.name.partition(".")[0] in _ON_TOP or (use.status != NOT_COVERED and legacy_names.needs_setup(use.name)):
+            self.needs_setup = True
         if use.status == WORKS and not self.list_working:
             self._unlisted_working += 1
         else:

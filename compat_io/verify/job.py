@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import List, NamedTuple, Optional
+from typing import List, NamedTuple, Optional, Sequence
 
 from compat_io.launch.script import Script
 from compat_io.launch.target import Target
@@ -41,6 +41,8 @@ class Job(NamedTuple):
     seed: int = 0
     timeout: float = TIMEOUT
     disk: float = DISK
+    #: Installed packages that get the drop-in too.
+    packages: Sequence[str] = ()
     #: The recording to keep in step with.
     against: Optional[str] = None
     #: Whether to record the inputs alone, with no results and no variables.

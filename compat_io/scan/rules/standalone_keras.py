@@ -7,17 +7,18 @@ import json
 import os
 from typing import Dict, Optional
 
+from compat_io import store
 from compat_io.legacy_names import NOT_COVERED, Entry
 from compat_io.scan import guards
 from compat_io.scan.project import Context
 from compat_io.scan.removals import NEEDS_RUN
+from compat_io.store.wheels import DEFAULT_KERAS
 
 PACKAGES = ("keras", "keras_applications", "keras_preprocessing")
-#: The release that ``compat-io setup`` fetches, and the last one that is more than a way to ``tf.keras``.
-DEFAULT, LAST = "2.2.4", "2.3.1"
-#: For each of the two, the names in each module. ``tools/list_keras_names.py`` writes it.
+#: The last release that is more than a way to ``tf.keras``.
+_LAST = "2.3.1"
+#: For the default release and the last, the names in each module. ``tools/list_keras_names.py`` writes it.
 FILE = os.path.join(os.path.dirname(__file__), "keras_names.json.gz")
-_WHY = f"is standalone Keras: `compat-io run` gives Keras {DEFAULT}, and plain `python` the one that is installed"
 
 
 @functools.lru_cache(maxsize=1)
@@ -40,11 +41,13 @@ def check(node: ast.AST, context: Context) -> Optional[Entry]:
         name = ".".join(filter(None, (getattr(parent, "module", ""), node.name.strip("*"))))
     elif not isinstance(getattr(node, "ctx", None), ast.Load) or isinstance(parent, ast.Attribute):
         return None
-    if _lacks(DEFAULT, name) and not guards.is_guarded(node, name, context):
-        use = f"a name of Keras {DEFAULT}; code for Keras 3 needs no `compat-io run`"
-        if not _lacks(LAST, name):
-            use = f"`compat-io setup --keras {LAST}`, which has it"
-        return Entry(name, NOT_COVERED, f"Keras {DEFAULT}, which `compat-io run` gives, does not have it", use)
+    chosen = store.keras_version() or DEFAULT_KERAS
+    if chosen in _listed() and _lacks(chosen, name) and not guards.is_guarded(node, name, context):
+        use = f"a name of Keras {chosen}; code for Keras 3 needs no `compat-io run`"
+        if not _lacks(_LAST, name):
+            use = f"`compat-io setup --keras {_LAST}`, which has it"
+        return Entry(name, NOT_COVERED, f"Keras {chosen}, which `compat-io run` gives, does not have it", use)
     if isinstance(parent, ast.Import) or (isinstance(parent, ast.ImportFrom) and node is parent.names[0]):
-        return Entry(name.partition(".")[0], NEEDS_RUN, _WHY, "")
+        why = f"is standalone Keras: `compat-io run` gives Keras {chosen}, and plain `python` the one that is installed"
+        return Entry(name.partition(".")[0], NEEDS_RUN, why, "")
     return None

@@ -14,4 +14,6 @@ def private_name(path: str) -> Any:
     module, _, name = path.rpartition(".")
     if not has("tf2") or not module or name.startswith("_"):
         return MISSING
-    return next((value for value in (_resolve.resolve(home + name) for home in _PUBLIC_HOMES) if value is not MISSING), MISSING)
+    return next(
+        (value for value in (_resolve.resolve(home + name) for home in _PUBLIC_HOMES) if value is not MISSING), MISSING
+    )

@@ -53,7 +53,7 @@ class _Recorder:
         after_import("tensorflow", lambda: importlib.import_module("compat_io._tf"))
         after_import("compat_io._tf", self._patch_tensorflow)
         try:
-            self._script.run(self._job.legacy)
+            self._script.run(self._job.legacy, self._job.packages)
         except BaseException as error:
             if os.getpid() != self._process.pid:  # a worker that the script forked
                 raise

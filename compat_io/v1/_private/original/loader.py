@@ -69,7 +69,9 @@ class _View(ModuleType):
         here = self.__name__.partition(".")[2]
         path = f"{here}.{name}".lstrip(".")
         if name == "__all__":
-            return [each for each in dir(_from_drop_in(here)) if each[0] != "_" and _today(path[:-7] + each) is not MISSING]
+            return [
+                each for each in dir(_from_drop_in(here)) if each[0] != "_" and _today(path[:-7] + each) is not MISSING
+            ]
         value = module(path) if _is_original(path) and path.startswith("python.") else _today(path)
         if value is MISSING:
             raise AttributeError(f"TensorFlow 1.15's Python needs {self.__name__}.{name}, which this release lacks")
@@ -139,9 +141,11 @@ def _then_mending(loaded: ModuleType) -> Iterator[None]:
     for path, value in supplied.NAMES.items():
         inside = _private_name(path)[len(loaded.__name__) + 1 :].split(".")
         if _within(_private_name(path), loaded.__name__) and (len(inside) == 1 or inside[0][0].isupper()):
-            owner = functools.reduce(getattr, inside[:-1], loaded)
-            is_wrapped = isinstance(value, supplied.Wrapped)
-            setattr(owner, inside[-1], value.wrap(getattr(owner, inside[-1])) if is_wrapped else value)
+            owner = getattr(loaded, inside[0]) if len(inside) > 1 else loaded
+            if not isinstance(value, supplied.Wrapped):
+                setattr(owner, inside[-1], value)
+            elif hasattr(owner, inside[-1]):  # it depends on the version of Keras
+                setattr(owner, inside[-1], value.wrap(getattr(owner, inside[-1])))
     if _within(loaded.__name__, _CORE + ".python.feature_column"):
         # The layers are 1.15's, and the columns in them are those of tf.feature_column.
         path = loaded.__name__[len(_CORE) + 1 :]

@@ -2,18 +2,11 @@
 
 import contextlib
 import functools
-import importlib.util
-import marshal
-import sys
-import types
 import weakref
-from typing import Any, Callable, Dict, Iterator, Optional
-
-import numpy as np
+from typing import Any, Callable, Iterator
 
 from compat_io._tf import tf
 from compat_io._types import Symbol
-from compat_io.errors import UnsupportedError
 from compat_io.legacy_names.original import ROOT
 from compat_io.v1._private.dropin import installed
 
@@ -70,7 +63,7 @@ class Operation(metaclass=_OperationKind):
 
 
 def cached_per_instance(method: Callable[[Symbol], Symbol]) -> Symbol:
-    results: "weakref.WeakKeyDictionary[Symbol, Symbol]" = weakref.WeakKeyDictionary()
+    results: weakref.WeakKeyDictionary[Symbol, Symbol] = weakref.WeakKeyDictionary()
 
     def cached(owner: Symbol) -> Symbol:
         if owner not in results:
@@ -110,63 +103,3 @@ def given_a_strategy(plain: Symbol) -> Symbol:
 
 def device_names() -> Any:
     return [device.name for device in tf.config.list_logical_devices()]
-
-
-def _dump_code(code: types.CodeType) -> bytes:
-    return marshal.dumps(code) + importlib.util.MAGIC_NUMBER  # marshal ignores what follows the code
-
-
-def _load_code(data: bytes) -> Any:
-    """Another Python's bytecode can crash this one, or compute something else. TensorFlow 1 ran on 3.7 at the latest."""
-    if data.endswith(importlib.util.MAGIC_NUMBER) or sys.version_info < (3, 8):
-        return marshal.loads(data)
-    raise UnsupportedError("its function was saved as the bytecode of another version of Python")
-
-
-#: ``marshal``, for the functions in a saved Keras model.
-bytecode = types.SimpleNamespace(dumps=_dump_code, loads=_load_code)
-
-
-def naming_the_layer(plain: Symbol) -> Symbol:
-    """Wraps ``Lambda.from_config``, so that an unreadable function is reported with the way round it."""
-
-    def from_config(cls: type, config: Dict[str, Any], custom_objects: Optional[Dict[str, Any]] = None) -> Symbol:
-        try:
-            return plain.__func__(cls, config, custom_objects)
-        except UnsupportedError as error:
-            raise UnsupportedError(
-                f"the Lambda layer {config.get('name')!r} cannot be loaded: {error}. Build the model with the code "
-                "that made it, and call model.load_weights on the same file."
-            ) from None
-
-    return classmethod(from_config)
-
-
-def one_as_a_scalar(plain: Symbol) -> Symbol:
-    """Today's NumPy refuses to put an array of one number in the place of a number."""
-
-    def access(*args: Any) -> Symbol:
-        found = plain(*args)
-        return found[0] if isinstance(found, np.ndarray) and found.shape == (1,) else found
-
-    return access
-
-
-def _text_as_objects(frame: Symbol) -> Symbol:
-    """pandas 3 gives text a dtype of its own, which TensorFlow does not know. Before, its dtype was ``object``."""
-    if not hasattr(frame, "index") or not hasattr(frame, "dtypes"):
-        return frame
-    if frame.index.dtype.name == "str":
-        frame = frame.set_axis(frame.index.astype(object))
-    if frame.ndim == 1:
-        return frame.astype(object) if frame.dtype.name == "str" else frame
-    text = {name: object for name, dtype in frame.dtypes.items() if dtype.name == "str"}
-    return frame.astype(text) if text else frame
-
-
-def taking_pandas_3(plain: Symbol) -> Symbol:
-    @functools.wraps(plain)
-    def pandas_input_fn(x: Symbol, y: Symbol = None, *args: Any, **kwargs: Any) -> Symbol:
-        return plain(_text_as_objects(x), _text_as_objects(y), *args, **kwargs)
-
-    return pandas_input_fn

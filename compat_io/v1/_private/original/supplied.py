@@ -10,7 +10,7 @@ from typing import Any, Callable, Dict, NamedTuple, Tuple
 from compat_io._tf import tf, v1
 from compat_io._types import Symbol
 from compat_io.v1._contrib.hparams import HParams
-from compat_io.v1._private.original import stand_ins
+from compat_io.v1._private.original import bytecode, numbers, stand_ins
 from compat_io.v1._private.original.stand_ins import Inert, nothing
 
 
@@ -105,16 +105,21 @@ NAMES: Dict[str, Any] = {
     "python.util.tf_export.keras_export": Inert,
     "python.util.tf_export.tf_export": Inert,
     # In the original itself
-    "contrib.learn.python.learn.learn_io.data_feeder._access": Wrapped(stand_ins.one_as_a_scalar),
+    "contrib.learn.python.learn.learn_io.data_feeder._access": Wrapped(numbers.one_as_a_scalar),
     "contrib.training.python.training.hparam.HParams": HParams,
-    "keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
-    "keras.utils.generic_utils.marshal": stand_ins.bytecode,
+    "keras.callbacks.BaseLogger.on_batch_end": Wrapped(numbers.logging_in_float64),
+    "keras.engine.training.Model._test_loop": Wrapped(numbers.evaluating_in_float64),
+    "keras.engine.training_arrays.test_loop": Wrapped(numbers.evaluating_in_float64),
+    "keras.layers.core.Lambda.from_config": Wrapped(bytecode.naming_the_layer),
+    "keras.utils.generic_utils.marshal": bytecode,
     "python.keras.backend.configure_and_create_distributed_session": Wrapped(stand_ins.given_a_strategy),
+    "python.keras.callbacks.BaseLogger.on_batch_end": Wrapped(numbers.logging_in_float64),
     "python.keras.engine.base_layer_utils.autocast_context_manager": stand_ins.no_context,
+    "python.keras.engine.training_utils.MetricsAggregator.aggregate": Wrapped(numbers.adding_in_float64),
     "python.keras.engine.training_utils.verify_dataset_shuffled": nothing,  # it only warns
-    "python.keras.layers.core.Lambda.from_config": Wrapped(stand_ins.naming_the_layer),
-    "python.keras.utils.generic_utils.marshal": stand_ins.bytecode,
-    "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(stand_ins.taking_pandas_3),
+    "python.keras.layers.core.Lambda.from_config": Wrapped(bytecode.naming_the_layer),
+    "python.keras.utils.generic_utils.marshal": bytecode,
+    "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(numbers.taking_pandas_3),
 }
 
 #: Libraries that standalone Keras imports and seldom uses, with what it needs of them where they are not installed.
