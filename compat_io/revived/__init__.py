@@ -157,10 +157,7 @@ def _answer(name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[Mo
     try:
         module = plain_import(name, fromlist)
     except ModuleNotFoundError as error:
-        stand_in = _instead_of(name, fromlist, error)
-        if stand_in is None:
-            raise
-        return stand_in
+        return _instead_of(name, fromlist, error)
     return _starred(module, name) if "*" in fromlist else module
 
 

@@ -11,7 +11,8 @@ from compat_io.verify import graphs
 from compat_io.verify.graphs import Flow
 
 #: The output of these ops shares the memory of their input, and so shows a later write to a variable of the old kind.
-_ALIASES = {*graphs.PASSES_ON, "Reshape", "Squeeze", "ExpandDims", "StopGradient"}
+#: A Transpose does if it moves no axis, as the one in Keras's ``dot``.
+_ALIASES = {*graphs.PASSES_ON, "Reshape", "Squeeze", "ExpandDims", "StopGradient", "Transpose"}
 
 
 def _spread(

@@ -64,6 +64,8 @@ class Seeds:
 
         _imports.around_import(None, self._keeping_draws)
 
+        around(np.linalg, "svd")(_with_settled_signs)
+
         # Keras draws seeds from the global generators, on some releases and not on others. Its loaders draw data.
         for owner, spare in ((random, random.Random(self.seed)), (np.random, np.random.RandomState(self.seed))):
 
@@ -104,6 +106,17 @@ class Seeds:
             isinstance(keywords.get(name, ""), (int, type(None))) and not keywords[name] for name in ("seed", "seed2")
         ):
             keywords.update(seed=self.hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
+
+
+def _with_settled_signs(plain: Plain, *args: Any, **kwargs: Any) -> Any:
+    """An orthogonal initialiser takes the SVD of a random matrix. Which way each vector points is up to the LAPACK."""
+    found = plain(*args, **kwargs)
+    if isinstance(found, tuple) and found[1].ndim == 1 and found[1].size and np.isrealobj(found[2]):
+        left, values, right = map(np.asarray, found)
+        signs = np.where(right[: len(values), 0] < 0, -1, 1)
+        left[:, : len(values)] *= signs
+        right[: len(values)] *= signs[:, None]
+    return found
 
 
 def _seeding(real: type, seeded: Plain) -> type:
