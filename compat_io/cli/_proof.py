@@ -74,12 +74,8 @@ def add_recording(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--timeout", type=_steps, metavar="S", help=timeout)
     disk = f"stop a script before its recording passes GB gigabytes (default: {DISK})"
     parser.add_argument("--disk", type=tolerance, metavar="GB", help=disk)
-    parser.add_argument(
-        "--package",
-        action="append",
-        metavar="NAME",
-        help="an installed package that gets compat_io.v1 too, as for `run`",
-    )
+    package = "an installed package that gets compat_io.v1 too, as for `run`; may be repeated"
+    parser.add_argument("--package", action="append", metavar="NAME", help=package)
     unprotected = "let the code write to the real disk: for a machine with no sandbox, and a folder that is only a copy"
     parser.add_argument("--no-sandbox", action="store_true", help=unprotected)
 
@@ -96,17 +92,13 @@ def job(args: argparse.Namespace, function: Optional[str]) -> Job:
     if bool(function) == bool(args.script_words):
         raise CannotRun("give either -- and a script, or FILE.py:FUNC")
     if function:
-        refuse(
-            args,
-            "--seed --timeout --disk --package --rtol --old-script --against",
-            "is for a script, which goes after --",
-        )
+        options = "--seed --timeout --disk --package --rtol --old-script --against"
+        refuse(args, options, "is for a script, which goes after --")
         made = Job("function", [function], args.steps or DEFAULT_STEPS, mode=args.mode)
     else:
         refuse(args, "--mode --old-mode", "is for a function: a script chooses its own mode")
-        made = Job(
-            "script", args.script_words, args.steps or SCRIPT_STEPS, seed=args.seed or 0, packages=args.package or []
-        )
+        made = Job("script", args.script_words, args.steps or SCRIPT_STEPS, seed=args.seed or 0)
+        made = made._replace(packages=args.package or [])
         made = made._replace(timeout=args.timeout or TIMEOUT, disk=DISK if args.disk is None else args.disk)
     _packages.require_fitting_versions()
     return made._replace(legacy=args.legacy, sandbox=not args.no_sandbox)

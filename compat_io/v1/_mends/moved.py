@@ -14,6 +14,5 @@ def private_name(path: str) -> Any:
     module, _, name = path.rpartition(".")
     if not has("tf2") or not module or name.startswith("_"):
         return MISSING
-    return next(
-        (value for value in (_resolve.resolve(home + name) for home in _PUBLIC_HOMES) if value is not MISSING), MISSING
-    )
+    found = (_resolve.resolve(home + name) for home in _PUBLIC_HOMES)
+    return next((value for value in found if value is not MISSING), MISSING)

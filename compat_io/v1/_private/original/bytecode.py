@@ -15,7 +15,7 @@ def dumps(code: types.CodeType) -> bytes:
 
 
 def loads(data: bytes) -> Any:
-    """Another Python's bytecode can crash this one, or compute something else. TensorFlow 1 ran on 3.7 at the latest."""
+    """Another Python's bytecode can crash this one, or compute something else. TensorFlow 1 ran on 3.7 at most."""
     if data.endswith(importlib.util.MAGIC_NUMBER) or sys.version_info < (3, 8):
         return marshal.loads(data)
     raise UnsupportedError("its function was saved as the bytecode of another version of Python")
