@@ -10,6 +10,6 @@ from compat_io.v1 import _namespace
 from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
-_additions.for_variables()
+_additions.methods()
 _imports.before_import("tf_slim", _additions.for_tf_slim)
 _namespace.install()

@@ -19,11 +19,17 @@ def _batch_normalization(*args: Any, **kwargs: Any) -> Symbol:
     return sys.modules["compat_io.v1"].layers.BatchNormalization(*args, **kwargs)
 
 
-def for_variables() -> None:
-    """Later releases left ``initialized_value`` abstract in resource variables, which are the ones that Keras makes."""
-    if has("tf2") and "initialized_value" in vars(v1.Variable):
-        resource = importlib.import_module("tensorflow.python.ops.resource_variable_ops").BaseResourceVariable
-        resource.initialized_value = vars(resource).get("initialized_value", v1.Variable.initialized_value)
+def methods() -> None:
+    """Methods that TensorFlow's own objects had on 1.15. No view of a module can give those back."""
+    if not has("tf2"):
+        return
+    variable = importlib.import_module("tensorflow.python.ops.resource_variable_ops").BaseResourceVariable
+    if "initialized_value" in vars(v1.Variable):  # and so the one that resource variables inherit is abstract
+        variable.initialized_value = v1.Variable.initialized_value
+    strategy = tf.distribute.Strategy.__base__
+    if hasattr(strategy, "run"):
+        strategy.experimental_run_v2 = lambda self, *args, **kwargs: self.run(*args, **kwargs)
+        strategy._in_multi_worker_mode = lambda self: self.extended._in_multi_worker_mode()
 
 
 def for_tf_slim() -> None:

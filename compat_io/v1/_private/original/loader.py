@@ -58,7 +58,7 @@ def _today(path: str) -> Symbol:
     if any(each.startswith(path + ".") for each in (*supplied.NAMES, *_ORIGINAL)):
         return _view("tensorflow." + path)
     homes = supplied.NAMES.get(module + ".*", supplied.Moved("")).places.split()
-    places = [path, *entry.places.split(), *(f"{home}.{name}" for home in homes)]
+    places = [*entry.places.split(), path, *(f"{home}.{name}" for home in homes)]
     return next((value for value in map(_from_drop_in, places) if value is not MISSING), MISSING)
 
 
@@ -69,9 +69,8 @@ class _View(ModuleType):
         here = self.__name__.partition(".")[2]
         path = f"{here}.{name}".lstrip(".")
         if name == "__all__":
-            return [
-                each for each in dir(_from_drop_in(here)) if each[0] != "_" and _today(path[:-7] + each) is not MISSING
-            ]
+            names = dir(_from_drop_in(here))
+            return [each for each in names if each[0] != "_" and _today(f"{here}.{each}") is not MISSING]
         value = module(path) if _is_original(path) and path.startswith("python.") else _today(path)
         if value is MISSING:
             raise AttributeError(f"TensorFlow 1.15's Python needs {self.__name__}.{name}, which this release lacks")

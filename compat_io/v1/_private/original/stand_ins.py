@@ -2,11 +2,13 @@
 
 import contextlib
 import functools
+import sys
 import weakref
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Dict, Iterator, NoReturn
 
 from compat_io._tf import tf
 from compat_io._types import Symbol
+from compat_io.errors import UnsupportedError
 from compat_io.legacy_names.original import ROOT
 from compat_io.v1._private.dropin import installed
 
@@ -50,16 +52,21 @@ def remove_undocumented(module_name: str, *args: Any, **kwargs: Any) -> None:
         installed("python.util.all_util.remove_undocumented")(module_name, *args, **kwargs)
 
 
-class _OperationKind(type):
-    def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, tf.Operation)
+def _made_by(real: Symbol, factory: str, *later: object) -> Symbol:
+    """The class ``real``, whose old constructor has become the method ``factory``, with ``later`` as more arguments."""
 
-    def __call__(cls, *args: Any, **kwargs: Any) -> Symbol:
-        return getattr(tf.Operation, "from_node_def", tf.Operation)(*args, **kwargs)
+    class Kind(type):
+        def __instancecheck__(cls, value: object) -> bool:
+            return isinstance(value, real)
+
+        def __call__(cls, *args: Any) -> Symbol:
+            return getattr(real, factory)(*args, *later)
+
+    return Kind(real.__name__, (), {}) if hasattr(real, factory) else real
 
 
-class Operation(metaclass=_OperationKind):
-    """``tf.Operation``, made from a NodeDef."""
+Operation = _made_by(tf.Operation, "from_node_def")
+ConcreteFunction = _made_by(installed("python.eager.function.ConcreteFunction"), "from_func_graph", None, {})
 
 
 def cached_per_instance(method: Callable[[Symbol], Symbol]) -> Symbol:
@@ -84,21 +91,28 @@ class RegisteredOps:
         return installed("python.framework.op_def_registry.get")(op)
 
 
-def _with_old_methods(strategy: Symbol) -> Symbol:
-    if "experimental_run_v2" not in vars(strategy):
-        vars(strategy).update(
-            experimental_run_v2=strategy.run, _in_multi_worker_mode=strategy.extended._in_multi_worker_mode
-        )
-    return strategy
+def with_functions(plain: Symbol) -> Symbol:
+    """Wraps ``Layer._trackable_children``, so that a SavedModel gets what the layer offers through 1.15's methods."""
+
+    def children(layer: Symbol, save_type: str = "checkpoint", **kwargs: Any) -> Dict[str, Symbol]:
+        if save_type != "savedmodel":
+            return dict(plain(layer, save_type, **kwargs))
+        saving = sys.modules[ROOT + ".tensorflow_core.python.keras.saving.saved_model.save"]
+        offered = saving.serialize_all_attributes(layer, kwargs["cache"])
+        return {**plain(layer, save_type, **kwargs), **offered.objects_to_serialize, **offered.functions_to_serialize}
+
+    return children
 
 
-def get_strategy() -> Symbol:
-    strategy = tf.distribute.get_strategy()
-    return _with_old_methods(strategy) if tf.distribute.has_strategy() else strategy
+def refuse_saved_model(*args: Any, **kwargs: Any) -> NoReturn:
+    raise UnsupportedError(
+        "TensorFlow 2 cannot rebuild a Keras model of 1.15 from a SavedModel. Load it with tf.saved_model.load_v2, "
+        "or build the model and call model.load_weights(FOLDER + '/variables/variables'). An .h5 file loads whole."
+    )
 
 
-def given_a_strategy(plain: Symbol) -> Symbol:
-    return lambda strategy: plain(_with_old_methods(strategy))
+def record_gradient(op: str, inputs: Symbol, attrs: Symbol, outputs: Symbol, name: str) -> None:
+    installed("python.eager.backprop.record_gradient")(op, inputs, attrs, outputs)
 
 
 def device_names() -> Any:
