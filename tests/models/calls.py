@@ -52,6 +52,8 @@ def reach(tf, name):
     if name.startswith("python."):  # legacy code imports these
         module, _, last = name.rpartition(".")
         return getattr(importlib.import_module(f"{tf.__name__}.{module}"), last)
+    if name.startswith("keras_alone."):  # not under tf: in what that file's own `import keras` gave
+        return reach(sys.modules["tests.models.cases.keras_alone"].keras, name.partition(".")[2])
     return functools.reduce(getattr, name.split("."), tf)
 
 
