@@ -110,16 +110,30 @@ class Outputs:
     def _gradients(self) -> Dict[Operation, List[Gradient]]:
         own = {variable: self._own_gradients(variable) for variable in self.written}
         weights = {variable.name: variable for variable, found in own.items() if found}
+        makers = {each.values.op: name for name, variable in weights.items() for each in own[variable]}
         linked = {}
         for variable in self.written:
-            # An optimiser's variable is written by the op that writes its weight, or has the weight's name in its own.
+            # An optimiser's variable has its weight's name in its own, is written by the op that writes that weight,
+            # or, as in Keras, is computed from that weight's gradient and no other.
             parts = variable.name.split("/")
             names = ["/".join(parts[start:end]) for end in range(len(parts), 0, -1) for start in range(end)]
             names += [root(op.inputs[0]).name for op in self._flow.writes[variable]]
+            names += self._only_gradient_behind(variable, makers)
             kin = [weights[name] for name in names if name in weights and _form(weights[name]) == _form(variable)]
             if kin:
                 linked[variable] = own[kin[0]]
         return linked
+
+    def _only_gradient_behind(self, variable: Operation, makers: Dict[Operation, str]) -> List[str]:
+        """``makers`` has the weight of each gradient's op. Scalars, such as the norm that clips, are not followed."""
+
+        def earlier(op: Operation) -> List[Operation]:
+            inputs = () if op in makers else self._flow.inputs(op)
+            arrays = (each.op for each in inputs if each.shape.ndims != 0)
+            return [each for each in arrays if each in makers or each in self._flow.from_gradients]
+
+        found = {makers[op] for op in graphs.reached(self._flow.writes[variable], earlier) if op in makers}
+        return list(found) if len(found) == 1 else []
 
     def _choices_behind(self, ops: Iterable[Operation]) -> Set[Operation]:
         def earlier(op: Operation) -> List[Operation]:

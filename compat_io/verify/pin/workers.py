@@ -7,6 +7,8 @@ import multiprocessing.util
 import os
 import random
 import runpy
+import sys
+import traceback
 from typing import Any, Sequence, Tuple
 
 import numpy as np
@@ -34,6 +36,12 @@ def _in_spawned_worker(seed: int, own: int, folders: Sequence[str], packages: Se
     random.seed(own)
     np.random.seed(own)
     Workers(seeds, shared).pin()
+
+
+def _serves_keras() -> bool:
+    """Whether the caller is Keras's loader of a generator or a ``Sequence``."""
+    names = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe()))
+    return any(name.endswith("keras.utils.data_utils") for name in names)
 
 
 class Workers:
@@ -71,6 +79,8 @@ class Workers:
     def _new_pool(self, plain: Plain, pool: object, *args: Any, **kwargs: Any) -> None:
         if not isinstance(pool, multiprocessing.pool.ThreadPool):
             self._shared = [*args, kwargs.get("processes", kwargs.get("max_workers"))][0] != 1
+        elif _serves_keras():  # with one thread, the batches draw their random numbers in order
+            args = (1, *args[1:])
         plain(pool, *args, **kwargs)
 
     def _work(self, plain: Plain, tasks: Any, *args: Any, **kwargs: Any) -> None:
