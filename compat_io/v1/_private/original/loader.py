@@ -17,6 +17,7 @@ from types import FrameType, ModuleType
 from typing import Iterator, Optional, Sequence
 
 from compat_io import _imports, revived, store
+from compat_io._tf import VERSION
 from compat_io._types import Symbol
 from compat_io.legacy_names.original import MODULES, PACKAGES, ROOT
 from compat_io.v1._private import dropin
@@ -91,7 +92,10 @@ _view = functools.lru_cache(maxsize=None)(_View)
 
 def module(path: str, fromlist: Sequence[str] = ("__name__",)) -> ModuleType:
     """Imports a module of the original, such as ``contrib.crf`` or ``keras.layers``."""
-    return _imports.plain_import(_private_name(path), fromlist)
+    try:
+        return _imports.plain_import(_private_name(path), fromlist)
+    except AttributeError as error:  # which whoever asked for an attribute would take for that one's absence
+        raise ImportError(f"{path} of TensorFlow 1.15 does not load on {VERSION}: {error}") from error
 
 
 def _rule(name: str, fromlist: Sequence[str], asker: FrameType) -> Optional[ModuleType]:

@@ -84,6 +84,7 @@ NAMES: Dict[str, Any] = {
     "python.ops.summary_ops_v2.graph": Moved("contrib.summary.graph"),
     "python.platform.build_info.is_rocm_build": tf.test.is_built_with_rocm(),
     "python.saved_model.constants.SAVED_MODEL_FILENAME_JSON": "saved_model.json",
+    "python.saved_model.load.Loader": object,
     "python.saved_model.load.load_internal": stand_ins.refuse_saved_model,
     "python.tf2.enabled": lambda: False,  # also in eager mode, the classes and defaults are TF1's
     "python.util.nest._sorted": sorted,
