@@ -17,7 +17,6 @@ LAYERS = [
     "scan",
     "launch",
     "v1",
-    "_model_packages",
     "__init__ _api",
     "bridge",
     "data",
@@ -27,7 +26,7 @@ LAYERS = [
     "runtime",
     "_tf",
     "legacy_names revived",
-    "_packages",
+    "_packages store",
     "errors _types _imports",
 ]
 DEPTH = {name: depth for depth, line in enumerate(LAYERS) for name in line.split()}

@@ -15,16 +15,17 @@ RELEASES = [(1, minor) for minor in range(4, 16)] + [(2, minor) for minor in ran
 TESTS = ["tests/golden", "tests/v1/test_proof.py", "tests/test_support_table.py"]
 TESTS += ["tests/scripts/test_styles.py::test_this_release_matches_tf115_with_nothing_seeded"]
 OLD_PYTHON = ROOT / ".tox" / "golden-tf1" / "bin" / "python"
+STORE = ROOT / ".tox" / "store"
 #: Each Python, with the first release that is run on it.
 PYTHONS = {"3.6": (1, 4), "3.7": (1, 13), "3.9": (2, 8), "3.11": (2, 12), "3.12": (2, 16)}
-#: What a range of releases needs and does not ask for, and the model packages.
+#: What a range of releases needs and does not ask for.
 PACKAGES = {
     "protobuf<3.21": ((1, 4), (2, 8)),
     "numpy<1.19": ((1, 13), (1, 14)),
     "numpy<2": ((2, 8), (2, 14)),
     "numpy<2.6": ((2, 20), (2, 22)),
     "protobuf<7": ((2, 20), (2, 20)),
-    "tf-slim": ((2, 2), RELEASES[-1]),
+    "pip": ((2, 0), RELEASES[-1]),
 }
 HEAD = "| release | Python | graph mode | eager mode |\n|---|---|---|---|\n"
 
@@ -37,7 +38,7 @@ class Outcome(NamedTuple):
 def _tests(python: str, mode: str, words: List[str]) -> str:
     """pytest's counts, without its time."""
     variables = {"COMPAT_IO_MODE": mode, "PYTHONPATH": str(ROOT), "CUDA_VISIBLE_DEVICES": "-1", "LC_ALL": "C.UTF-8"}
-    variables["COMPAT_IO_OLD_PYTHON"] = str(OLD_PYTHON)
+    variables.update(COMPAT_IO_OLD_PYTHON=str(OLD_PYTHON), COMPAT_IO_HOME=str(STORE))
     command = [python, "-m", "pytest", "-q", "--tb=short", "--show-capture=no", "--disable-warnings", *(words or TESTS)]
     done = subprocess.run(command, cwd=ROOT, env={**os.environ, **variables}, capture_output=True, errors="replace")
     counts = ", ".join(re.findall(r"\d+ (?:passed|failed|errors?)", done.stdout.strip().rpartition("\n")[2]))
@@ -53,12 +54,13 @@ def run(release: Version, words: List[str], keep: bool) -> Outcome:
     python = str(folder / "bin" / "python")
     packages = [f"tensorflow=={name}.*", "pytest", "Pillow"]
     packages += [package for package, (first, last) in PACKAGES.items() if first <= release <= last]
-    if release >= (2, 16):
-        packages.append(f"tf-keras=={name}.*")
     try:
         output(TOOLS / "uv", "venv", "--allow-existing", "--python", find_python(wanted), folder)
         if subprocess.call([str(TOOLS / "uv"), "pip", "install", "--quiet", "--python", python, *packages]):
             return Outcome([name, wanted, "does not install", ""], False)
+        if release >= (2, 0):
+            home = {**os.environ, "COMPAT_IO_HOME": str(STORE)}
+            subprocess.run([python, "-m", "compat_io", "setup"], cwd=ROOT, env=home, stdout=sys.stderr, check=True)
         listed = output(TOOLS / "uv", "pip", "freeze", "--python", python)
         modes = [_tests(python, "graph", words), _tests(python, "eager", words) if release >= (1, 12) else "none"]
         version = re.findall(r"^tensorflow==(.*)", listed, re.MULTILINE)[0]

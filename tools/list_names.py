@@ -1,6 +1,6 @@
 """Writes the list of names by which `compat-io scan` knows what exists, from the real releases.
 
-Run it on the newest TensorFlow, with tf-slim, tf-keras and tensorflow-estimator installed:
+Run it on the newest TensorFlow, after `compat-io setup`:
 
     python tools/list_names.py OLD_PYTHON...   writes the list; each OLD_PYTHON has a release of TensorFlow 1
     python tools/list_names.py --check         exits with 1 if the drop-in no longer agrees with the list
@@ -25,9 +25,9 @@ from typing import Dict, Iterable, Iterator, List, Optional, Set, Tuple
 Names = Dict[str, Set[str]]
 
 #: What is inside other packages' modules, such as `tf.python.ops.array_ops.np`, is not listed.
-OURS = re.compile(r"(tensorflow(_core|_estimator)?|tf_slim|tf_keras|compat_io)(\.|$)")
+OURS = re.compile(r"(tensorflow(_core|_estimator)?|compat_io)(\.|$)")
 #: The modules that have no place under `tensorflow.` that is their own, and are listed where they are first met.
-PACKAGED = re.compile(r"tensorflow\._api\.|tensorflow_estimator\.|tf_slim\.|tf_keras\.|compat_io\.")
+PACKAGED = re.compile(r"tensorflow\._(api|tf1)\.|compat_io\.")
 #: The modules that a private module imports for its own use are not looked into from there.
 PRIVATE = re.compile(r"(^|\.)(python|core|compiler|tools|toco|dtensor)(\.|$)")
 #: Not imported, and not looked into: programs, which may do anything as they load.
@@ -165,13 +165,11 @@ def given(path: str) -> Optional[Tuple[object]]:
         value = _resolve.resolve(path)
         if is_module(value):
             dir(value)  # a lazy one loads now
-    except _resolve.ExtraMissing as error:
+    except _resolve.NotSetUp as error:
         sys.exit(str(error))
     except Exception:  # a module that is there, but no longer loads
         return None
-    # While tensorflow-estimator loads, the drop-in makes up the modules that it asks for. They do not count.
-    is_made_up = type(value) is types.ModuleType and value.__spec__ is None and "__getattr__" in vars(value)
-    return None if value is _resolve.MISSING or is_made_up else (value,)
+    return None if value is _resolve.MISSING else (value,)
 
 
 def offered(path: str) -> Tuple[Set[str], Set[str]]:

@@ -69,7 +69,7 @@ ROWS = (
         "`compat_io.function` or `compat_io.from_arrays`"),
     Row("contrib.{all_reduce,batching,decision_trees,factorization,hooks,labeled_tensor,linear_optimizer,"
         "meta_graph_transform,optimizer_v2,receptive_field,recurrent,session_bundle,solvers,specs,staging,testing,"
-        "tfprof,timeseries,util}.*", NOT_COVERED, "the drop-in hands out 1.15's, but no test compares it with 1.15",
+        "timeseries,util}.*", NOT_COVERED, "the drop-in hands out 1.15's, but no test compares it with 1.15",
         "`compat-io verify` to check your use of it", fallback=[Original()]),
 
     # What went with contrib's compiled code
@@ -84,7 +84,7 @@ ROWS = (
     Row("examples.* contrib.learn.datasets.*", NOT_COVERED, "the tutorials' models and downloaders were removed",
         "`keras.datasets` with `compat_io.from_arrays`"),
     Row("contrib.{bigtable,cloud,coder,input_pipeline,kfac,memory_stats,nccl,ndlstm,remote_fused_graph,rpc,"
-        "stat_summarizer,tensorrt}.* contrib.*", NOT_COVERED, "went with contrib",
+        "stat_summarizer,tensorrt,tfprof}.* contrib.*", NOT_COVERED, "went with contrib",
         "TensorFlow 1.15, or the successor named in TensorFlow's RFC 20180907-contrib-sunset"),
 )
 # fmt: on

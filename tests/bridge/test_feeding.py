@@ -19,8 +19,6 @@ FEATURES = {"x": np.linspace(0, 1, 10).reshape(5, 2), "word": np.array(list("abc
 @pytest.fixture
 def inputs(mode):
     """``tf.estimator.inputs``. Importing the drop-in turns TF1's behaviour on, so it happens inside the test."""
-    if RELEASE >= (2, 0) and importlib.util.find_spec("tensorflow_estimator") is None:
-        pytest.skip("needs tensorflow-estimator")
     behavior.set_tf1(mode == "graph")
     yield importlib.import_module("compat_io.v1").estimator.inputs
     behavior.set_tf1(False)

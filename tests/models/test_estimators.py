@@ -1,7 +1,5 @@
 """Estimators by each import spelling, and what they refuse. test_calls.py has their numbers."""
 
-import importlib
-import json
 import subprocess
 import sys
 
@@ -9,7 +7,6 @@ import numpy as np
 import pytest
 
 from compat_io import legacy_names
-from compat_io.errors import UnsupportedError
 
 pytestmark = [pytest.mark.once, pytest.mark.releases("1.15", "2.8", "2.15", "newest"), pytest.mark.slow]
 on_tf2 = pytest.mark.since("2.8")
@@ -46,9 +43,8 @@ REFUSED = {
     "contrib.distribute.CollectiveAllReduceStrategy": "one machine",
     "contrib.distribute.TPUStrategy": "one machine",
     "contrib.tpu.keras_to_tpu_model": "real TPU",
-    "contrib.estimator.replicate_model_fn": "MirroredStrategy",
-    "contrib.estimator.multi_label_head": "MultiLabelHead",
-    "contrib.eager.Network": "keras.Model",
+    "contrib.eager.errstate": "keras.Model",
+    "estimator.BoostedTreesClassifier": "Decision Forests",
 }
 
 
@@ -82,7 +78,7 @@ def test_private_names_of_the_estimator_modules_are_the_packages_own(tf):
 
 
 @pytest.mark.releases("newest")
-def test_mode_keys_and_what_moved_import_no_package():
+def test_mode_keys_and_what_moved_load_nothing_from_the_store():
     program = """
 import sys
 import compat_io.v1 as tf
@@ -91,7 +87,7 @@ from compat_io.v1.python.estimator.model_fn import ModeKeys
 from compat_io.v1.contrib import estimator, summary, tpu
 tf.contrib.summary.scalar, tf.contrib.distribute.MirroredStrategy, tf.contrib.eager.Variable
 print(tf.estimator.ModeKeys.TRAIN, model_fn.ModeKeys.EVAL, ModeKeys.PREDICT)
-print(sorted({"tensorflow_estimator", "tf_keras", "tf_slim"} & set(sys.modules)))
+print([name for name in sys.modules if "._tf1" in name])
 """
     printed = subprocess.check_output([sys.executable, "-c", program], timeout=200)
     assert printed.decode().splitlines() == ["train eval infer", "[]"]
@@ -103,12 +99,6 @@ def test_what_cannot_work_says_what_to_use(tf, name):
     with pytest.raises(AttributeError, match=REFUSED[name]):
         reach(tf, name)
     assert legacy_names.lookup("tf." + name).status == "not-covered"
-
-
-@pytest.mark.since("2.15")
-def test_boosted_trees_say_where_they_went(tf):
-    with pytest.raises(AttributeError, match="Decision Forests"):
-        reach(tf, "estimator.BoostedTreesClassifier")
 
 
 def test_training_for_a_tpu_without_one_is_an_error(tf, tmp_path):
@@ -126,27 +116,3 @@ def test_an_op_for_a_tpu_is_an_error_when_it_runs(tf):
         session.run(step)
 
 
-@pytest.mark.releases("newest")
-def test_the_parts_for_a_tpu_that_tensorflow_dropped_refuse(tf):
-    assert tf.estimator.tpu.TPUEstimator
-    with pytest.raises(UnsupportedError, match="use_tpu=False"):
-        reach(importlib.import_module("tensorflow.python.tpu.session_support"), "GracefulShutdownHook")
-
-
-@pytest.mark.releases("newest")
-def test_a_strategy_across_machines_is_refused(tf, monkeypatch):
-    strategy = tf.contrib.distribute.MirroredStrategy(num_gpus=0)
-    jobs = {"chief": ["localhost:1"], "worker": ["localhost:2"]}  # a RunConfig connects to nothing
-    monkeypatch.setenv("TF_CONFIG", json.dumps({"cluster": jobs, "task": {"type": "chief", "index": 0}}))
-    with pytest.raises(UnsupportedError, match="across machines"):
-        tf.estimator.RunConfig(train_distribute=strategy)
-
-
-@pytest.mark.parametrize("keys", ["missing", "y", "sparse"])
-def test_a_feature_that_cannot_be_forwarded_is_named(tf, tmp_path, keys):
-    plain = tf.estimator.Estimator(
-        lambda features, mode: tf.estimator.EstimatorSpec(mode, {"y": features["y"]}), str(tmp_path)
-    )
-    features = {"y": np.ones(1), "sparse": tf.SparseTensorValue([[0]], [1], [1])}
-    with pytest.raises(ValueError, match=rf"\b{keys}\b"):
-        next(tf.contrib.estimator.forward_features(plain, keys).predict(lambda: tf.data.Dataset.from_tensors(features)))

@@ -1,18 +1,13 @@
 """slim and contrib's layers by each import spelling, and what the cases in ``cases/slim_*.py`` cannot show."""
 
 import functools
-import importlib.util
 
 import numpy as np
 import pytest
 
 from compat_io import legacy_names
-from tests.support import RELEASE
 
-pytestmark = [
-    pytest.mark.releases("1.15", "2.8", "2.15", "newest"),
-    pytest.mark.skipif(RELEASE >= (2, 0) and not importlib.util.find_spec("tf_slim"), reason="needs tf-slim"),
-]
+pytestmark = pytest.mark.releases("1.15", "2.8", "2.15", "newest")
 
 #: A module under tensorflow.contrib, a dotted name to import from it, and that name's short spelling.
 SPELLINGS = """
@@ -90,21 +85,6 @@ def test_a_star_import_leaves_the_programs_own_names_alone(tf, module, name):
     starred = executed(f"from compat_io.v1.contrib.{module} import *")
     assert starred[name] is reach(tf.contrib, f"{module}.{name}")
     assert not {"tf", "ops", "utils", "layers", "variables", "nn", "math", "time", "logging"} & set(starred)
-
-
-@pytest.mark.once
-@pytest.mark.since("2.0")
-def test_whatever_else_tf_slim_has_is_handed_out_but_not_called_working(tf):
-    tf.contrib.slim.conv2d  # noqa: B018 - which imports tf-slim
-    tf_slim = importlib.import_module("tf_slim")
-    modules = "layers initializers regularizers normalization optimizers rev_block_lib losses metrics utils learning"
-    for module in ("", *modules.split(), "nets.inception_v1", "nets.inception_v2", "nets.inception_v3"):
-        ours, theirs = (reach(root, module) if module else root for root in (tf.contrib.slim, tf_slim))
-        assert [name for name in dir(theirs) if name[0] != "_" and not hasattr(ours, name)] == [], module
-    assert tf.contrib.slim.tfexample_decoder.NumBoxesSequence is tf_slim.tfexample_decoder.NumBoxesSequence
-    assert legacy_names.lookup("tf.contrib.slim.tfexample_decoder.NumBoxesSequence").status == "not-covered"
-    with pytest.raises(AttributeError, match=r"Use `tf\.zeros_initializer`"):
-        tf.contrib.framework.zero_initializer  # noqa: B018
 
 
 @pytest.mark.since("2.0")

@@ -1,19 +1,13 @@
 """The list of real names is current. ``tools/list_names.py --check`` compares all of it; this, the main part."""
 
-import importlib.util
 import runpy
 
 import pytest
 
-from compat_io import _packages
 from compat_io.legacy_names import inventory
 from tests.processes import ROOT
 
-pytestmark = [
-    pytest.mark.once,
-    pytest.mark.releases("newest"),
-    pytest.mark.skipif(not all(map(importlib.util.find_spec, _packages.PACKAGES)), reason="needs the model packages"),
-]
+pytestmark = [pytest.mark.once, pytest.mark.releases("newest")]
 PRIVATE = ["python.framework.ops", "python.ops", "python.ops.rnn_cell_impl", "python.training", "python.util.nest"]
 
 

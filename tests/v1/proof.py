@@ -53,13 +53,11 @@ def main(output):
     found = arrays("train", [legacy_handles.train()])
     for name in CALLS:
         found.update(arrays(name, [legacy_calls.run(legacy_calls.CALLS[name])]))
-    has_slim = importlib.util.find_spec("tf_slim") or legacy_common.tf.__version__.startswith("1.")
     with tempfile.TemporaryDirectory() as folder:
         legacy_common.write_data(folder, str(JPEGS))
         for module, name in PIPELINES:
-            if has_slim or module != "legacy_slim":
-                pipeline = getattr(importlib.import_module(module), name)
-                found.update(arrays(name, legacy_common.read_all(pipeline, folder)))
+            pipeline = getattr(importlib.import_module(module), name)
+            found.update(arrays(name, legacy_common.read_all(pipeline, folder)))
     np.savez_compressed(output, **found)
 
 

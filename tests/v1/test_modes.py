@@ -23,7 +23,7 @@ def test_it_starts_in_graph_mode_and_a_later_choice_wins_until_it_is_too_late():
     printed, logged = run("""
 import compat_io.v1 as tf
 state()
-print([name for name in sys.modules if name in ("tf_slim", "tf_keras", "compat_io.v1._mends.datasets")])
+print([name for name in sys.modules if name in ("tensorflow._tf1", "compat_io.v1._mends.datasets")])
 try:
     tf.enable_eager_execution()
 except cio.UnsupportedError as error:

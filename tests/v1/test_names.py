@@ -2,7 +2,6 @@
 
 import functools
 import importlib
-import importlib.util
 import pickle
 import re
 import types
@@ -15,7 +14,6 @@ from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, inputs, loade
 from tests.support import RELEASE, v1
 
 TF2 = RELEASE >= (2, 0)
-HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 NAMES = [name for name, row in INDEX.items() if row.status != NOT_COVERED and name[-1] != "*"]
 if RELEASE < (1, 15):  # there the model side is the release's own, which has fewer names
     ROWS = (*inputs.ROWS, *media.ROWS, *loaders.ROWS, *(older.ROWS if RELEASE >= (1, 12) else ()))
@@ -23,15 +21,13 @@ if RELEASE < (1, 15):  # there the model side is the release's own, which has fe
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
     r"data\.Options|io\.parse_sequence_example|image\.(\w+_jpeg_quality|non_max_suppression_)|.*\.idct|"
-    r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg|contrib\.layers\.dense_to_sparse|"
-    r"contrib\.framework\.(sort|argsort|TensorSpec|smart_cond)"
+    r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg"
 )
 GONE = {
-    "contrib.rnn.LSTMBlockFusedCell": "rnn_cell",
-    "contrib.seq2seq.BasicDecoder": "Addons",
-    "contrib.learn.Experiment": "from_legacy",
-    "contrib.tensor_forest.client": "1.15",
-    "contrib.training.stratified_sample": "rejection_resample",
+    "contrib.framework.zero_initializer": "zeros_initializer",
+    "contrib.image.connected_components": "py_func",
+    "contrib.tensor_forest.client": "Decision Forests",
+    "contrib.tensorrt.create_inference_graph": "1.15",
 }
 on_tf2 = pytest.mark.since("2.0")
 
@@ -45,11 +41,7 @@ def available(name):
         return False
     if RELEASE < (1, 13) and re.match(r"data\.experimental\.\w+Options|random\.experimental\.", name):
         return False
-    if RELEASE < (1, 15) and name == "image.non_max_suppression_with_scores":
-        return False
-    if TF2 and INDEX[name].needs == "tensorflow_estimator":
-        return importlib.util.find_spec("tensorflow_estimator") is not None
-    return HAS_SLIM or INDEX[name].needs != "tf_slim"
+    return RELEASE >= (1, 15) or name != "image.non_max_suppression_with_scores"
 
 
 @on_tf2
@@ -78,10 +70,10 @@ def test_every_name_in_the_table_resolves(tf):
 def test_every_function_and_class_in_the_table_pickles_by_name(tf):
     for name in filter(available, NAMES):
         value = reach(tf, name)
-        # No two partials are equal, and tf-slim's scale_gradient does not pickle in tf-slim either. Nor does FLAGS.
+        # No two partials are equal, and FLAGS does not pickle.
         # Nor do TensorFlow's own compiled functions, as is_sequence is on 2.4.
         kinds = (functools.partial, types.BuiltinFunctionType)
-        is_exempt = isinstance(value, kinds) or name.endswith((".scale_gradient", ".FLAGS"))
+        is_exempt = isinstance(value, kinds) or name.endswith(".FLAGS")
         if callable(value) and not is_exempt:
             assert pickle.loads(pickle.dumps(value)) == value, name
 
@@ -93,7 +85,8 @@ def test_every_name_of_the_installed_tf1_api_resolves_and_is_listed(tf):
         public = {name for name in dir(theirs) if name[0] != "_" and hasattr(theirs, name)}
         assert public <= set(dir(ours))
         assert [name for name in dir(ours) if not hasattr(ours, name)] == []
-    assert (tf.__version__, tf.float32, tf.Tensor) == (tensorflow.__version__, tensorflow.float32, tensorflow.Tensor)
+    version = "1.15.5" if TF2 else tensorflow.__version__
+    assert (tf.__version__, tf.float32, tf.Tensor) == (version, tensorflow.float32, tensorflow.Tensor)
 
 
 @pytest.mark.once
@@ -147,13 +140,14 @@ def test_what_is_gone_says_where_it_went(tf, name):
 
 @on_tf2
 def test_importing_or_subclassing_what_is_gone_is_not_yet_using_it(tf):
-    from compat_io.v1.contrib.rnn.python.ops import core_rnn_cell
-    from compat_io.v1.contrib.seq2seq import Helper, dynamic_decode
+    from compat_io.v1.contrib.ffmpeg import decode_audio
+    from compat_io.v1.contrib.tensor_forest.python import tensor_forest
+    from compat_io.v1.contrib.tensor_forest.python.tensor_forest import RandomForestGraphs
 
-    class Mine(Helper):
+    class Mine(RandomForestGraphs):
         pass
 
-    for use in (Mine, dynamic_decode, lambda: core_rnn_cell.Linear):
+    for use in (Mine, decode_audio, lambda: tensor_forest.ForestHParams):
         with pytest.raises(AttributeError, match="does not cover"):
             use()
     assert (tf.estimator.ModeKeys.PREDICT, tf.contrib.learn.ModeKeys.TRAIN) == ("infer", "train")
@@ -214,8 +208,8 @@ class TestTheTable:
             ("tensorflow.python.ops.data_flow_ops.FIFOQueue", "graph-only"),
             ("tensorflow.contrib.slim.python.slim.data.parallel_reader.parallel_read", "graph-only"),
             ("compat_io.v1.image.resize_images", "drifts"),
-            ("tf.contrib.seq2seq", "not-covered"),
-            ("tf.contrib.training.stratified_sample", "not-covered"),
+            ("tf.contrib.ffmpeg", "not-covered"),
+            ("tf.contrib.framework.zero_initializer", "not-covered"),
         ],
     )
     def test_lookup(self, name, status):

@@ -1,7 +1,6 @@
 """Legacy programs give real 1.15's arrays through the import, through `run` and through from_legacy."""
 
 import importlib
-import importlib.util
 import re
 import sys
 
@@ -16,7 +15,6 @@ from tests.v1 import proof
 pytestmark = pytest.mark.every_release
 
 TF2 = RELEASE >= (2, 0)
-HAS_SLIM = not TF2 or importlib.util.find_spec("tf_slim") is not None
 GOLDEN = dict(np.load(str(proof.HERE / "tf115.npz")))
 # 2.0 cannot report the ops of a function as it is traced: see the known differences.
 NOT_FOLDED_ON_20 = {
@@ -80,7 +78,7 @@ def test_the_programs_unedited_under_plain_tf115_and_under_run(tmp_path):
     launcher = ["-m", "compat_io", "run"] if TF2 else []
     python(*launcher, proof.__file__, tmp_path / "found.npz")
     found = dict(np.load(str(tmp_path / "found.npz")))
-    names = {key.partition("/")[0] for key in GOLDEN} - (set() if HAS_SLIM else {"provider_pipeline"})
+    names = {key.partition("/")[0] for key in GOLDEN}
     assert {key.partition("/")[0] for key in found} == names
     for name in names - (NOT_FOLDED_ON_20["graph"] if RELEASE == (2, 0) else set()):
         assert_same({key: value for key, value in found.items() if key.startswith(name + "/")}, expected(name))
@@ -96,11 +94,7 @@ def test_pipeline_through_the_import_in_graph_mode_and_from_legacy_in_eager(modu
             return load(edited, "legacy_common").read_all(pipeline, data)
         return list(cio.iterate(cio.from_legacy(lambda: cio.LegacyInput(*pipeline(data)))))
 
-    if module == "legacy_slim" and not HAS_SLIM:
-        with pytest.raises(AttributeError, match='pip install --no-deps "tf-slim==1.1.0"$'):
-            read()
-    else:
-        check(name, read(), mode)
+    check(name, read(), mode)
 
 
 @pytest.mark.since("1.15")

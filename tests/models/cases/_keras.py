@@ -100,7 +100,7 @@ def called_back(keras, kind):
         "LearningRateScheduler": lambda: kind(lambda epoch: 0.5 / (1 + epoch)),
         "ReduceLROnPlateau": lambda: kind(min_delta=1, patience=1, factor=0.5),
         "CSVLogger": lambda: kind(os.path.join(path, "log.csv")),
-        "TensorBoard": lambda: kind(path, **({"profile_batch": 0} if "tensorflow" in kind.__module__ else {})),
+        "TensorBoard": lambda: kind(path, **({"profile_batch": 0} if keras.__version__.endswith("tf") else {})),
     }
     model = small(keras)
     history = model.fit(X, Y, epochs=3, validation_data=(X, Y), callbacks=[given[kind.__name__]()], **QUIET).history
