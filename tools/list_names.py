@@ -27,7 +27,7 @@ Names = Dict[str, Set[str]]
 #: What is inside other packages' modules, such as `tf.python.ops.array_ops.np`, is not listed.
 OURS = re.compile(r"(tensorflow(_core|_estimator)?|compat_io)(\.|$)")
 #: The modules that have no place under `tensorflow.` that is their own, and are listed where they are first met.
-PACKAGED = re.compile(r"tensorflow\._(api|tf1)\.|compat_io\.")
+PACKAGED = re.compile(r"tensorflow\._(api|tf1)\.|compat_io\.v1\._")
 #: The modules that a private module imports for its own use are not looked into from there.
 PRIVATE = re.compile(r"(^|\.)(python|core|compiler|tools|toco|dtensor)(\.|$)")
 #: Not imported, and not looked into: programs, which may do anything as they load.

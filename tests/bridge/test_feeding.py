@@ -10,7 +10,7 @@ import compat_io as cio
 from compat_io._tf import behavior
 from tests.bridge.test_from_legacy import read, session_loop
 from tests.bridge.test_threads import no_threads_are_left  # noqa: F401
-from tests.support import RELEASE, assert_same, v1
+from tests.support import assert_same, v1
 
 ROWS = np.arange(5)
 FEATURES = {"x": np.linspace(0, 1, 10).reshape(5, 2), "word": np.array(list("abcde"))}

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from compat_io import legacy_names
@@ -114,5 +113,3 @@ def test_an_op_for_a_tpu_is_an_error_when_it_runs(tf):
     with tf.Session() as session, pytest.raises(tf.errors.InvalidArgumentError, match="CrossReplicaSum"):
         session.run(tf.global_variables_initializer())
         session.run(step)
-
-

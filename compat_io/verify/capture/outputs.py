@@ -162,6 +162,10 @@ class Outputs:
         read = _origins(tensor)
         return bool(read) and all(op in self._flow.writes and op.get_attr("dtype").is_integer for op in read)
 
+    def _is_moving_average(self, variable: Operation) -> bool:
+        """Standalone Keras tells TensorFlow that all its variables are trainable, those of batch norm too."""
+        return any("AssignMovingAvg" in op.name for op in self._flow.writes.get(variable, ()))
+
     def _role(self, tensor: Tensor) -> str:
         if any(tensor is loss for loss in self._losses):
             return "loss"
@@ -206,7 +210,8 @@ class Outputs:
             "variables": {
                 op.name: {
                     "form": _form(op),
-                    "trainable": op in self._trainable,
+                    "trainable": op in self._trainable and not self._is_moving_average(op),
+                    "deep": is_deep,
                     "clipped": not self._flow.from_lengths.isdisjoint(self._flow.writes.get(op, ())),
                     **facts(op, self._flow.writes.get(op, [op])),
                 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from compat_io._types import Array
 from compat_io.verify import sketches
-from compat_io.verify.compare.results import GRADIENT_FACTOR, RESIDUE, precision
+from compat_io.verify.compare.results import GRADIENT_FACTOR, RESIDUE, precision, tolerance
 from compat_io.verify.pairing import About
 
 #: One side's record of a variable's change. It is empty if the variable did not change.
@@ -98,7 +98,8 @@ class Variable:
         allowed = (share if self.about["from_gradient"] else self._rtol) * longer
         allowed += 2 * self._step * size if math.isfinite(size) else 0
         if not self.about["trainable"]:  # A moving variance squares the error, and a moving mean may be all residue.
-            allowed += 4 * self._rtol * longer + RESIDUE / 10 * math.sqrt(count)
+            allowed += 4 * tolerance({"deep": self.about.get("deep")}, self._rtol) * longer
+            allowed += RESIDUE / 10 * math.sqrt(count)
         return _share(apart, allowed), evidence
 
     def _by_picks(self, old: Entry, new: Entry, noise: float) -> float:

@@ -10,7 +10,7 @@ from compat_io._tf import tf
 from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
 from compat_io.legacy_names.original import ROOT
-from compat_io.v1._private.dropin import installed
+from compat_io.v1._private.dropin import MISSING, installed
 
 
 def nothing(*args: Any, **kwargs: Any) -> None:
@@ -82,8 +82,11 @@ def cached_per_instance(method: Callable[[Symbol], Symbol]) -> Symbol:
 
 
 def saver_with_op_caching(root: Symbol) -> Symbol:
-    checkpoints = installed("python.checkpoint")
-    return checkpoints.checkpoint.TrackableSaver(checkpoints.graph_view.ObjectGraphView(weakref.ref(root)))
+    kept = installed("python.training.tracking.util.saver_with_op_caching")
+    if kept is not MISSING:
+        return kept(root)
+    view = installed("python.checkpoint.graph_view.ObjectGraphView")(weakref.ref(root))
+    return installed("python.checkpoint.checkpoint.TrackableSaver")(view)
 
 
 class RegisteredOps:
