@@ -1,4 +1,4 @@
-"""``keras_ways.py MODE FOLDER OLD_FOLDER`` trains and saves tf.keras models in FOLDER, and loads those of OLD_FOLDER."""
+"""``keras_ways.py MODE FOLDER OLD_FOLDER`` trains and saves models in FOLDER, and loads those of OLD_FOLDER."""
 
 import json
 import os
