@@ -10,6 +10,8 @@ import pickle
 from types import ModuleType
 from typing import Any, Callable, Iterator, Optional, Sequence
 
+from compat_io.store import NotSetUp
+
 
 @contextlib.contextmanager
 def finding_legacy_names(legacy: Callable[[str, Sequence[str]], Optional[ModuleType]]) -> Iterator[None]:
@@ -18,10 +20,13 @@ def finding_legacy_names(legacy: Callable[[str, Sequence[str]], Optional[ModuleT
 
     class Unpickler(plain["Unpickler"]):  # type: ignore[misc,valid-type]
         def find_class(self, module: str, name: str) -> Any:
-            with contextlib.suppress(ImportError, AttributeError):
+            try:
                 found = legacy(module, ["__name__"])
                 if found is not None:
                     return functools.reduce(getattr, name.split("."), found)
+            except (ImportError, AttributeError) as error:
+                if isinstance(error, NotSetUp):
+                    raise
             return super().find_class(module, name)
 
     def load(file: Any, **options: Any) -> Any:

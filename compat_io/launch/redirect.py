@@ -32,11 +32,13 @@ class Redirect:
     def _legacy(self, name: str, fromlist: Sequence[str]) -> Optional[ModuleType]:
         """What legacy code gets for an import; None if it gets what everyone does."""
         top, dot, rest = name.partition(".")
-        if top == "tensorflow" and not name.startswith(ROOT):
+        if name.startswith(ROOT):  # in a pickle that was made under the drop-in, which supplies that package
+            importlib.import_module(_DROP_IN)
+        elif top == "tensorflow":
             module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
             return module if fromlist else sys.modules[_DROP_IN]
-        if top in PACKAGES and not self._has_own(top):
-            return importlib.import_module(_DROP_IN + "._beside").package(name, fromlist)
+        elif top in PACKAGES and not self._has_own(top):
+            return importlib.import_module(_DROP_IN + "._original").package(name, fromlist)
         return None
 
     def _has_own(self, package: str) -> bool:

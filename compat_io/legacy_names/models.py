@@ -5,6 +5,7 @@ from compat_io.legacy_names.row import GRAPH_ONLY, NOT_COVERED, Computed, Import
 
 _KERAS = "python.keras.api._v{0}.keras"
 _ESTIMATOR = "tensorflow_estimator.python.estimator"
+_GPU = "it needs a GPU, and has not been tested on one"
 _KERNEL = "its kernel went with contrib"
 
 
@@ -28,11 +29,13 @@ ROWS = (
     _instead("keras.*", _KERAS.format(1), why="also spelt `tf.contrib.keras`"),
     _instead("compat.v2.keras.*", _KERAS.format(2)),
     _instead(" ".join(module + ".*" for module in MODULES)),
-    Row("keras.layers.{CuDNNGRU,CuDNNLSTM} contrib.cudnn_rnn.Cudnn{GRU,LSTM,RNNRelu,RNNTanh}", NOT_COVERED,
-        "it needs a GPU, and has not been tested on one",
-        "`CudnnCompatibleLSTMCell` and `CudnnCompatibleGRUCell`, or Keras's `LSTM` and `GRU`", fallback=[Original()]),
+    Row("keras.layers.{CuDNNGRU,CuDNNLSTM}", NOT_COVERED, _GPU, "`LSTM` and `GRU`",
+        mend=Original("python.keras.layers"), when="contrib_removed"),
+    Row("contrib.cudnn_rnn.Cudnn{GRU,LSTM,RNNRelu,RNNTanh}", NOT_COVERED, _GPU,
+        "`CudnnCompatibleLSTMCell` and `CudnnCompatibleGRUCell`", fallback=[Original()]),
     Row("keras.mixed_precision.experimental.{Policy,set_policy}", NOT_COVERED,
-        "TensorFlow no longer casts a layer's variables for it", "float32", fallback=[Original()]),
+        "TensorFlow no longer casts a layer's variables for it", "float32",
+        mend=Original("python.keras.mixed_precision.experimental.policy"), when="contrib_removed"),
 
     # Estimators
     _instead("estimator.*", _ESTIMATOR + ".api._v1.estimator"),

@@ -6,10 +6,11 @@ one of TensorFlow's.
 
 from compat_io import _imports
 from compat_io.runtime import mode as _mode
-from compat_io.v1 import _namespace
+from compat_io.v1 import _namespace, _original
 from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
 _additions.methods()
 _imports.before_import("tf_slim", _additions.for_tf_slim)
+_imports.supply("tensorflow", _original.root)
 _namespace.install()

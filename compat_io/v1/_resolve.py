@@ -16,7 +16,7 @@ from compat_io._types import Symbol
 from compat_io.legacy_names import GRAPH_ONLY, INDEX, NOT_COVERED, Row
 from compat_io.legacy_names.row import Alias, Computed, Imported, Original, Ours, Source, Under
 from compat_io.store import NotSetUp
-from compat_io.v1 import _graph_only
+from compat_io.v1 import _graph_only, _original
 from compat_io.v1._private import dropin
 from compat_io.v1._private.dropin import MISSING
 
@@ -91,7 +91,7 @@ def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Sym
         if not has("contrib_removed"):
             return MISSING
         # A family is loaded when a name in it is used, and not before.
-        return _original(path).find(f"{source.module}.{match}" if source.module else path) if match else EMPTY
+        return _from_original(source, match, path) if match else EMPTY
     module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module)
     if module is None:
         return MISSING
@@ -101,6 +101,10 @@ def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Sym
         return dropin.reach(module, module.__name__, match)
     value = dropin.reach(module, module.__name__, source.attribute or match)
     return internals.no_autograph(value) if isinstance(value, types.FunctionType) else value
+
+
+def _from_original(source: Original, match: str, path: str) -> Symbol:
+    return _original.modules("tf." + path).find(f"{source.module}.{match}".strip(".") if source.module else path)
 
 
 def _is_listed_module(path: str) -> bool:
@@ -117,16 +121,10 @@ def _module(name: str) -> Optional[types.ModuleType]:
         return None
 
 
-def _original(path: str) -> Symbol:
-    """The loader of 1.15's own Python, started for ``tf.<path>``."""
-    loader = importlib.import_module("compat_io.v1._private.original.loader")
-    loader.start("tf." + path)
-    return loader
-
-
 def hides_module(path: str) -> bool:
     """Whether the function ``tf.<path>`` has the name of the module that it is in, as ``arg_scope`` has."""
-    return legacy_names.needs_setup("tf." + path) and has("contrib_removed") and _original(path).is_module(path)
+    name = "tf." + path
+    return legacy_names.needs_setup(name) and has("contrib_removed") and _original.modules(name).exists(path)
 
 
 def modules_behind(path: str) -> List[types.ModuleType]:
@@ -139,9 +137,8 @@ def modules_behind(path: str) -> List[types.ModuleType]:
                 if isinstance(source, Imported) and not match:
                     found.append(_module(source.module))
                 elif isinstance(source, Original) and has("contrib_removed"):
-                    inside = f"{source.module}.{match}".strip(".") if source.module else path
                     with contextlib.suppress(NotSetUp):
-                        found.append(_original(path).find(inside))
+                        found.append(_from_original(source, match, path))
     return [module for module in found if issubclass(type(module), types.ModuleType) and module is not EMPTY]
 
 

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from compat_io.errors import UnsupportedError
 from tests.processes import python
 from tests.scripts.helpers import OLD_PYTHON, needs_tf115, write
 
@@ -154,6 +155,38 @@ def test_versions_pickles_and_mocks_that_name_tensorflow_reach_the_drop_in(tmp_p
             print(eval("tf." + name) is real)
         """
     assert run(tmp_path, source) == ["1.15.5 1.15.5 1.15.5", "{'layers': 4} True True", "True 0.5", *["True True"] * 3]
+
+
+@pytest.mark.slow
+@on_newest
+def test_what_one_process_pickles_another_loads_before_it_has_used_keras(tmp_path):
+    saving = """
+        import pickle, tensorflow as tf
+        words = tf.keras.preprocessing.text.Tokenizer()
+        words.fit_on_texts(["b a b"])
+        pickle.dump(words, open("words.pkl", "wb"))
+        """
+    run(tmp_path, saving)
+    loading = "import pickle; print(pickle.load(open('words.pkl', 'rb')).texts_to_sequences(['a b']))"
+    assert run(tmp_path, loading) == ["[[2, 1]]"]
+    assert python("-c", "import compat_io.v1; " + loading, cwd=tmp_path).stdout == "[[2, 1]]\n"
+
+
+@on_newest
+def test_what_cannot_work_says_why(tf, tmp_path):
+    keras = tf.keras
+    (tmp_path / "saved_model.pb").write_bytes(b"\x08\x01")
+    with pytest.raises(UnsupportedError, match="load_v2"):
+        keras.models.load_model(str(tmp_path))
+    with pytest.raises(UnsupportedError, match="Use float32"):
+        keras.layers.Dense(1, dtype=keras.mixed_precision.experimental.Policy("float16_with_float32_vars")).build(
+            [1, 1]
+        )
+    with pytest.raises(UnsupportedError, match="masked_matmul is compiled code"):
+        tf.contrib.factorization.python.ops.gen_factorization_ops.masked_matmul()
+    states = keras.layers.CuDNNLSTM(2)(tf.ones([1, 2, 3]))
+    with tf.Session() as session, pytest.raises(tf.errors.InvalidArgumentError, match="(?s)CudnnRNN.*GPU|devices"):
+        session.run([tf.global_variables_initializer(), states])
 
 
 @pytest.mark.since("2.0")

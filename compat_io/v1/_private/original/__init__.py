@@ -1,4 +1,5 @@
 """The *original* is TensorFlow 1.15's own Python, and standalone Keras, run from the store on today's kernels.
 
-``loader`` imports it. ``supplied`` is the table of what it needs and TensorFlow no longer has.
+``loader`` starts it, ``modules`` finds a name in it, and ``views`` answers its own imports. ``supplied`` is the table
+of what it needs and TensorFlow no longer has.
 """

@@ -5,27 +5,21 @@ import importlib.util
 import re
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any, Callable, Dict, NoReturn
+from typing import Dict
 
 from google.protobuf import descriptor_pool, message_factory
 
 from compat_io._tf import VERSION
 from compat_io._types import Symbol
-from compat_io.errors import UnsupportedError
 from compat_io.v1._private.original import kernels
+from compat_io.v1._private.original.stand_ins import refusing
 
 PATTERN = re.compile(r"^contrib\..*(\.gen_\w+|_pb2)$")
 
 
-def _refusing(op: str) -> Callable[..., NoReturn]:
-    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        raise UnsupportedError(f"the op {op} is compiled code of TensorFlow 1.15's contrib; found {VERSION}")
-
-    return refuse
-
-
 def _ops(source: str) -> Dict[str, Symbol]:
-    return {op: getattr(kernels, op, _refusing(op)) for op in re.findall(r"(?m)^def ([a-z]\w*)\(", source)}
+    gone = "the op {} is compiled code of TensorFlow 1.15's contrib; found " + VERSION
+    return {op: getattr(kernels, op, refusing(gone.format(op))) for op in re.findall(r"(?m)^def ([a-z]\w*)\(", source)}
 
 
 def _messages(source: str) -> Dict[str, Symbol]:
@@ -40,7 +34,7 @@ def _messages(source: str) -> Dict[str, Symbol]:
 def module(spec: ModuleSpec) -> ModuleType:
     source = spec.loader.get_source(spec.name)  # type: ignore[union-attr]
     made = importlib.util.module_from_spec(spec)
-    if spec.name.endswith("_pb2"):
+    if spec.name.endswith("_pb2"):  # first, the messages that these are made of
         exec("\n".join(re.findall(r"(?m)^from (?:tensorflow|google)\S* import \w+_pb2", source)), vars(made))
     vars(made).update(_messages(source) if spec.name.endswith("_pb2") else _ops(source))
     return made

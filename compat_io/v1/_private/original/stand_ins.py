@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import sys
 import weakref
 from typing import Any, Callable, Dict, Iterator, NoReturn
 
@@ -11,6 +10,7 @@ from compat_io._types import Symbol
 from compat_io.errors import UnsupportedError
 from compat_io.legacy_names.original import ROOT
 from compat_io.v1._private.dropin import MISSING, installed
+from compat_io.v1._private.original import modules
 
 
 def nothing(*args: Any, **kwargs: Any) -> None:
@@ -100,18 +100,18 @@ def with_functions(plain: Symbol) -> Symbol:
     def children(layer: Symbol, save_type: str = "checkpoint", **kwargs: Any) -> Dict[str, Symbol]:
         if save_type != "savedmodel":
             return dict(plain(layer, save_type, **kwargs))
-        saving = sys.modules[ROOT + ".tensorflow_core.python.keras.saving.saved_model.save"]
+        saving = modules.load("python.keras.saving.saved_model.save")
         offered = saving.serialize_all_attributes(layer, kwargs["cache"])
         return {**plain(layer, save_type, **kwargs), **offered.objects_to_serialize, **offered.functions_to_serialize}
 
     return children
 
 
-def refuse_saved_model(*args: Any, **kwargs: Any) -> NoReturn:
-    raise UnsupportedError(
-        "TensorFlow 2 cannot rebuild a Keras model of 1.15 from a SavedModel. Load it with tf.saved_model.load_v2, "
-        "or build the model and call model.load_weights(FOLDER + '/variables/variables'). An .h5 file loads whole."
-    )
+def refusing(message: str) -> Callable[..., NoReturn]:
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise UnsupportedError(message)
+
+    return refuse
 
 
 def record_gradient(op: str, inputs: Symbol, attrs: Symbol, outputs: Symbol, name: str) -> None:

@@ -15,9 +15,9 @@ from compat_io.v1._private.original.stand_ins import Inert, nothing
 
 
 class Moved(NamedTuple):
-    """Where later releases have the name, separated by spaces. For a ``*`` key these are modules."""
+    """Where later releases have the name. For a ``*`` key it is a module, or none if all of that has gone."""
 
-    places: str
+    place: str = ""
 
 
 class Wrapped(NamedTuple):
@@ -69,9 +69,9 @@ NAMES: Dict[str, Any] = {
     _TRACKING + "graph_view.*": Moved("python.checkpoint.graph_view"),
     _TRACKING + "tracking.*": Moved("python.trackable.autotrackable"),
     _TRACKING + "util.*": Moved("python.checkpoint.checkpoint"),
-    "core.kernels.boosted_trees.boosted_trees_pb2.*": Moved(""),
-    "core.protobuf.tpu.compilation_result_pb2.*": Moved(""),
-    "tools.graph_transforms.*": Moved(""),
+    "core.kernels.boosted_trees.boosted_trees_pb2.*": Moved(),
+    "core.protobuf.tpu.compilation_result_pb2.*": Moved(),
+    "tools.graph_transforms.*": Moved(),
     # What went, or changed
     "python.eager.context.list_devices": stand_ins.device_names,
     "python.eager.execute.record_gradient": stand_ins.record_gradient,
@@ -85,7 +85,10 @@ NAMES: Dict[str, Any] = {
     "python.platform.build_info.is_rocm_build": tf.test.is_built_with_rocm(),
     "python.saved_model.constants.SAVED_MODEL_FILENAME_JSON": "saved_model.json",
     "python.saved_model.load.Loader": object,
-    "python.saved_model.load.load_internal": stand_ins.refuse_saved_model,
+    "python.saved_model.load.load_internal": stand_ins.refusing(
+        "TensorFlow 2 cannot rebuild a Keras model of 1.15 from a SavedModel. Load it with tf.saved_model.load_v2, "
+        "or build the model and call model.load_weights(FOLDER + '/variables/variables'). An .h5 file loads whole."
+    ),
     "python.tf2.enabled": lambda: False,  # also in eager mode, the classes and defaults are TF1's
     "python.util.nest._sorted": sorted,
     _PRECISION + "mixed_precision_graph_rewrite_is_enabled": False,
@@ -94,7 +97,6 @@ NAMES: Dict[str, Any] = {
     _TRACKING + "util.saver_with_op_caching": stand_ins.saver_with_op_caching,
     # What would load compiled code, or add to TensorFlow's registries
     "python.eager.monitoring.BoolGauge": Inert,
-    "python.eager.profiler.*": Moved(""),
     "python.eager.profiler.save": nothing,
     "python.eager.profiler.start": nothing,
     "python.eager.profiler.stop": nothing,
@@ -122,6 +124,9 @@ NAMES: Dict[str, Any] = {
     "python.keras.engine.training_utils.MetricsAggregator.aggregate": Wrapped(numbers.adding_in_float64),
     "python.keras.engine.training_utils.verify_dataset_shuffled": nothing,  # it only warns
     "python.keras.layers.core.Lambda.from_config": Wrapped(bytecode.naming_the_layer),
+    "python.keras.mixed_precision.experimental.autocast_variable.AutoCastVariable.__init__": stand_ins.refusing(
+        "TensorFlow 2 no longer casts a layer's variables for the mixed precision of 1.15's Keras. Use float32."
+    ),
     "python.keras.utils.generic_utils.marshal": bytecode,
     "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(numbers.taking_pandas_3),
 }
