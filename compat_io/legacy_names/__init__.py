@@ -113,7 +113,7 @@ def needs_setup(name: str) -> bool:
         source = row.mend or next(iter(row.fallback), None)
         if isinstance(source, Under) and not listed.endswith("*"):
             return needs_setup(f"tf.{source.module}.{listed.rpartition('.')[2]}")
-        if source is not None:
+        if source is not None or row.status == NOT_COVERED:
             return isinstance(source, Original)
     return False
 

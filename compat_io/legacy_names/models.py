@@ -83,7 +83,7 @@ ROWS = (
     Row("contrib.{tensor_forest,boosted_trees}.*", NOT_COVERED, _KERNEL, "TensorFlow Decision Forests"),
     Row("contrib.ffmpeg.*", NOT_COVERED, "its kernels went with contrib",
         "`tf.audio.decode_wav`, or a decoder of your own in `compat_io.map_numpy`"),
-    Row("contrib.gan.*", NOT_COVERED, "it had left contrib by 1.15", "tensorflow-gan"),
+    Row("contrib.gan.*", NOT_COVERED, "went with contrib", "tensorflow-gan"),
     Row("examples.* contrib.learn.datasets.*", NOT_COVERED, "the tutorials' models and downloaders were removed",
         "`keras.datasets` with `compat_io.from_arrays`"),
     Row("contrib.{bigtable,cloud,coder,input_pipeline,kfac,memory_stats,nccl,ndlstm,remote_fused_graph,rpc,"

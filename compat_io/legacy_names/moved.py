@@ -58,7 +58,7 @@ ROWS = (
     Row("contrib.eager.{num_gpus,execution_mode,set_execution_mode,async_wait,SYNC,ASYNC,DEVICE_PLACEMENT_EXPLICIT,"
         "DEVICE_PLACEMENT_SILENT,DEVICE_PLACEMENT_WARN}", fallback=[Imported("tensorflow.python.eager.context")]),
     Row("contrib.eager.Saver", use="`tf.train.Checkpoint`", fallback=[Original(_EAGER + "saver")]),
-    Row("contrib.eager.{Network,Sequential}", fallback=[Original(_EAGER + "network")]),
+    Row("contrib.eager.Network", fallback=[Original(_EAGER + "network")]),
     Row("contrib.eager.metrics.*", fallback=[Original(_EAGER + "metrics")]),
     Row("contrib.eager.Checkpoint contrib.checkpoint.CheckpointManager", use="`tf.train`", fallback=[Under("train")]),
     Row("contrib.{eager,checkpoint}.Checkpointable", use="`tf.Module`",

@@ -134,7 +134,7 @@ class Survey:
             try:
                 kernel.Kernel(path)
             except CannotRun as error:
-                self.problems.append(Problem(path, None, None, " ".join(f"cannot be run: {error}".split())))
+                self._add(Use(path, None, 1, "IPython", NOT_COVERED, " ".join(str(error).split()), "", "", ""))
         is_fixable = False
         for code, tree in _parsed(source, self.problems):
             module.add(code, tree)

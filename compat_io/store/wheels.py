@@ -25,9 +25,8 @@ TENSORFLOW = [
     Wheel("keras_preprocessing", "1.1.2", "7b82029b130ff61cc99b55f3bd27427df4838576838c5b2f65940e4fcec99a7b"),
 ]
 DEFAULT_KERAS = "2.2.4"
-#: The versions of standalone Keras that run on those.
+#: The versions of standalone Keras that run on those. 2.2.0 to 2.2.2 need an older keras-applications.
 KERAS = {
-    "2.0.7": "4b6e916e2ca22f688dc631b51d8ce87924c3e5ae013f3ee3075af26783552e26",
     "2.0.8": "b8b4682d3a77f4d74dd6e5dc9a7a71584f3bedcfd3ea58501c9415e4fd408475",
     "2.0.9": "c2ceb5b7d5fdc8af35d423d4f1ade168b1ee39218ead40b940e4198ef93f5ad5",
     "2.1.0": "216cb3fb7a986e717642f48ce5f4fa33efa70fe9381c4934d8f16927502ebb96",
@@ -37,9 +36,6 @@ KERAS = {
     "2.1.4": "5ff7e084ab6af16fcfdc5fd9683578e0096755942d0c4e296bf1e83f068f20bd",
     "2.1.5": "55e4598f6ff2a374a8abd8e7a4c65be95ac5d3a6ee81b08d7d2549f8c3e1d8d5",
     "2.1.6": "a7abff3e87b6706764fbbd0521ba8f54c48f0720fd0495860cd3d2fd67899d48",
-    "2.2.0": "fa71a1f576dbd643532b872b8952afb65cc3ff7ed20d172e6b49657b710b43d0",
-    "2.2.1": "64633419cb4ca46402b1da1ae76b19e23913131a0e43b2fa0afa276f187c14be",
-    "2.2.2": "253cce021d73fa6d6e69e740bd985d6e2419dcb9fca96b2c8dbdd1736e3ec68d",
     "2.2.3": "fd5a2b129d3eba8cdb2b0454b7abfae4b9d8c9e17d0300cd66bba43de8d256f2",
     "2.2.4": "794d0c92c6c4122f1f0fcf3a7bc2f49054c6a54ddbef8d8ffafca62795d760b6",
     "2.2.5": "5a75cfdf69c6cb9de81a82aa19542ac69a5c2e78a48a58c1649fc5cdb55c917c",

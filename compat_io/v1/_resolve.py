@@ -62,16 +62,11 @@ def _rows(path: str) -> Iterator[Tuple[Row, str]]:
 def _find(path: str, trying: Tuple[str, ...]) -> Symbol:
     """Looks ``path`` up in its mend, TensorFlow, then its fallbacks. ``trying``, the names so far, stops cycles."""
     rows = list(_rows(path))
-    try:
-        mends = [(row.mend, match) for row, match in rows if row.mend and _applies(row.when)]
-        value = _take(*mends[0], path, trying) if mends else dropin.installed(path)
-        for source, match in [(source, match) for row, match in rows for source in row.fallback]:
-            if value is MISSING:
-                value = _take(source, match, path, trying)
-    except NotSetUp:
-        if not _is_listed_module(path):
-            raise
-        value = MISSING
+    mends = [(row.mend, match) for row, match in rows if row.mend and _applies(row.when)]
+    value = _take(*mends[0], path, trying) if mends else dropin.installed(path)
+    for source, match in [(source, match) for row, match in rows for source in row.fallback]:
+        if value is MISSING:
+            value = _take(source, match, path, trying)
     return EMPTY if value is MISSING and _is_listed_module(path) else value
 
 
@@ -90,8 +85,8 @@ def _take(source: Source, match: str, path: str, trying: Tuple[str, ...]) -> Sym
     if isinstance(source, Original):
         if not has("contrib_removed"):
             return MISSING
-        # A family is loaded when a name in it is used, and not before.
-        return _from_original(source, match, path) if match else EMPTY
+        # A module is loaded when a name in it is used, and not before.
+        return EMPTY if _is_listed_module(path) else _from_original(source, match, path)
     module = _module(source.module if isinstance(source, Imported) else "compat_io.v1." + source.module)
     if module is None:
         return MISSING

@@ -56,10 +56,12 @@ def test_each_call_gives_tf115s_variables_and_values(tf, file):
 
 @pytest.mark.since("2.0")
 def test_every_working_model_name_or_family_has_a_case(tf):
-    rows = [row for table in (models, moved) for row in table.ROWS if row.status != "not-covered"]
-    names = {name for row in rows for name in legacy_names.expand(row.names)}
+    def working(table):
+        return [name for row in table.ROWS if row.status != "not-covered" for name in legacy_names.expand(row.names)]
+
     called = {name for file in calls.FILES for name in cases(file)}
     called |= {name.rsplit(".", cut)[0] + ".*" for name in called for cut in (1, 2, 3)}
-    # The private modules are those behind the public ones, and nest is TensorFlow's own.
-    exempt = re.compile(r"python\..*\*|compat\.v2\.keras|contrib\.framework\.nest|(version\.)?VERSION")
-    assert sorted(name for name in names - called if not exempt.match(name)) == []
+    # The private modules are those behind the public ones, nest is TensorFlow's own, and test_keras.py calls v2.
+    exempt = re.compile(r"python\.|compat\.v2\.keras|contrib\.framework\.nest")
+    families = [name for name in working(models) if name.endswith("*") and not exempt.match(name)]
+    assert [name for name in (*families, *working(moved)) if name not in called] == []

@@ -43,7 +43,6 @@ REFUSED = {
     "contrib.distribute.TPUStrategy": "one machine",
     "contrib.tpu.keras_to_tpu_model": "real TPU",
     "contrib.eager.errstate": "keras.Model",
-    "estimator.BoostedTreesClassifier": "Decision Forests",
 }
 
 
@@ -98,6 +97,12 @@ def test_what_cannot_work_says_what_to_use(tf, name):
     with pytest.raises(AttributeError, match=REFUSED[name]):
         reach(tf, name)
     assert legacy_names.lookup("tf." + name).status == "not-covered"
+
+
+@pytest.mark.since("2.15")
+def test_boosted_trees_say_where_they_went(tf):
+    with pytest.raises(AttributeError, match="Decision Forests"):
+        reach(tf, "estimator.BoostedTreesClassifier")
 
 
 def test_training_for_a_tpu_without_one_is_an_error(tf, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import shutil
 import subprocess
 import sys
 
@@ -55,11 +56,12 @@ STANDALONE = """
 @pytest.mark.parametrize(("rho", "status"), [("0.95", 0), ("0.9", 1)])
 def test_verify_judges_standalone_keras_through_its_races_and_its_threads(tmp_path, rho, status):
     """Its loader has threads, its updates race with its gradients, and a bias before batch norm follows noise."""
-    # The old side takes Keras from the store. The two libraries that it imports are not used.
-    write(tmp_path, "", "old/yaml.py")
-    write(tmp_path, "", "old/scipy/__init__.py")
-    write(tmp_path, "def issparse(value): return False", "old/scipy/sparse.py")
-    paths = os.pathsep.join([str(tmp_path / "old"), store.import_path()[-1]])
+    # The old side gets a copy of the store's Keras. The two libraries that it imports are not used.
+    installed = tmp_path / "old" / "site-packages"
+    shutil.copytree(store.import_path()[-1], str(installed))
+    write(installed, "", "yaml.py")
+    write(installed, "def issparse(value): return False", "scipy/sparse.py")
+    paths = str(installed)
     starting = f"os.execve({OLD_PYTHON!r}, [{OLD_PYTHON!r}, *sys.argv[1:]], dict(os.environ, PYTHONPATH={paths!r}))"
     old_python = write(tmp_path, f"#!{sys.executable}\nimport os, sys\n{starting}", "old/python")
     old_python.chmod(0o755)

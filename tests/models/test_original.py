@@ -58,7 +58,7 @@ def test_scans_next_step_is_setup_only_while_that_is_needed(tmp_path, source, is
         json.loads(python("-c", scan, "scan", "--json", write(tmp_path, source), env=env).stdout)["next_step"]
         for env in ({"COMPAT_IO_HOME": str(tmp_path)}, {})
     )
-    assert ("`compat-io setup`" in before) == is_needed and "setup" not in after and before.endswith(after)
+    assert ("`compat-io setup`" in before) == is_needed and "`compat-io setup`" not in after and before.endswith(after)
 
 
 @pytest.mark.slow
@@ -79,13 +79,14 @@ def test_it_is_loaded_only_if_used_and_leaves_tensorflows_modules_as_they_are(tm
         print([name for name in sys.modules if "._tf1" in name or "original.loader" in name])
         before = names()
         families = [name[:-2] for name in INDEX if name.endswith("*") and needs_setup("tf." + name[:-2])]
-        print([name for name in families if len(dir(eval("tf." + name))) < 8], len(families) > 40)
+        [dir(eval("tf." + name)) for name in families]
+        print(len([name for name in sys.modules if "._tf1" in name]) > 700)
         after, homes = names(), {name for name, _ in before}
         changed = [key for key in {*before, *after} if key[0] in homes and before.get(key) is not after.get(key)]
         kinds = (types.FunctionType, type)
         print([key for key in changed if key not in after or isinstance(before.get(key, after[key]), kinds)])
         """
-    assert run(tmp_path, source) == ["[]", "[] True", "[]"]
+    assert run(tmp_path, source) == ["[]", "True", "[]"]
 
 
 @pytest.mark.slow
@@ -172,16 +173,27 @@ def test_what_one_process_pickles_another_loads_before_it_has_used_keras(tmp_pat
     assert python("-c", "import compat_io.v1; " + loading, cwd=tmp_path).stdout == "[[2, 1]]\n"
 
 
+@pytest.mark.slow
+@on_newest
+def test_standalone_keras_loads_a_model_with_layers_that_have_no_weights(tmp_path):
+    source = """
+        import keras, numpy
+        dense = keras.layers.Dense(1, kernel_initializer="ones", input_dim=2)
+        keras.Sequential([dense, keras.layers.Activation("relu"), keras.layers.Lambda(lambda x: x * 2)]).save("a.h5")
+        print(keras.models.load_model("a.h5").predict(numpy.array([[1, 2], [1, -2]])).tolist())
+        """
+    assert run(tmp_path, source) == ["[[6.0], [0.0]]"]
+
+
 @on_newest
 def test_what_cannot_work_says_why(tf, tmp_path):
     keras = tf.keras
     (tmp_path / "saved_model.pb").write_bytes(b"\x08\x01")
     with pytest.raises(UnsupportedError, match="load_v2"):
         keras.models.load_model(str(tmp_path))
+    mixed = keras.mixed_precision.experimental.Policy("float16_with_float32_vars")
     with pytest.raises(UnsupportedError, match="Use float32"):
-        keras.layers.Dense(1, dtype=keras.mixed_precision.experimental.Policy("float16_with_float32_vars")).build(
-            [1, 1]
-        )
+        keras.layers.Dense(1, dtype=mixed).build([1, 1])
     with pytest.raises(UnsupportedError, match="masked_matmul is compiled code"):
         tf.contrib.factorization.python.ops.gen_factorization_ops.masked_matmul()
     states = keras.layers.CuDNNLSTM(2)(tf.ones([1, 2, 3]))

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from compat_io import _packages
 from tests.scan.support import TF, survey, write
 
 pytestmark = pytest.mark.no_tensorflow
@@ -59,7 +58,7 @@ class TestStandaloneKeras:
     )
     def test_needs_run_and_setup(self, scan, source):
         found = survey(source)
-        assert len(found.needs_run) == 1 and found.packages == {_packages.KERAS}
+        assert len(found.needs_run) == 1 and found.needs_setup
         status, out, _ = scan("a.py")
         assert status == 0 and "Standalone Keras needs `compat-io run`" in out
         assert "does not use" not in out and "removed names" not in out

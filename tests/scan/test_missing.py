@@ -26,7 +26,7 @@ def missing(source):
         ("python.keras.applications.vgg16.VGG16x", "never", "VGG16"),
         ("python.debug.lib.stepper.NodeStepper", "removed", "`tf.python.debug.lib.stepper` was in"),
         ("python.training.learning_rate_decay_v2", "removed", "was in TensorFlow 1.12,"),
-        ("contrib.slim.sparse_feature_cross", "removed", "was in TensorFlow 1.15,"),
+        ("python.eager.execution_callbacks.seterr", "removed", "was in TensorFlow 1.15,"),
         ("contrib.slim.conv2D", "never", "perhaps `tf.contrib.slim.conv2d`"),
         ("contrib.layer.xavier_initializer", "never", "perhaps `tf.contrib.layers`"),
         ("estimator.Estimater", "never", "perhaps `tf.estimator.Estimator`"),

@@ -30,7 +30,6 @@ def test_cells_share_their_imports():
         "%matplotlib inline",
         "!echo it's (open",
         "!wget a \\\n  -O b",
-        "files = !ls",
         "tf.add?",
         "pip install tensorflow",
         "for a in b:\n  !cp $a c",
@@ -76,3 +75,9 @@ def test_fix_changes_the_imports_in_code_cells_and_no_other_byte(dump, windows):
         return codecs.BOM_UTF8 + raw.replace(b"\n", b"\r\n") if windows else raw
 
     assert fixed(saved("tensorflow"), "a.ipynb") == saved("compat_io.v1")
+
+
+def test_what_run_would_refuse_is_a_blocker_and_the_rest_is_still_scanned():
+    refused, session = uses(notebook(TF, "files = !ls\ntf.Session()"), "a.ipynb")
+    assert (refused.status, session.name) == ("not-covered", "tf.Session")
+    assert "`files = !ls` at a.ipynb:cell 3:1" in refused.why

@@ -11,13 +11,13 @@ pytestmark = pytest.mark.no_tensorflow
 class TestDottedName:
     def test_the_four_kinds_with_their_lines(self):
         found = uses(
-            TF + "tf.add(1, 2)\n\nx = tf.placeholder()\ntf.image.resize_images(x)\ntf.contrib.rnn.GLSTMCell(3)\n"
+            TF + "tf.add(1, 2)\n\nx = tf.placeholder()\ntf.image.resize_images(x)\ntf.contrib.ffmpeg.decode_audio(3)\n"
         )
         assert [(use.line, use.name, use.status) for use in found] == [
             (2, "tf.add", "works"),
             (4, "tf.placeholder", "graph-only"),
             (5, "tf.image.resize_images", "drifts"),
-            (6, "tf.contrib.rnn.GLSTMCell", "not-covered"),
+            (6, "tf.contrib.ffmpeg.decode_audio", "not-covered"),
         ]
         assert "compat_io.resize" in found[2].use and "keras" in found[3].use
 
@@ -53,13 +53,13 @@ class TestDottedName:
 
 
 class TestImportedName:
-    @pytest.mark.parametrize("source", ["from tensorflow.contrib import crf", "import tensorflow.contrib.crf"])
+    @pytest.mark.parametrize("source", ["from tensorflow.contrib import ffmpeg", "import tensorflow.contrib.ffmpeg"])
     def test_reported(self, source):
-        assert statuses(source) == {"tf.contrib.crf": "not-covered"}
+        assert statuses(source) == {"tf.contrib.ffmpeg": "not-covered"}
 
     def test_left_alone(self):
         assert names(TF + "import os\nfrom os import path") == []
-        assert [use.line for use in uses("from tensorflow.contrib import crf\ncrf.crf_decode")] == [2]
+        assert [use.line for use in uses("from tensorflow.contrib import ffmpeg\ncrf.crf_decode")] == [2]
 
 
 class TestPositionalArguments:

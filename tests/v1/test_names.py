@@ -24,7 +24,7 @@ LATER_THAN_14 = re.compile(
     r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg"
 )
 GONE = {
-    "contrib.framework.zero_initializer": "zeros_initializer",
+    "contrib.resampler.resampler": "plain TensorFlow",
     "contrib.image.connected_components": "py_func",
     "contrib.tensor_forest.client": "Decision Forests",
     "contrib.tensorrt.create_inference_graph": "1.15",

@@ -38,7 +38,7 @@ def _replace_supplied(module: ModuleType) -> None:
     for path, value in supplied.NAMES.items():
         home, owner_name, name = re.findall(r"(.*?)(?:\.([A-Z]\w*))?\.([^.]+)$", modules.full_name(path))[0]
         if home == module.__name__:
-            owner = getattr(module, owner_name) if owner_name else module
+            owner = getattr(module, owner_name, None) if owner_name else module
             if not isinstance(value, supplied.Wrapped):
                 setattr(owner, name, value)
             elif hasattr(owner, name):  # it depends on the version of Keras

@@ -36,6 +36,16 @@ def adding_in_float64(plain: Symbol) -> Symbol:
     return aggregate
 
 
+def none_as_a_list(plain: Symbol) -> Symbol:
+    """A layer with no weights has an empty array of their names, which today's NumPy does not take for false."""
+
+    def __getitem__(group: Symbol, name: str) -> Symbol:
+        found = plain(group, name)
+        return [] if name == "weight_names" and not len(found) else found
+
+    return __getitem__
+
+
 def one_as_a_scalar(plain: Symbol) -> Symbol:
     """Today's NumPy refuses to put an array of one number in the place of a number."""
 

@@ -118,6 +118,7 @@ NAMES: Dict[str, Any] = {
     "keras.engine.training_arrays.test_loop": Wrapped(numbers.evaluating_in_float64),
     "keras.layers.core.Lambda.from_config": Wrapped(bytecode.naming_the_layer),
     "keras.utils.generic_utils.marshal": bytecode,
+    "keras.utils.io_utils.H5Dict.__getitem__": Wrapped(numbers.none_as_a_list),
     "python.keras.callbacks.BaseLogger.on_batch_end": Wrapped(numbers.logging_in_float64),
     "python.keras.engine.base_layer.Layer._trackable_children": Wrapped(stand_ins.with_functions),
     "python.keras.engine.base_layer_utils.autocast_context_manager": stand_ins.no_context,
