@@ -10,7 +10,7 @@ from compat_io.v1 import _namespace, _original
 from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
-_additions.methods()
+_additions.attributes()
 _imports.before_import("tf_slim", _additions.for_tf_slim)
 _imports.supply("tensorflow", _original.root)
 _namespace.install()

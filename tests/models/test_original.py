@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from compat_io.errors import UnsupportedError
@@ -183,6 +184,24 @@ def test_standalone_keras_loads_a_model_with_layers_that_have_no_weights(tmp_pat
         print(keras.models.load_model("a.h5").predict(numpy.array([[1, 2], [1, -2]])).tolist())
         """
     assert run(tmp_path, source) == ["[[6.0], [0.0]]"]
+
+
+@pytest.mark.releases("1.15", "2.8", "2.15", "newest")
+def test_tensorflows_objects_have_what_old_code_asks_of_them(tf):
+    weight = tf.Variable(2.0, use_resource=True)
+    copy = tf.Variable(weight.initialized_value() * 3)
+    with tf.Session() as session:
+        session.run(copy.initializer)
+        assert session.run(copy.op._outputs[0]) == 6
+    assert tf.distribute.get_strategy().experimental_run_v2(lambda: 5) == 5
+
+
+@on_newest
+def test_learn_feeds_labels_that_it_has_to_convert(tf):
+    feeding = tf.contrib.learn.python.learn.learn_io.data_feeder
+    feeder = feeding.DataFeeder(np.ones((2, 1)), feeding.check_array([3, 4], np.float32), None, 2, shuffle=False)
+    _, labels = feeder.input_builder()
+    assert feeder.get_feed_dict_fn()()[labels.name].tolist() == [3, 4]
 
 
 @on_newest

@@ -19,13 +19,21 @@ def _batch_normalization(*args: Any, **kwargs: Any) -> Symbol:
     return sys.modules["compat_io.v1"].layers.BatchNormalization(*args, **kwargs)
 
 
-def methods() -> None:
-    """Methods that TensorFlow's own objects had on 1.15. No view of a module can give those back."""
+class _Outputs:
+    """``Operation._outputs``, which graph_editor's users read. Unlike a property, it yields to an op's own."""
+
+    def __get__(self, op: Symbol, owner: type) -> Symbol:
+        return self if op is None else op.outputs
+
+
+def attributes() -> None:
+    """What TensorFlow's own objects had on 1.15. No view of a module can give those back."""
     if not has("tf2"):
         return
     variable = importlib.import_module("tensorflow.python.ops.resource_variable_ops").BaseResourceVariable
     if "initialized_value" in vars(v1.Variable):  # and so the one that resource variables inherit is abstract
         variable.initialized_value = v1.Variable.initialized_value
+    tf.Operation._outputs = _Outputs()
     strategy = tf.distribute.Strategy.__base__
     if hasattr(strategy, "run"):
         strategy.experimental_run_v2 = lambda self, *args, **kwargs: self.run(*args, **kwargs)

@@ -46,6 +46,11 @@ def none_as_a_list(plain: Symbol) -> Symbol:
     return __getitem__
 
 
+def check_array(array: object, dtype: Symbol) -> object:
+    """``np.array(copy=False)`` made a copy where it had to, and now refuses."""
+    return np.asarray(array, dtype) if isinstance(array, (np.ndarray, list)) else array
+
+
 def one_as_a_scalar(plain: Symbol) -> Symbol:
     """Today's NumPy refuses to put an array of one number in the place of a number."""
 

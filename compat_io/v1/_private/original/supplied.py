@@ -112,6 +112,7 @@ NAMES: Dict[str, Any] = {
     "python.util.tf_export.tf_export": Inert,
     # In the original itself
     "contrib.learn.python.learn.learn_io.data_feeder._access": Wrapped(numbers.one_as_a_scalar),
+    "contrib.learn.python.learn.learn_io.data_feeder.check_array": numbers.check_array,
     "contrib.training.python.training.hparam.HParams": HParams,
     "keras.callbacks.BaseLogger.on_batch_end": Wrapped(numbers.logging_in_float64),
     "keras.engine.training.Model._test_loop": Wrapped(numbers.evaluating_in_float64),
