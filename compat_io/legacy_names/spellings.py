@@ -19,7 +19,7 @@ SPELLINGS = (
     (r"contrib\.distribute\.python\.(mirrored|one_device)_strategy", "contrib.distribute"),
     (r"contrib\.cluster_resolver\.python\.training(\.(\w+_)?cluster_resolver)?", "contrib.cluster_resolver"),
     (r"contrib\.lite\.python\.(lite|interpreter)", "contrib.lite"),
-    (r"contrib\.keras(\.(api|python)\.keras)?", "keras"),
+    (r"contrib\.keras(\.(api|python)(\.keras)?)?", "keras"),
     (r"contrib\.learn\.python\.learn(?=\.(datasets|preprocessing|ModeKeys)\b)", "contrib.learn"),
     (r"contrib\.learn(\.python\.learn)?(\.(io|learn_io)(\.graph_io)?)?(?=\.read_\w*batch\w*$)", "contrib.learn"),
     (r"contrib\.learn\.preprocessing\.(text|categorical_vocabulary)", "contrib.learn.preprocessing"),

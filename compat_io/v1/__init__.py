@@ -11,6 +11,7 @@ from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
 _additions.attributes()
+_additions.keras_hooks()
 _imports.before_import("tf_slim", _additions.for_tf_slim)
 _imports.supply("tensorflow", _original.root)
 _namespace.install()

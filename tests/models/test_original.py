@@ -204,6 +204,45 @@ def test_learn_feeds_labels_that_it_has_to_convert(tf):
     assert feeder.get_feed_dict_fn()()[labels.name].tolist() == [3, 4]
 
 
+@pytest.mark.slow
+@on_newest
+def test_tensorflow_lite_converts_a_file_of_the_old_keras(tmp_path):
+    source = """
+        import numpy, tensorflow as tf
+        from tensorflow.contrib.keras.api.keras.layers import Dense
+
+        tf.keras.Sequential([Dense(1, kernel_initializer="ones", input_dim=2)]).save("a.h5")
+        lite = tf.lite.Interpreter(model_content=tf.lite.TFLiteConverter.from_keras_model_file("a.h5").convert())
+        lite.allocate_tensors()
+        lite.set_tensor(lite.get_input_details()[0]["index"], numpy.float32([[1, 2]]))
+        lite.invoke()
+        print(lite.get_tensor(lite.get_output_details()[0]["index"]).tolist())
+        """
+    assert run(tmp_path, source)[-1] == "[[3.0]]"
+
+
+@pytest.mark.slow
+@on_newest
+@pytest.mark.also_on("newest")
+@pytest.mark.skipif(not importlib.util.find_spec("sklearn"), reason="needs scikit-learn")
+def test_scikit_learn_takes_the_wrappers(tmp_path):
+    source = """
+        import keras, numpy, tensorflow as tf
+        from sklearn.model_selection import cross_val_score
+
+        for each in (keras, tf.keras):
+            def build():
+                model = each.Sequential([each.layers.Dense(1, activation="sigmoid", input_dim=1)])
+                model.set_weights([numpy.ones((1, 1)), numpy.zeros(1)])
+                model.compile(each.optimizers.SGD(0.0), "binary_crossentropy")
+                return model
+
+            wrapper = each.wrappers.scikit_learn.KerasRegressor(build, verbose=0)
+            print(cross_val_score(wrapper, numpy.zeros((4, 1)), numpy.array([0, 0, 1, 1]), cv=2).round(3).tolist())
+        """
+    assert run(tmp_path, source) == ["[-0.693, -0.693]"] * 2
+
+
 @on_newest
 def test_what_cannot_work_says_why(tf, tmp_path):
     keras = tf.keras

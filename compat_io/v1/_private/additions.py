@@ -1,11 +1,13 @@
-"""The one place where the drop-in adds to TensorFlow itself. It adds what is missing, and replaces nothing."""
+"""The one place where the drop-in adds to TensorFlow itself: attributes that it has lost, and hooks."""
 
 import importlib
+import operator
 import sys
-from typing import Any
+from typing import Any, Callable
 
 from compat_io._tf import has, tf, v1
 from compat_io._types import Symbol
+from compat_io.v1._private.dropin import MISSING, installed
 
 
 def _add(module: str, **names: Symbol) -> None:
@@ -38,6 +40,25 @@ def attributes() -> None:
     if hasattr(strategy, "run"):
         strategy.experimental_run_v2 = lambda self, *args, **kwargs: self.run(*args, **kwargs)
         strategy._in_multi_worker_mode = lambda self: self.extended._in_multi_worker_mode()
+
+
+def _from_keras(path: str) -> Callable[..., Symbol]:
+    return lambda *args: operator.attrgetter(path)(sys.modules["compat_io.v1"].keras)(*args)
+
+
+def keras_hooks() -> None:
+    """Checkpoints and TensorFlow Lite reach Keras's session through hooks. On 1.15 they imported it."""
+    hooks = {
+        "python.checkpoint.checkpoint.register_session_provider": "backend.get_session",
+        "python.training.tracking.util.register_session_provider": "backend.get_session",
+        "python.util.keras_deps.register_get_session_function": "backend.get_session",
+        "python.util.keras_deps.register_clear_session_function": "backend.clear_session",
+        "python.util.keras_deps.register_load_model_function": "models.load_model",
+    }
+    for hook, function in hooks.items() if has("tf2") else ():
+        register = installed(hook)
+        if register is not MISSING:
+            register(_from_keras(function))
 
 
 def for_tf_slim() -> None:

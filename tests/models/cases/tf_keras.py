@@ -164,3 +164,23 @@ def _(convert):
 
     estimator = convert(small(keras, "adagrad", metrics=["acc"]), model_dir=folder()).train(rows)
     return weights(estimator), estimator.evaluate(rows)
+
+
+@in_session("keras.layers.Input")
+def _(given):
+    sparse = given((3,), sparse=True, batch_size=2)
+    model = keras.Model(sparse, keras.layers.Lambda(tf.sparse.to_dense)(sparse) * 2)
+    return model(tf.SparseTensor([[0, 1], [1, 2]], [1.0, 3.0], [2, 3]))
+
+
+@in_session("keras.experimental.SequenceFeatures")
+def _(kind):
+    columns = tf.feature_column
+    words = columns.indicator_column(columns.sequence_categorical_column_with_vocabulary_list("words", ["a", "b"]))
+    kinds = columns.indicator_column(columns.categorical_column_with_vocabulary_list("kind", ["a", "b"]))
+    found = [
+        kind([words])({"words": tf.SparseTensor([[0, 0], [0, 1], [1, 0]], ["b", "a", "b"], [2, 2])}),
+        keras.layers.DenseFeatures([kinds])({"kind": tf.constant(["b", "c"])}),
+    ]
+    tf.tables_initializer().run()
+    return found

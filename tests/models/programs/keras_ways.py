@@ -37,6 +37,7 @@ def train():
     model.save_weights(os.path.join(FOLDER, "weights"))
     saver, session = saver_and_session(model)
     saver.save(session, os.path.join(FOLDER, "saver"), write_meta_graph=False)
+    keras.Sequential([layers.Dense(1, input_dim=1)]).save(os.path.join(FOLDER, "plain"), save_format="tf")
     found = {"history": json.loads(json.dumps(history["loss"])), "trained": model.predict(WORDS)}
     build(layers.Lambda(lambda x: x * 2, name="twice")).save(os.path.join(FOLDER, "lambda.h5"))
     return found

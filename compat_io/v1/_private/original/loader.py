@@ -36,7 +36,7 @@ def _made(name: str) -> Optional[ModuleType]:
 
 def _replace_supplied(module: ModuleType) -> None:
     for path, value in supplied.NAMES.items():
-        home, owner_name, name = re.findall(r"(.*?)(?:\.([A-Z]\w*))?\.([^.]+)$", modules.full_name(path))[0]
+        home, owner_name, name = re.findall(r"(.*?)(?:\.(_?[A-Z]\w*))?\.([^.]+)$", modules.full_name(path))[0]
         if home == module.__name__:
             owner = getattr(module, owner_name, None) if owner_name else module
             if not isinstance(value, supplied.Wrapped):

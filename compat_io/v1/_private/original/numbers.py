@@ -1,9 +1,10 @@
-"""Wraps the functions of the original that count on the NumPy or the pandas of their time.
+"""Wraps the functions of the original that count on the NumPy, pandas or scikit-learn of their time.
 
 Under NumPy 1 a float32 scalar times a Python number was a float64, so that Keras added up its losses in float64.
 """
 
 import functools
+import importlib
 from typing import Any, Dict, List, Optional
 
 import numpy as np
@@ -59,6 +60,13 @@ def one_as_a_scalar(plain: Symbol) -> Symbol:
         return found[0] if isinstance(found, np.ndarray) and found.shape == (1,) else found
 
     return access
+
+
+def sklearn_tags(wrapper: Symbol) -> Symbol:
+    """Today's scikit-learn asks for these. The old one took no wrapper for a classifier, and stratified no folds."""
+    tags = importlib.import_module("sklearn.base").BaseEstimator().__sklearn_tags__()
+    tags.requires_fit = False
+    return tags
 
 
 def _text_as_objects(frame: Symbol) -> Symbol:

@@ -107,6 +107,18 @@ def with_functions(plain: Symbol) -> Symbol:
     return children
 
 
+def by_components(plain: Symbol) -> Symbol:
+    """Wraps ``is_symbolic_tensor``, since a sparse or ragged tensor no longer says whether it is in a graph."""
+    composite = installed("python.framework.composite_tensor.CompositeTensor")
+
+    def is_symbolic_tensor(value: Symbol) -> bool:
+        if isinstance(value, composite) and not isinstance(value, tf.Variable):
+            return any(map(plain, tf.nest.flatten(value, expand_composites=True)))
+        return bool(plain(value))
+
+    return is_symbolic_tensor
+
+
 def refusing(message: str) -> Callable[..., NoReturn]:
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
         raise UnsupportedError(message)

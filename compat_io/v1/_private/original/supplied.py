@@ -120,6 +120,10 @@ NAMES: Dict[str, Any] = {
     "keras.layers.core.Lambda.from_config": Wrapped(bytecode.naming_the_layer),
     "keras.utils.generic_utils.marshal": bytecode,
     "keras.utils.io_utils.H5Dict.__getitem__": Wrapped(numbers.none_as_a_list),
+    "keras.wrappers.scikit_learn.BaseWrapper.__sklearn_tags__": numbers.sklearn_tags,
+    # Each use of a column makes its own lookup table, as on 1.15.
+    "python.feature_column.feature_column_v2._StateManagerImpl.add_resource": nothing,
+    "python.feature_column.feature_column_v2._StateManagerImpl.has_resource": nothing,
     "python.keras.callbacks.BaseLogger.on_batch_end": Wrapped(numbers.logging_in_float64),
     "python.keras.engine.base_layer.Layer._trackable_children": Wrapped(stand_ins.with_functions),
     "python.keras.engine.base_layer_utils.autocast_context_manager": stand_ins.no_context,
@@ -130,6 +134,8 @@ NAMES: Dict[str, Any] = {
         "TensorFlow 2 no longer casts a layer's variables for the mixed precision of 1.15's Keras. Use float32."
     ),
     "python.keras.utils.generic_utils.marshal": bytecode,
+    "python.keras.utils.tf_utils.is_symbolic_tensor": Wrapped(stand_ins.by_components),
+    "python.keras.wrappers.scikit_learn.BaseWrapper.__sklearn_tags__": numbers.sklearn_tags,
     "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(numbers.taking_pandas_3),
 }
 
