@@ -89,6 +89,13 @@ def saver_with_op_caching(root: Symbol) -> Symbol:
     return installed("python.checkpoint.checkpoint.TrackableSaver")(view)
 
 
+class RunsEagerly:
+    """True while ``tf.function`` is switched off. A view would keep a plain bool as it first found it."""
+
+    def __bool__(self) -> bool:
+        return bool(tf.config.functions_run_eagerly()) if hasattr(tf.config, "functions_run_eagerly") else False
+
+
 class RegisteredOps:
     def __getitem__(self, op: str) -> Symbol:
         return installed("python.framework.op_def_registry.get")(op)
@@ -117,6 +124,11 @@ def by_components(plain: Symbol) -> Symbol:
         return bool(plain(value))
 
     return is_symbolic_tensor
+
+
+def quick_for_none(plain: Symbol) -> Symbol:
+    """Keras filters each layer's sublayers several times in a step, and most layers have none."""
+    return lambda layers: plain(layers) if layers else []
 
 
 def refusing(message: str) -> Callable[..., NoReturn]:

@@ -55,7 +55,6 @@ NAMES: Dict[str, Any] = {
     "python.data.ops.iterator_ops.IteratorV2": Moved("python.data.ops.iterator_ops.OwnedIterator"),
     "python.distribute.distribute_lib.*": Moved("python.distribute.distribute_utils"),
     "python.distribute.distribution_strategy_context.*": Moved("python.distribute.distribute_lib"),
-    "python.eager.def_function.*": Moved("python.eager.polymorphic_function.eager_function_run"),
     "python.eager.function.Function": Moved("python.eager.def_function.Function"),
     "python.eager.function.defun": Moved("function"),
     "python.framework.device.DeviceSpec": v1.DeviceSpec,
@@ -74,6 +73,7 @@ NAMES: Dict[str, Any] = {
     "tools.graph_transforms.*": Moved(),
     # What went, or changed
     "python.eager.context.list_devices": stand_ins.device_names,
+    "python.eager.def_function.RUN_FUNCTIONS_EAGERLY": stand_ins.RunsEagerly(),
     "python.eager.execute.record_gradient": stand_ins.record_gradient,
     "python.eager.function.ConcreteFunction": stand_ins.ConcreteFunction,
     "python.eager.function.defun_with_attributes": lambda func, **hints: func,
@@ -136,6 +136,7 @@ NAMES: Dict[str, Any] = {
     "python.keras.utils.generic_utils.marshal": bytecode,
     "python.keras.utils.tf_utils.is_symbolic_tensor": Wrapped(stand_ins.by_components),
     "python.keras.wrappers.scikit_learn.BaseWrapper.__sklearn_tags__": numbers.sklearn_tags,
+    _TRACKING + "layer_utils.filter_empty_layer_containers": Wrapped(stand_ins.quick_for_none),
     "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(numbers.taking_pandas_3),
 }
 

@@ -52,8 +52,7 @@ class _View(ModuleType):
         value = modules.load(path) if here and is_original(path) else _today(path)
         if value is MISSING:
             raise AttributeError(f"TensorFlow 1.15's Python needs {self.__name__}.{name}, which this release lacks")
-        if callable(value) or isinstance(value, ModuleType):  # a setting may change
-            vars(self)[name] = value
+        vars(self)[name] = value
         return value
 
 
