@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import weakref
-from typing import Any, Callable, Dict, Iterator, NoReturn
+from typing import Any, Callable, Dict, Iterable, Iterator, List, NoReturn
 
 from compat_io._tf import tf
 from compat_io._types import Symbol
@@ -126,9 +126,14 @@ def by_components(plain: Symbol) -> Symbol:
     return is_symbolic_tensor
 
 
-def quick_for_none(plain: Symbol) -> Symbol:
-    """Keras filters each layer's sublayers several times in a step, and most layers have none."""
-    return lambda layers: plain(layers) if layers else []
+def layers_in(items: Iterable[Symbol]) -> List[Symbol]:
+    """The distinct layers among ``items`` and in their containers. 1.15's own function slows a small step."""
+    found = {}
+    for item in items:
+        is_layer = hasattr(item, "_is_layer") and not isinstance(item, type)
+        for layer in [item] if is_layer else layers_in(getattr(item, "layers", ())):
+            found[id(layer)] = layer
+    return list(found.values())
 
 
 def refusing(message: str) -> Callable[..., NoReturn]:

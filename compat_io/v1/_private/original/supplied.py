@@ -136,7 +136,7 @@ NAMES: Dict[str, Any] = {
     "python.keras.utils.generic_utils.marshal": bytecode,
     "python.keras.utils.tf_utils.is_symbolic_tensor": Wrapped(stand_ins.by_components),
     "python.keras.wrappers.scikit_learn.BaseWrapper.__sklearn_tags__": numbers.sklearn_tags,
-    _TRACKING + "layer_utils.filter_empty_layer_containers": Wrapped(stand_ins.quick_for_none),
+    _TRACKING + "layer_utils.filter_empty_layer_containers": stand_ins.layers_in,
     "tensorflow_estimator.python.estimator.inputs.pandas_io.pandas_input_fn": Wrapped(numbers.taking_pandas_3),
 }
 
