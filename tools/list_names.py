@@ -209,6 +209,8 @@ def walk_newest(old: Dict[str, Dict[str, str]]) -> Tuple[Names, Dict[str, str]]:
             if shorten(inner) != inner or not (inner in CLASSES or (is_module(value) and name[0] != "_")):
                 continue
             home = getattr(value, "__name__", "")
+            if home == "tensorflow.python" and inner != "python":  # reached by a row that falls back on all of `tf`
+                continue
             is_own = value is _resolve.EMPTY or inner in CLASSES or children(inner) or home == "tensorflow." + inner
             is_new = id(value) not in first_path and home.endswith("." + name) and PACKAGED.match(home)
             if is_own or is_new or (inner in old and OURS.match(home)):

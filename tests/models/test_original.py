@@ -244,6 +244,13 @@ def test_scikit_learn_takes_the_wrappers(tmp_path):
 
 
 @on_newest
+def test_a_private_module_of_keras_that_115_had_dropped_is_found_under_its_public_name(tf):
+    from compat_io.v1.python.keras.applications.resnet50 import ResNet50
+
+    assert ResNet50 is tf.keras.applications.ResNet50
+
+
+@on_newest
 def test_what_cannot_work_says_why(tf, tmp_path):
     keras = tf.keras
     (tmp_path / "saved_model.pb").write_bytes(b"\x08\x01")

@@ -14,5 +14,6 @@ def private_name(path: str) -> Any:
     module, _, name = path.rpartition(".")
     if not has("tf2") or not module or name.startswith("_"):
         return MISSING
-    found = (_resolve.resolve(home + name) for home in _PUBLIC_HOMES)
+    homes = [module + "."] if module.partition(".")[0] == "keras" else _PUBLIC_HOMES
+    found = (_resolve.resolve(home + name) for home in homes)
     return next((value for value in found if value is not MISSING), MISSING)
