@@ -6,6 +6,7 @@ from compat_io.legacy_names.row import GRAPH_ONLY, NOT_COVERED, Computed, Import
 _KERAS = "python.keras.api._v{0}.keras"
 _ESTIMATOR = "tensorflow_estimator.python.estimator"
 _GPU = "it needs a GPU, and has not been tested on one"
+_UNTESTED = "the drop-in hands out 1.15's, but no test compares it with 1.15"
 _KERNEL = "its kernel went with contrib"
 
 
@@ -48,7 +49,8 @@ ROWS = (
     Row("contrib.estimator.{InMemoryEvaluatorHook,make_early_stopping_hook,make_stop_at_checkpoint_step_hook,"
         "stop_if_higher_hook,stop_if_lower_hook,stop_if_no_decrease_hook,stop_if_no_increase_hook,"
         "dnn_logit_fn_builder,linear_logit_fn_builder}", fallback=[Under("estimator.experimental")]),
-    Row("contrib.estimator.read_eval_metrics", fallback=[Original(_ESTIMATOR + ".early_stopping")]),
+    Row("contrib.estimator.read_eval_metrics", NOT_COVERED, _UNTESTED, "`tf.train.summary_iterator`",
+        fallback=[Original(_ESTIMATOR + ".early_stopping")]),
     Row("contrib.tpu.{TPUEstimator,TPUEstimatorSpec,RunConfig,TPUConfig,InputPipelineConfig}",
         why="with `use_tpu=False`", fallback=[Under("estimator.tpu")]),
     Row("contrib.tpu.bfloat16_scope", use="`tf.tpu`", fallback=[Under("tpu")]),
@@ -72,8 +74,7 @@ ROWS = (
         "`compat_io.function` or `compat_io.from_arrays`"),
     Row("contrib.{all_reduce,batching,decision_trees,factorization,hooks,labeled_tensor,linear_optimizer,"
         "meta_graph_transform,optimizer_v2,receptive_field,recurrent,session_bundle,solvers,specs,staging,testing,"
-        "timeseries,util}.*", NOT_COVERED, "the drop-in hands out 1.15's, but no test compares it with 1.15",
-        "`compat-io verify` to check your use of it", fallback=[Original()]),
+        "timeseries,util}.*", NOT_COVERED, _UNTESTED, "`compat-io verify` to check your use of it", fallback=[Original()]),
 
     # What went with contrib's compiled code
     Row("contrib.{framework,slim}.zero_initializer", NOT_COVERED, _KERNEL, "`tf.zeros_initializer`"),

@@ -7,6 +7,7 @@ import contextlib
 import functools
 import importlib
 import re
+import sys
 import types
 from typing import Iterator, List, Optional, Tuple
 
@@ -118,8 +119,9 @@ def _module(name: str) -> Optional[types.ModuleType]:
 
 def hides_module(path: str) -> bool:
     """Whether the function ``tf.<path>`` has the name of the module that it is in, as ``arg_scope`` has."""
-    name = "tf." + path
-    return legacy_names.needs_setup(name) and has("contrib_removed") and _original.modules(name).exists(path)
+    if not has("contrib_removed"):
+        return "tensorflow." + path in sys.modules
+    return legacy_names.needs_setup("tf." + path) and _original.modules("tf." + path).exists(path)
 
 
 def modules_behind(path: str) -> List[types.ModuleType]:

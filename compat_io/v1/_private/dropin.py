@@ -1,6 +1,7 @@
 """What compat_io.v1 needs of the installed release and its private API."""
 
 import importlib
+import sys
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
@@ -15,6 +16,8 @@ MISSING: Any = object()
 def reach(start: Symbol, package: str, path: str) -> Symbol:
     """The dotted ``path`` under ``start``, importing submodules of ``package`` on the way; else MISSING."""
     for part in filter(None, path.split(".")):
+        if not issubclass(type(start), ModuleType):
+            start = sys.modules.get(package, start)  # a function may hide the module that it is in
         package += "." + part
         start = getattr(start, part, MISSING)
         if start is MISSING:
