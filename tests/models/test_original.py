@@ -1,6 +1,7 @@
 """1.15's own Python: when it is loaded, who gets it, and the advice when it has not been fetched."""
 
 import importlib.util
+import inspect
 import json
 import os
 import subprocess
@@ -247,7 +248,7 @@ def test_scikit_learn_takes_the_wrappers(tmp_path):
 def test_a_private_module_of_keras_that_115_had_dropped_is_found_under_its_public_name(tf):
     from compat_io.v1.python.keras.applications.resnet50 import ResNet50
 
-    assert ResNet50 is tf.keras.applications.ResNet50
+    assert inspect.unwrap(ResNet50) is inspect.unwrap(tf.keras.applications.ResNet50)
 
 
 @on_newest

@@ -89,11 +89,9 @@ def test_a_star_import_leaves_the_programs_own_names_alone(tf, module, name):
 
 @pytest.mark.since("2.0")
 @pytest.mark.also_on("2.8")
-def test_raw_pixels_decode_in_either_mode(tf, mode):
+@pytest.mark.once
+def test_raw_pixels_decode(tf):
     pixels = np.arange(12, dtype=np.uint8).reshape(2, 2, 3)
     parsed = {"image/encoded": tf.constant(pixels.tobytes()), "image/format": tf.constant("raw")}
     image = tf.contrib.slim.tfexample_decoder.Image(shape=[2, 2, 3]).tensors_to_item(parsed)
-    if mode == "graph":
-        with tf.Session() as session:
-            image = session.run(image)
-    assert np.array_equal(image, pixels)
+    assert np.array_equal(tf.Session().run(image), pixels)

@@ -19,7 +19,7 @@ class TestDottedName:
             (5, "tf.image.resize_images", "drifts"),
             (6, "tf.contrib.ffmpeg.decode_audio", "not-covered"),
         ]
-        assert "compat_io.resize" in found[2].use and "keras" in found[3].use
+        assert "compat_io.resize" in found[2].use and "decode_wav" in found[3].use
 
     def test_every_name_in_the_table_gets_its_rows_status(self):
         listed = [
@@ -59,7 +59,7 @@ class TestImportedName:
 
     def test_left_alone(self):
         assert names(TF + "import os\nfrom os import path") == []
-        assert [use.line for use in uses("from tensorflow.contrib import ffmpeg\ncrf.crf_decode")] == [2]
+        assert [use.line for use in uses("from tensorflow.contrib import ffmpeg\nffmpeg.decode_audio")] == [2]
 
 
 class TestPositionalArguments:

@@ -90,6 +90,7 @@ NAMES: Dict[str, Any] = {
         "or build the model and call model.load_weights(FOLDER + '/variables/variables'). An .h5 file loads whole."
     ),
     "python.tf2.enabled": lambda: False,  # also in eager mode, the classes and defaults are TF1's
+    "python.training.queue_runner.QueueRunner": v1.train.QueueRunner,  # from_legacy copies runners in eager mode
     "python.util.nest._sorted": sorted,
     _PRECISION + "mixed_precision_graph_rewrite_is_enabled": False,
     _TRACKING + "tracking.cached_per_instance": stand_ins.cached_per_instance,
