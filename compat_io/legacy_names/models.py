@@ -74,7 +74,8 @@ ROWS = (
         "`compat_io.function` or `compat_io.from_arrays`"),
     Row("contrib.{all_reduce,batching,decision_trees,factorization,hooks,labeled_tensor,linear_optimizer,"
         "meta_graph_transform,optimizer_v2,receptive_field,recurrent,session_bundle,solvers,specs,staging,testing,"
-        "timeseries,util}.*", NOT_COVERED, _UNTESTED, "`compat-io verify` to check your use of it", fallback=[Original()]),
+        "timeseries,util}.*", NOT_COVERED, _UNTESTED, "`compat-io verify` to check your use of it",
+        fallback=[Original()]),
 
     # What went with contrib's compiled code
     Row("contrib.{framework,slim}.zero_initializer", NOT_COVERED, _KERNEL, "`tf.zeros_initializer`"),

@@ -228,7 +228,7 @@ def test_tensorflow_lite_converts_a_file_of_the_old_keras(tmp_path):
 @pytest.mark.skipif(not importlib.util.find_spec("sklearn"), reason="needs scikit-learn")
 def test_scikit_learn_takes_the_wrappers(tmp_path):
     source = """
-        import keras, numpy, tensorflow as tf
+        import keras.wrappers.scikit_learn, numpy, tensorflow as tf
         from sklearn.model_selection import cross_val_score
 
         for each in (keras, tf.keras):

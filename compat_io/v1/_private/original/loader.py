@@ -7,7 +7,7 @@ import re
 import sys
 import warnings
 from types import ModuleType
-from typing import Iterator, Optional, Sequence
+from typing import Any, Iterator, Optional, Sequence
 
 from compat_io import _imports, revived, store
 from compat_io.legacy_names.original import ROOT
@@ -54,6 +54,10 @@ def _share_columns(module: ModuleType) -> None:
 
 @contextlib.contextmanager
 def _then_finishing(module: ModuleType) -> Iterator[None]:
+    if module.__name__ == CORE + ".python.keras.layers.normalization":
+        # It asserts how a docstring is indented, and Python 3.13 takes the indentation out.
+        loader: Any = module.__loader__
+        loader.get_code = lambda name: compile(loader.get_data(loader.path), loader.path, "exec", optimize=1)
     yield
     if within(module.__name__, ROOT):
         _replace_supplied(module)
