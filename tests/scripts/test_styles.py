@@ -142,3 +142,19 @@ def test_the_loss_is_from_before_the_update_although_the_update_does_not_need_it
             session.run(update, {rows: [1, 2]})
     """
     assert losses(record(tmp_path / "out.npz", write(tmp_path, source))) == [3, -6, -15]
+
+
+def test_a_scripts_own_svd_keeps_its_signs(tmp_path):
+    """Features made with it reach the model, so a sign that differs between the releases has to show."""
+    source = """
+        import numpy as np
+        import tensorflow as tf
+
+        features = tf.placeholder(tf.float64, [8, 8])
+        with tf.Session() as session:
+            session.run(features * 2, {features: np.linalg.svd(np.random.RandomState(0).randn(8, 8))[2]})
+        """
+    wanted = np.linalg.svd(np.random.RandomState(0).randn(8, 8))[2]
+    assert (wanted[:, 0] < 0).any()
+    (fed,) = record(tmp_path / "new.npz", write(tmp_path, source)).inputs
+    np.testing.assert_array_equal(column(fed)[0], wanted)

@@ -109,10 +109,13 @@ class Seeds:
 
 
 def _with_settled_signs(plain: Plain, *args: Any, **kwargs: Any) -> Any:
-    """An orthogonal initialiser takes the SVD of a random matrix. Which way each vector points is up to the LAPACK."""
+    """Keras's orthogonal initialiser takes the SVD of a random matrix, and each vector's sign is up to the LAPACK.
+
+    Any other caller may be making the model's inputs, where another sign is a difference to report.
+    """
     found = plain(*args, **kwargs)
-    if isinstance(found, tuple) and found[1].ndim == 1 and found[1].size and np.isrealobj(found[2]):
-        left, values, right = map(np.asarray, found)
+    if str(sys._getframe(2).f_globals.get("__name__")).endswith("keras.initializers"):
+        left, values, right = found
         signs = np.where(right[: len(values), 0] < 0, -1, 1)
         left[:, : len(values)] *= signs
         right[: len(values)] *= signs[:, None]
