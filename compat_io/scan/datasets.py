@@ -6,6 +6,7 @@ from typing import Optional
 
 from compat_io import legacy_names
 from compat_io.scan.project import Context
+from compat_io.scan.references import last_word
 
 _MAKERS = re.compile(r"tf\.(contrib\.)?data\.|tf\.python\.data\.")
 _METHODS = {
@@ -18,10 +19,6 @@ _TELLING_NAME = re.compile(r"(?i)data_?set|iterator|(^|_)(ds|iter)(_|$)")
 _RELATED = re.compile(r"compat_io\.|tensorflow_(datasets|io)\.")
 _RIVALS = re.compile(r"(datasets|torch\w*|webdataset|ray|sklearn|paddle|mindspore)\.")
 _MAX_HOPS = 500
-
-
-def _last_word(node: ast.AST) -> str:
-    return getattr(node, "id", None) or getattr(node, "attr", "")
 
 
 def is_dataset(start: ast.AST, context: Context) -> bool:
@@ -40,12 +37,12 @@ def is_dataset(start: ast.AST, context: Context) -> bool:
             if method in ITERATOR_METHODS or method in ("padded_batch", "prefetch"):
                 return True
             if method not in _METHODS:
-                return telling or bool(_TELLING_NAME.search(_last_word(node.func)))
+                return telling or bool(_TELLING_NAME.search(last_word(node.func)))
             node = node.func.value  # type: ignore[attr-defined]
         elif isinstance(node, (ast.Name, ast.Attribute)):
             if context.meaning(node) is not None:
                 return False  # a module, or something in one
-            telling = telling or bool(_TELLING_NAME.search(_last_word(node)))
+            telling = telling or bool(_TELLING_NAME.search(last_word(node)))
             node = context.value_of(node)
         else:
             return telling and (node is None or isinstance(node, (ast.Subscript, ast.IfExp)))

@@ -33,6 +33,11 @@ def text_of(node: ast.AST) -> Optional[str]:
     return value if isinstance(value, str) else None
 
 
+def last_word(node: Optional[ast.AST]) -> str:
+    """``c`` for ``c`` and for ``a.b.c``, and "" for any other expression."""
+    return str(getattr(node, "attr", "") or getattr(node, "id", ""))
+
+
 def _member(owner: Optional[Reference], name: Optional[str]) -> Optional[Reference]:
     if owner is None or not name or len(owner.attributes) > MAX_HOPS:
         return None

@@ -5,6 +5,7 @@ from typing import Iterator, Set, Tuple
 
 from compat_io.legacy_names import NOT_COVERED, Entry
 from compat_io.scan.project import Context
+from compat_io.scan.references import last_word
 
 #: Not one of the four statuses: the survey keeps such uses in a list of their own.
 NEEDS_RUN = "needs-run"
@@ -27,7 +28,7 @@ def gone(name: str, use: str) -> Entry:
 
 
 def words(node: ast.AST) -> Set[str]:
-    return {getattr(inner, "id", None) or getattr(inner, "attr", "") for inner in ast.walk(node)}
+    return set(map(last_word, ast.walk(node)))
 
 
 def _catches(handler: ast.ExceptHandler, is_import: bool) -> bool:

@@ -13,7 +13,7 @@ from compat_io.legacy_names import DRIFTS, GRAPH_ONLY, NOT_COVERED, WORKS
 from compat_io.scan.removals import NEEDS_RUN
 from compat_io.scan.rules import hub_module, standalone_keras
 from compat_io.scan.source.code import PYTHON_2
-from compat_io.scan.survey import Change, Problem, Survey, Use
+from compat_io.scan.survey import ON_TOP, Change, Problem, Survey, Use
 
 _DIFFERS, _GUARDED, _TPU_ONLY, _NOT_REACHED = "differs", "guarded", "tpu_only", "not_reached"
 #: In the order of the report: the worst first.
@@ -30,8 +30,6 @@ _HEADINGS = {
 }
 #: The kinds with the least to say: one line a name.
 _BRIEF = (_GUARDED, _TPU_ONLY, _NOT_REACHED, WORKS)
-#: The libraries on top of TensorFlow that no rewritten import brings back.
-_ONLY_UNDER_RUN = {*standalone_keras.PACKAGES, hub_module.PACKAGE}
 #: The most imported files that the next step names one by one.
 _MAX_NAMED = 8
 
@@ -63,7 +61,7 @@ def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str
         step += " Standalone Keras needs `compat-io run`, even after `--fix`."
     if hub_module.PACKAGE in libraries:
         step += f" TensorFlow Hub needs `compat-io run --package {hub_module.PACKAGE}`, even after `--fix`."
-    if libraries - _ONLY_UNDER_RUN:
+    if libraries.difference(ON_TOP):
         step += (
             " Start the program with `compat-io run`, even after `--fix`, until you have edited the removed names of "
             "Python and its libraries."
@@ -93,7 +91,7 @@ def _step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
         )
     verify = "`compat-io verify --old-python TF1_PYTHON -- SCRIPT ARGS`"
     run = f"run it unedited with `compat-io run SCRIPT ARGS`, and check the numbers with {verify}."
-    if any(use.name.partition(".")[0] in _ONLY_UNDER_RUN for use in survey.needs_run):
+    if any(use.name.partition(".")[0] in ON_TOP for use in survey.needs_run):
         return run
     if len(fixed) < len(survey.changes) or survey.fixable_imports:
         whose = "its imports and those of the files that it imports" if survey.fixable_imports else "its imports"

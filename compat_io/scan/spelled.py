@@ -6,7 +6,7 @@ import re
 from typing import Any, Callable, Dict
 
 from compat_io.scan.bindings import Module
-from compat_io.scan.references import text_of
+from compat_io.scan.references import last_word, text_of
 
 #: Stands for each part that only a run can tell.
 UNKNOWN = "*"
@@ -21,11 +21,6 @@ _PATHS: Dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("getcwd", "cwd", "curdir"), lambda path: os.curdir),
     "pardir": lambda path: os.pardir,
 }
-
-
-def last_word(node: ast.AST) -> str:
-    """``c`` for ``c`` and for ``a.b.c``, and "" for any other expression."""
-    return str(getattr(node, "attr", "") or getattr(node, "id", ""))
 
 
 def spelled(expression: ast.AST, module: Module) -> str:

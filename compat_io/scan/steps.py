@@ -6,8 +6,8 @@ from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Set, Union
 
 from compat_io.scan.bindings import Module
 from compat_io.scan.project import is_tensorflow
-from compat_io.scan.references import References, text_of
-from compat_io.scan.spelled import UNKNOWN, last_word, spelled
+from compat_io.scan.references import References, last_word, text_of
+from compat_io.scan.spelled import UNKNOWN, spelled
 
 #: The owners of code that runs when its file is imported, and of code that runs only when the file is the script.
 TOP, MAIN = "", "__main__"

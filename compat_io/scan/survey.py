@@ -23,8 +23,8 @@ from compat_io.scan.source.code import Code, Unreadable, lines_of, parse
 
 _LOOKED_AT = (ast.Name, ast.Attribute, ast.Call, ast.alias, ast.Compare)
 _GLOBAL = re.compile(r"\bglobal\s")
-#: The libraries on top of TensorFlow that need the store.
-_ON_TOP = (*standalone_keras.PACKAGES, hub_module.PACKAGE)
+#: The libraries on top of TensorFlow. They need the store and ``compat-io run``: no rewritten import brings them back.
+ON_TOP = (*standalone_keras.PACKAGES, hub_module.PACKAGE)
 _lines_of = functools.lru_cache(maxsize=1)(lines_of)
 
 
@@ -172,7 +172,7 @@ class Survey:
                 self._add(use)
 
     def _add(self, use: Use) -> None:
-        if use.name.partition(".")[0] in _ON_TOP or (use.status != NOT_COVERED and legacy_names.needs_setup(use.name)):
+        if use.name.partition(".")[0] in ON_TOP or (use.status != NOT_COVERED and legacy_names.needs_setup(use.name)):
             self.needs_setup = True
         if use.status == WORKS and not self.list_working:
             self._unlisted_working += 1

@@ -6,6 +6,7 @@ from typing import Optional
 from compat_io.legacy_names import Entry
 from compat_io.scan import removals
 from compat_io.scan.project import Context
+from compat_io.scan.references import last_word
 
 _RENAMED = {
     "numpy.reshape": ("newshape", "the shape as the second argument, with no keyword"),
@@ -33,8 +34,7 @@ def _is_float(node: ast.AST) -> bool:
 
 
 def _is_set(node: ast.AST) -> bool:
-    called = getattr(node, "func", None)
-    name = getattr(called, "id", None) or getattr(called, "attr", None)
+    name = last_word(getattr(node, "func", None))
     return isinstance(node, (ast.Set, ast.SetComp)) or name in ("set", "frozenset", "keys", "items")
 
 

@@ -12,6 +12,7 @@ from compat_io.legacy_names import Entry
 from compat_io.revived import kinds, table
 from compat_io.scan import removals
 from compat_io.scan.project import Context
+from compat_io.scan.references import last_word
 
 #: Each with the most positional arguments that the removed method was commonly given; None for any number.
 _METHODS = {
@@ -42,8 +43,7 @@ def _imported_and_defined(context: Context) -> Set[str]:
 
 
 def _is_dtype(node: Optional[ast.AST]) -> bool:
-    node = node.func if isinstance(node, ast.Call) else node
-    word = getattr(node, "id", None) or getattr(node, "attr", "")
+    word = last_word(node.func if isinstance(node, ast.Call) else node)
     return word != "astype" and bool(_DTYPE_NAME.search(word))
 
 
