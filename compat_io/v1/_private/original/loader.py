@@ -15,6 +15,10 @@ from compat_io.v1._private import dropin
 from compat_io.v1._private.original import generated, modules, supplied, views
 from compat_io.v1._private.original.modules import CORE, within
 
+_PARTS = re.compile(r"(.*?)(?:\.(_?[A-Z]\w*))?\.([^.]+)$")
+#: The supplied names by their module, their class if they are in one, and their last part.
+_SUPPLIED = {_PARTS.findall(modules.full_name(path))[0]: value for path, value in supplied.NAMES.items()}
+
 
 def _bare(name: str, folders: Sequence[str]) -> ModuleType:
     spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
@@ -35,8 +39,7 @@ def _made(name: str) -> Optional[ModuleType]:
 
 
 def _replace_supplied(module: ModuleType) -> None:
-    for path, value in supplied.NAMES.items():
-        home, owner_name, name = re.findall(r"(.*?)(?:\.(_?[A-Z]\w*))?\.([^.]+)$", modules.full_name(path))[0]
+    for (home, owner_name, name), value in _SUPPLIED.items():
         if home == module.__name__:
             owner = getattr(module, owner_name, None) if owner_name else module
             if not isinstance(value, supplied.Wrapped):
