@@ -11,7 +11,7 @@ import pytest
 
 from compat_io import store
 from tests.processes import python
-from tests.scripts.helpers import OLD_PYTHON, needs_tf115, report, write
+from tests.scripts.helpers import OLD_PYTHON, column, needs_tf115, record, report, write
 
 WAYS = pathlib.Path(__file__).resolve().parent / "programs" / "keras_ways.py"
 pytestmark = [pytest.mark.once, pytest.mark.slow, needs_tf115]
@@ -68,3 +68,19 @@ def test_verify_judges_standalone_keras_through_its_races_and_its_threads(tmp_pa
     script = write(tmp_path, STANDALONE, "project/train.py")
     found, result = report("verify", "--old-python", old_python, "--steps", 4, "--", script, rho)
     assert (found, result["updates_judged"]) == (status, 4), result["findings"]
+
+
+@pytest.mark.releases("newest")
+def test_the_recorder_settles_the_signs_of_an_orthogonal_initialiser(tmp_path):
+    source = """
+        import keras
+        import tensorflow as tf
+
+        weights = tf.placeholder(tf.float64, [8, 16])
+        with tf.Session() as session:
+            session.run(weights * 2, {weights: keras.initializers.Orthogonal(seed=0)((8, 16))})
+        """
+    rows = np.linalg.svd(np.random.RandomState(0).randn(8, 16), full_matrices=False)[2]
+    assert (rows[:, 0] < 0).any()
+    (fed,) = record(tmp_path / "new.npz", write(tmp_path, source)).inputs
+    np.testing.assert_array_equal(column(fed)[0], rows * np.sign(rows[:, :1]))
