@@ -1,18 +1,19 @@
-"""Switches shapes, control flow, variables and ``==`` between TF1's behaviour and TF2's.
+"""Switches shapes, control flow, variables, ``==`` and the seeds of ops between TF1's behaviour and TF2's.
 
-These are all that ``disable_v2_behavior`` changes, apart from eager mode. They are process-wide, so other threads see
-them too. Blocks may nest and overlap: the first to enter switches, and the last to leave puts back what was there.
+But for the seeds, these are what ``disable_v2_behavior`` changes besides eager mode. They are process-wide, so other
+threads see them too. Blocks may nest and overlap: the first to enter switches, and the last to leave switches back.
 """
 
 import contextlib
 import threading
 from typing import Callable, ContextManager, Iterator, List, Optional
 
+from compat_io._tf import op_count
 from compat_io._tf.release import has, tf, v1
 
 # isort: split
 from tensorflow.python.data.ops import dataset_ops
-from tensorflow.python.framework import tensor_shape
+from tensorflow.python.framework import random_seed, tensor_shape
 from tensorflow.python.util import deprecation
 
 _lock = threading.Lock()
@@ -56,6 +57,14 @@ def _calls(is_on: Callable[[], bool], turn_on: Callable[[], None], turn_off: Cal
     return _Switch(lambda: bool(is_on()), lambda value: turn_on() if value else turn_off())
 
 
+def _seeds() -> _Switch:
+    """TensorFlow has no setting for this, so what it reads an op's seed from is replaced."""
+    has_counters = hasattr(random_seed, "_graph_to_seed_dict")
+    owner, name = (random_seed, "_graph_to_seed_dict") if has_counters else (tf.Graph, "_last_id")
+    theirs, ours = vars(owner)[name], op_count.AsCounters() if has_counters else property(op_count.count)
+    return _Switch(lambda: vars(owner)[name] is not ours, lambda value: setattr(owner, name, theirs if value else ours))
+
+
 #: The switches that change which ops a graph gets.
 _BUILDING: List[_Switch] = []
 #: The switches that an explicit graph does not need: it has TF1's ``==``, and a variable scope of its own.
@@ -71,6 +80,7 @@ if has("v2_switches"):
         _calls(tf2.enabled, tf2.enable, tf2.disable),
     ]
 if has("tf2"):
+    _BUILDING.append(_seeds())
     _OUTSIDE_A_GRAPH += [
         _attribute(tf.Tensor, "_USE_EQUALITY"),
         _calls(v1.resource_variables_enabled, v1.enable_resource_variables, v1.disable_resource_variables),

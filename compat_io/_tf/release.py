@@ -112,6 +112,7 @@ _DEBUG_OPTIONS = ".python.data.ops.dataset_ops:DatasetV2._apply_debug_options"
 PROBES: Dict[str, Callable[[], bool]] = {
     "cardinality": lambda: _is_there(":data.experimental.assert_cardinality"),
     "projective_kernel": lambda: _is_there(":raw_ops.ImageProjectiveTransformV2"),
+    "int64_parallel_calls": lambda: _is_there(":raw_ops.ParallelMapDatasetV2"),
     "shard_policies": lambda: _is_there(":data.experimental.AutoShardPolicy"),
     "ignore_errors_method": lambda: _is_there(":data.Dataset.ignore_errors"),
     "op_callbacks": lambda: _is_there(".python.framework.op_callbacks:add_op_callback"),

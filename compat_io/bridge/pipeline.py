@@ -104,8 +104,7 @@ class Pipeline:
                 "Pass input_fn itself, or lambda: input_fn(arguments)."
             )
         EXIT.expect_calls()
-        self.graph = tf.Graph()
-        internals.mark_for_function(self.graph)
+        self.graph = legacy_graphs.private_graph()
         #: The dataset that was returned, if one was, and the op that starts our iterator over it.
         self.dataset: Dataset = None
         self.start_dataset: Operation = None

@@ -72,12 +72,13 @@ ROWS = (
     Row("contrib.data.shuffle_and_repeat", DRIFTS,
         "each release seeds the passes of a repeated shuffle in its own way",
         "`shuffle_seed=` of `compat_io.from_arrays` or `image_dataset`", methods="shuffle.repeat",
-        differs="with a seed, the order is reproducible, but is not 1.15's",
+        differs="with a seed, the order within an epoch is not 1.15's, which `verify` notes and lets pass",
         fallback=[Under("data.experimental"), Ours("_backports.data")]),
     Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
         "`compat_io.list_files`"),
     Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
-        "make_csv_dataset,make_batched_features_dataset}", mend=Computed("_mends.datasets", "experimental")),
+        "make_csv_dataset,make_batched_features_dataset,parallel_interleave}",
+        mend=Computed("_mends.datasets", "experimental")),
     Row("data.Options data.experimental.{OptimizationOptions,DistributeOptions,MapVectorizationOptions}",
         why="with the settings of 1.12 and 1.15", mend=Ours("_mends.options"), when="grouped_options"),
     Row("data.experimental.rejection_resample", why="reads its input to the end, as on 1.15",
@@ -111,8 +112,12 @@ ROWS = (
     Row("cast dtypes.cast", why="floats beyond an 8 or 16-bit type wrap round, as on 1.15", mend=Ours("_mends.ops"),
         when="saturating_cast", fallback=[TOP]),
     Row("set_random_seed random.set_random_seed", DRIFTS,
-        "an op with no seed of its own takes one from its position in the graph", "`compat_io.map_seeded`",
-        differs="an op with no `seed=` of its own is reproducible, but does not give 1.15's draws", fallback=[TOP]),
+        "an op with no seed of its own gets another on TF2, so a seeded split holds out other examples",
+        "`seed=` on the shuffle that splits the data", fallback=[TOP],
+        differs="ops that are made after a model's layers, or in eager mode, may get other seeds than on 1.15. For "
+        "another split `verify` fails, and names the seed to pass; other initial weights or orders it lets pass"),
+    Row("random_uniform random.uniform", why="has 1.15's seed", mend=Ours("_mends.draws", "random_uniform"),
+        when="rewritten_wrappers", fallback=[Alias("random_uniform")]),
 
     # Files
     Row("read_file io.read_file", use="`compat_io.read_file`", fallback=[TOP]),

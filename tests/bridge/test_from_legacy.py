@@ -104,17 +104,31 @@ def test_values_structure_and_static_shapes(form):
 @both_routes
 @pytest.mark.slow
 def test_seeds_give_the_same_draws_on_every_pass(form):
-    def pipeline():
+    def pipeline(first=None, second=None):
         v1.set_random_seed(7)
-        dataset = Dataset.from_tensor_slices(v1.random_shuffle(tf.range(12))).shuffle(5)
+        dataset = Dataset.from_tensor_slices(v1.random_shuffle(tf.range(12), first)).shuffle(5, second)
         return dataset.map(lambda x: (x, v1.random_uniform([], seed=3)))
 
-    expected = session_loop(pipeline)
+    # TensorFlow 1 seeds an op with the number of ops before it.
+    expected = session_loop(lambda: pipeline(4, 7) if RELEASE >= (2, 0) else pipeline())
     assert [x for x, _ in expected] != list(range(12))
     dataset = cio.from_legacy(lambda: form(pipeline()))
     assert_same(read(dataset), expected)
     assert_same(read(dataset), expected)
     assert [x for x, _ in read(dataset.repeat(2))][:12] == [x for x, _ in expected]
+
+
+@both_routes
+@pytest.mark.since("1.14")
+def test_a_seed_set_outside_gives_tf115s_split(form):
+    v1.set_random_seed(1)
+    try:
+        dataset = cio.from_legacy(lambda: form(Dataset.range(10).shuffle(10)))
+    finally:
+        v1.set_random_seed(None)
+    # 1.15 seeds the shuffle with the number of ops before it: three constants, the range, and the buffer's size.
+    expected = session_loop(lambda: (v1.set_random_seed(1), Dataset.range(10).shuffle(10, seed=5))[1])
+    assert read(dataset.take(3)) + read(dataset.skip(3)) == expected
 
 
 @both_routes
@@ -256,11 +270,13 @@ def test_reader_queues(tmp_path, text):
 
 @pytest.mark.once
 def test_a_graph_seed_orders_a_queue():
-    def input_fn():
+    def input_fn(seed=None):
         v1.set_random_seed(5)
-        return v1.train.string_input_producer(list("abcdefgh")).dequeue()
+        return v1.train.string_input_producer(list("abcdefgh"), seed=seed).dequeue()
 
-    assert read(cio.from_legacy(input_fn), 20) == session_loop(input_fn, 20)
+    # On 1.15, eight ops come before its shuffle.
+    expected = session_loop(lambda: input_fn(8 if RELEASE >= (2, 0) else None), 20)
+    assert read(cio.from_legacy(input_fn), 20) == expected
 
 
 @both_routes

@@ -25,6 +25,14 @@ GraphDef: Symbol = graph_pb2.GraphDef
 _immortal: List[Dataset] = []
 
 
+def private_graph() -> Graph:
+    """A new graph, with the seed that the program has set."""
+    graph = tf.Graph()
+    graph.seed = context.global_seed() if internals.executing_eagerly() else v1.get_default_graph().seed
+    internals.mark_for_function(graph)
+    return graph
+
+
 def private_session(graph: Graph) -> Session:
     return devices.reading_session(graph, own_threads=True)
 

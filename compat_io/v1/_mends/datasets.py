@@ -13,15 +13,10 @@ from compat_io import _types
 from compat_io._tf import behavior, internals, names, tf, v1
 from compat_io._types import DatasetIterator, Symbol
 from compat_io.v1 import _graph_only
-from compat_io.v1._mends import iterators
+from compat_io.v1._mends import arguments, iterators
 from compat_io.v1._private import dropin, folding
 
 _Adapter = dropin.dataset_adapter()
-#: The place and the name of the argument that holds the columns' defaults.
-_CSV_DEFAULTS = {
-    "data.experimental.CsvDataset": (1, "record_defaults"),
-    "data.experimental.make_csv_dataset": (3, "column_defaults"),
-}
 
 
 def _converting(generator: Callable[..., Iterable[Any]], dtype: type) -> Callable[..., Iterable[Any]]:
@@ -52,6 +47,7 @@ class Dataset(v1.data.Dataset, metaclass=_graph_only.stand_in_for(names.DATASET)
     @internals.no_autograph
     def __iter__(self) -> DatasetIterator:
         # Each loop restarts a seeded shuffle, as on 1.15. The state is in the dataset object, so a new one is iterated.
+        # Its cache in memory starts empty, which is also as on 1.15.
         if internals.executing_eagerly() and dropin.shuffles_on(self):
             return iter(dropin.unwrapped(self.with_options(v1.data.Options())))
         return super().__iter__()
@@ -79,7 +75,7 @@ def _build(
 ) -> Any:
     # In an eager program too, the user's function is traced with `shape[0].value` and TF1's `==`.
     with behavior.tf1(), folding.like_tf1():
-        result = make(*args, **kwargs)
+        result = arguments.call(make, args, kwargs)
     return family._adopt(result) if isinstance(result, names.DATASET) else result
 
 
@@ -116,37 +112,13 @@ for _name, _ in inspect.getmembers(v1.data.Dataset, inspect.isfunction):
         setattr(Dataset, _name, _keep_attributes(_name))
 
 
-def _as_tensors(defaults: Any) -> Any:
-    if not isinstance(defaults, (list, tuple)):
-        return defaults
-    return [tf.convert_to_tensor(each) if isinstance(each, (np.ndarray, np.generic)) else each for each in defaults]
-
-
-def _installed(path: str) -> Callable[..., Any]:
-    """Returns ``tf.<path>``. CSV readers get NumPy defaults as tensors, or they would take them for dtypes.
-
-    On later releases a dtype in place of a default makes the column required.
-    """
-    original = dropin.installed(path)
-    if path not in _CSV_DEFAULTS:
-        return original
-    place, name = _CSV_DEFAULTS[path]
-
-    def read(*args: object, **kwargs: object) -> _types.Dataset:
-        if name in kwargs:
-            kwargs[name] = _as_tensors(kwargs[name])
-        return original(*(_as_tensors(each) if at == place else each for at, each in enumerate(args)), **kwargs)
-
-    return read
-
-
 def source_class(path: str, base: Symbol = Wrapped, module: str = __name__) -> Symbol:
     """The dataset class ``tf.<path>``, as a subclass of ``base``."""
     original = dropin.installed(path)
 
     def __init__(self: _types.Dataset, *args: object, **kwargs: object) -> None:
         with behavior.tf1():
-            base.__init__(self, _installed(path)(*args, **kwargs))
+            base.__init__(self, arguments.call(original, args, kwargs))
 
     namespace = {"__init__": internals.no_autograph(__init__), "__module__": module, "__doc__": original.__doc__}
     return type(base)(path.rpartition(".")[2], (base,), namespace)
@@ -159,7 +131,7 @@ FixedLengthRecordDataset = source_class("data.FixedLengthRecordDataset")
 
 @functools.lru_cache(maxsize=None)
 def experimental(name: str) -> Symbol:
-    """A class or function of ``tf.data.experimental`` that makes a dataset."""
+    """A class or function of ``tf.data.experimental`` that makes or transforms a dataset."""
     path = "data.experimental." + name
     original = dropin.installed(path)
     if original is dropin.MISSING:
@@ -169,7 +141,7 @@ def experimental(name: str) -> Symbol:
 
     @functools.wraps(original)
     def source(*args: object, **kwargs: object) -> _types.Dataset:
-        return _build(Dataset, _installed(path), args, kwargs)
+        return _build(Dataset, original, args, kwargs)
 
     source.__module__, source.__name__, source.__qualname__ = "compat_io.v1.data.experimental", name, name
     return internals.no_autograph(source)

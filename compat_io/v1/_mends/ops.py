@@ -4,7 +4,7 @@ from typing import Any, Callable, Optional, Sequence, Union
 
 import numpy as np
 
-from compat_io._tf import has, internals, names, tf, v1
+from compat_io._tf import has, internals, names, op_count, tf, v1
 from compat_io._types import ArrayLike, DType, Leaf, Nest, Tensor, TensorLike
 
 _NARROW = (tf.uint8, tf.int8, tf.uint16, tf.int16)
@@ -15,7 +15,8 @@ def cast(x: TensorLike, dtype: DType, name: Optional[str] = None) -> Leaf:
     if tf.as_dtype(dtype).base_dtype in _NARROW:
         x = x if internals.is_tensor(x) else tf.convert_to_tensor(x)
         if x.dtype.is_floating:
-            x = tf.cast(x, tf.int32)
+            with op_count.counted_as(0):
+                x = tf.cast(x, tf.int32)
     return tf.cast(x, dtype, name=name)
 
 
@@ -30,7 +31,9 @@ def string_to_number(
         raise ValueError("string_to_number: give either string_tensor or input")
     text = input if string_tensor is None else string_tensor
     if tf.as_dtype(out_type).is_floating:
-        text = tf.strings.regex_replace(text, r"^\s+$", "0")
+        text = tf.convert_to_tensor(text, tf.string)
+        with op_count.counted_as(0):
+            text = tf.strings.regex_replace(text, r"^\s+$", "0")
     return v1.string_to_number(text, out_type, name)
 
 

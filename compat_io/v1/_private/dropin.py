@@ -93,17 +93,11 @@ def _stages(dataset: Dataset) -> List[Dataset]:
 
 
 def shuffles_on(dataset: Dataset) -> bool:
-    """Whether an eager loop over ``dataset`` would continue the last loop's seeded shuffle, and may be restarted.
-
-    One with a cache in memory may not: restarting would empty the cache.
-    """
+    """Whether an eager loop over ``dataset`` would continue the last loop's seeded shuffle."""
     if not has("finalized_datasets"):
         return False
-    stages = _stages(dataset)
-    shuffles = [stage for stage in stages if getattr(stage, "_reshuffle_each_iteration", False) is not False]
-    caches = [stage for stage in stages if type(stage).__name__ == "CacheDataset"]
-    seeds = [seed for stage in shuffles for seed in (stage._seed, stage._seed2)]
-    return any(map(internals.constant_value, seeds)) and all(internals.constant_value(c._filename) for c in caches)
+    shuffles = [stage for stage in _stages(dataset) if getattr(stage, "_reshuffle_each_iteration", False) is not False]
+    return any(internals.constant_value(seed) for stage in shuffles for seed in (stage._seed, stage._seed2))
 
 
 def projective_kernel() -> Optional[Callable[..., Tensor]]:

@@ -13,7 +13,7 @@ import contextlib
 import threading
 from typing import Dict, Iterator, List, Optional, Sequence, Set, Tuple
 
-from compat_io._tf import has, internals, tf
+from compat_io._tf import has, internals, op_count, tf
 from compat_io._types import Graph, Operation, Tensor
 from compat_io.v1._private import dropin
 
@@ -41,11 +41,15 @@ class _Folder:
     ) -> Optional[List[Tensor]]:
         if graph is None or not graph.building_function or not outputs:
             return None
-        result = self._made(outputs[0])
+        with op_count.counted_as(0, graph):
+            result = self._folded(self._made(outputs[0]))
+        return None if result is outputs[0] else [result]
+
+    def _folded(self, result: Tensor) -> Tensor:
         for tensor in result.op.inputs:
             self._unfold(tensor.op)
         if result.dtype not in (tf.float32, tf.float64):
-            return None
+            return result
         readers = {result.op}
         if result.op.type in ("RealDiv", "Div") and [*map(self._is_constant, result.op.inputs)] == [False, True]:
             result = tf.multiply(result.op.inputs[0], self._made(tf.math.reciprocal(result.op.inputs[1])))
@@ -55,7 +59,7 @@ class _Folder:
             unfolded, result = result, tf.identity(folded)
             result.set_shape(unfolded.shape)
             self._bypassed.update((op, (result.op, unfolded)) for op in passed)
-        return None if result is outputs[0] else [result]
+        return result
 
     def _unfold(self, op: Operation) -> None:
         """Undoes a fold that bypassed ``op``, which now has a second reader. 1.15 did not fold past such a result."""

@@ -18,7 +18,6 @@ FUSED = different("each release seeds the passes of a repeated shuffle in its ow
 #: In an eager program too the drop-in folds constants as 1.15's graphs did, and 1.15's eager mode did not.
 FOLDED = last_bits(2e-7, ways=("eager",))
 UNFOLDED = last_bits(2e-7, releases=("2.0", "2.7"))
-CACHED = different("a new pass would empty the cache", "Eager on TF2: a second pass", ways=("eager",))
 TWO_GZIPS = different("1.15 lost the second member", "Two-member gzip text")
 
 
@@ -206,7 +205,7 @@ def _(tf, run):
         inside_a_function=lambda: numbers().take(2).flat_map(lambda n: numbers().shuffle(10, 3).batch(10)),
         no_buffer=lambda: numbers().shuffle(0, 1),
         cached=lambda: same_twice(numbers().shuffle(10, 3).cache().repeat(2).batch(10)),
-        cached_first=(lambda: same_twice(numbers().cache().shuffle(10, 3).batch(10)), CACHED),
+        cached_first=lambda: same_twice(numbers().cache().shuffle(10, 3).batch(10)),
         cached_in_a_file=cached_in_a_file,
         files=lambda: same_twice(files(["top/*.*", "top/sub/*.txt"], seed=2)),
         files_in_order=lambda: files("top/*/*", shuffle=False),

@@ -17,7 +17,6 @@ SHAPES = ([3, 40], [], [0, 2], fed([3, 4]), fed([3, 4], "int64"), [fed(3), 4], c
 FLOATS = ("float16", "float64")
 LOGITS = picture(3, 6, dtype="float32") * 4
 SEED = [3, 7]
-NO_SEED = different("the op takes its seed from a count of ops", "A random op with no `seed=`", ways=("graph",))
 BINOMIAL = different("the kernel uses its random bits in another way", "`Generator.binomial`")
 
 
@@ -131,7 +130,7 @@ def _(tf, run):
 
     for graph_seed in (3, 0, None, 2**40):
         yield step(f"graph seed {graph_seed}", seeds, graph_seed)
-    yield step("no seed of its own", without_a_seed_of_its_own).expect(NO_SEED)
+    yield step("no seed of its own", without_a_seed_of_its_own)
 
 
 @program("random.experimental.create_rng_state")
