@@ -55,7 +55,7 @@ def is_blocked(survey: Survey) -> bool:
 def next_step(survey: Survey, paths: Sequence[str], fixed: Sequence[str]) -> str:
     step = _step(survey, paths, fixed)
     if any(use.differs for use in survey.uses):
-        step += " Expect `compat-io verify` to report a difference where a use differs even through the drop-in."
+        step += " `compat-io verify` says what the uses that differ even through the drop-in do to your program."
     libraries = {use.name.partition(".")[0] for use in survey.needs_run}
     if libraries & set(standalone_keras.PACKAGES):
         step += " Standalone Keras needs `compat-io run`, even after `--fix`."
@@ -134,8 +134,7 @@ def _section(kind: str, uses: List[Use]) -> Iterator[str]:
 
 
 def _notes(use: Use) -> Tuple[str, ...]:
-    differs = use.differs and f"{use.differs}; measure it with `compat-io verify`"
-    notes = (("differs even through the drop-in", differs), ("why", use.why), ("use", use.use))
+    notes = (("differs even through the drop-in", use.differs), ("why", use.why), ("use", use.use))
     return tuple(f"{label}: {note}" for label, note in notes if note)
 
 

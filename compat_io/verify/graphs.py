@@ -47,6 +47,15 @@ def notes(graph: Graph) -> Notes:
     return _notes[graph]
 
 
+def constant(value: Any) -> Any:
+    """The value of an input of an op, if it is plain to see."""
+    from compat_io._tf import internals, v1
+
+    if not internals.is_tensor(value):
+        return value
+    return v1.make_ndarray(value.op.get_attr("value")).tolist() if value.op.type == "Const" else None
+
+
 def is_reference(tensor: Tensor) -> bool:
     """Whether the tensor stands for a variable or another resource itself, and not for its value."""
     return bool(tensor.dtype != tensor.dtype.base_dtype or tensor.dtype.name == "resource")

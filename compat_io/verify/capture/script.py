@@ -102,6 +102,7 @@ class _Recorder:
                 trained=self._tape.trained,
                 plans=self._tape.plans,
                 shuffles=self._tape.shuffles,
+                own_seeds=self._tape.own_seeds,
                 not_covered=list(self._tape.remarks),
             )
             self._files.close()

@@ -2,29 +2,24 @@
 
 import contextlib
 import os
+import sys
 import threading
 from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
-from compat_io._tf import has, internals, v1
+from compat_io._tf import has, op_count, v1
 from compat_io._types import Array, Feeds, Nest, Proto, Session, Symbol, Tensor
 from compat_io.verify._private import patch_points
+from compat_io.verify.capture.own_seeds import OwnSeeds
 from compat_io.verify.capture.process import Process
 from compat_io.verify.capture.remote import Remote
 from compat_io.verify.capture.runs import Runs
 from compat_io.verify.capture.tape import Tape
-from compat_io.verify.graphs import notes
+from compat_io.verify.graphs import constant, notes
 from compat_io.verify.patching import Plain, around
 from compat_io.verify.pin import datasets, gradients
 from compat_io.verify.pin.queues import QUEUE_TYPES, Queues
 from compat_io.verify.pin.seeds import Seeds
 from compat_io.verify.recording import Recording
-
-
-def _constant(value: Any) -> Any:
-    """The value of a keyword of a new op, if it is plain to see."""
-    if not internals.is_tensor(value):
-        return value
-    return v1.make_ndarray(value.op.get_attr("value")).tolist() if value.op.type == "Const" else None
 
 
 class Watch:
@@ -34,12 +29,12 @@ class Watch:
         self._pid, self._sites, self._seeds, self._tape = process.pid, tape.sites, seeds, tape
         self._queues, self._remote = Queues(self._run_unseen), Remote(lambda problem: process.leave(1, problem))
         self.runs = Runs(process, tape, self._queues, self._remote, self._run_unseen, old)
-        self._own = threading.local()
+        self._own, self._own_seeds = threading.local(), OwnSeeds(tape.own_seeds)
 
     def install(self) -> None:
         around(*patch_points.NEW_OP)(self._new_op)
         for point in patch_points.GET_SEED:
-            around(*point)(self._seeds.get_seed)
+            around(*point)(self._get_seed)
         around(*patch_points.GET_NEXT)(self._get_next)
         around(*patch_points.RUN)(self._do_run)
         around(*patch_points.MAKE_CALLABLE)(_callable_through_run)
@@ -61,21 +56,27 @@ class Watch:
             self._tape.stop("eager")
         return plain(*args, **kwargs)
 
+    def _get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
+        pinned = self._seeds.get_seed(op_seed, caller=sys._getframe(2))
+        self._own_seeds.asked(plain, op_seed, pinned[1])
+        return pinned
+
     def _new_op(self, plain: Plain, *args: Any, **keywords: Any) -> Any:
         op_type = next(each for each in args if isinstance(each, str))
 
         def make() -> Any:
             result = plain(*args, **keywords)
             op = patch_points.op_made(result)
-            notes(op.graph).sites[op.name] = self._sites.here()
+            notes(op.graph).sites[op.name] = site = self._sites.here()
+            self._own_seeds.made(op, site.where, is_pinned_late)
             return result
 
         def output() -> Tensor:
             return patch_points.op_made(make()).outputs[0]
 
-        self._seeds.pin_op(op_type, keywords)
+        is_pinned_late = self._seeds.pin_op(op_type, keywords)
         if op_type == "CreateSummaryFileWriter":
-            self._remote.check(_constant(keywords["logdir"]))
+            self._remote.check(constant(keywords["logdir"]))
         if "use_locking" in keywords:  # or one of two writes to a variable could be lost
             keywords["use_locking"] = True
         self._note_shuffle(op_type, keywords)
@@ -83,14 +84,21 @@ class Watch:
             keywords["parallel_iterations"] = 1
         if op_type in QUEUE_TYPES:
             return patch_points.as_result(self._queues.make(keywords, output))
-        other = datasets.rewritten(op_type, keywords, output) if "Dataset" in op_type else None
-        return make() if other is None else patch_points.as_result(other)
+        if "Dataset" not in op_type:
+            return make()
+        asked = dict(keywords)
+        with op_count.counted_as(0):
+            other = datasets.rewritten(op_type, keywords, output)
+        if other is None:
+            return make()
+        plain(*args, **asked)  # which nothing reads, so that the script's ops count as they do outside the recorder
+        return patch_points.as_result(other)
 
     def _note_shuffle(self, op_type: str, keywords: Dict[str, Any]) -> None:
         if op_type.startswith("RandomShuffleQueue"):
             found = {"buffer": int(keywords["min_after_dequeue"]), "capacity": int(keywords["capacity"])}
-        elif op_type.startswith("ShuffleDataset") and _constant(keywords["buffer_size"]) is not None:
-            found = {"buffer": int(_constant(keywords["buffer_size"]))}
+        elif op_type.startswith("ShuffleDataset") and constant(keywords["buffer_size"]) is not None:
+            found = {"buffer": int(constant(keywords["buffer_size"]))}
             found.update({} if has("lasting_shuffle") else {"early_order": True})
         else:
             return

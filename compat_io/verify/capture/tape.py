@@ -55,6 +55,7 @@ class Tape:
         self.plans: List[About] = []
         self.shuffles: List[Dict[str, Any]] = []
         self.remarks: Dict[str, None] = {}
+        self.own_seeds: Dict[str, About] = {}
 
     def site_of(self, op: Operation) -> Site:
         """Where an op was made, or for one that came from a file, where the script is now."""

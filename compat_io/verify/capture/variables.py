@@ -4,7 +4,7 @@ from typing import Dict, List, NamedTuple, Sequence, Set
 
 import numpy as np
 
-from compat_io._tf import v1
+from compat_io._tf import op_count, v1
 from compat_io._types import Array, Operation, Session, Tensor
 from compat_io.verify._private import patch_points
 from compat_io.verify.graphs import notes
@@ -18,6 +18,7 @@ class _Access(NamedTuple):
     assign: Operation
 
 
+@op_count.counted_as(0)
 def _make_access(variable: Operation) -> _Access:
     handle, dtype = variable.outputs[0], variable.get_attr("dtype")
     new, refs, resources = v1.placeholder(dtype), patch_points.ref_ops, patch_points.resource_ops

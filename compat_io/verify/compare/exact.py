@@ -4,7 +4,7 @@ from typing import Any, Dict, Iterator, List, Optional
 
 from compat_io.errors import CannotRun
 from compat_io.verify.compare import summary, trace, version2
-from compat_io.verify.compare.causes import length, shuffle
+from compat_io.verify.compare.causes import length, own_seeds, shuffle
 from compat_io.verify.compare.causes.finding import Finding
 from compat_io.verify.compare.inputs import Comparison, one_of_each, with_tolerance
 from compat_io.verify.compare.results import DEFAULT_RTOL
@@ -65,6 +65,7 @@ class Exact(Verdict):
                     fix = "if the code was rewritten, compare with --distribution"
                     yield Finding("source", f"only the {side} code reads {stream}", fix)
             yield from filter(None, [shuffle.explain(old, new)])
+            yield from own_seeds.explain(old, new)
             if any(each.findings for each in self.inputs):
                 yield from filter(None, [shuffle.early_order(old, new)])
             if self.inputs and all(not each.findings and each.is_empty for each in self.inputs):
@@ -104,7 +105,7 @@ class Exact(Verdict):
             and self.is_script
             and not self.in_step
             and self._is_drift()
-            and found[0].cause not in ("seed", "shuffle")
+            and found[0].cause not in ("seed", "shuffle", "split")
         ):
             return [_NOT_IN_STEP, *found]
         if not found and "timeout" in stops:
@@ -165,6 +166,8 @@ class Exact(Verdict):
         if self.findings == [length.EMPTY]:
             return "No match: there is no value to compare."
         first = self._first_input()
+        if not first and self.findings[0].cause == "split":
+            return "No match: by its own seeds, the script holds out other examples."
         return "No match: the inputs differ" + (
             ", first at step {} in {}.".format(*first) if first and first[1] else "."
         )
@@ -174,6 +177,8 @@ class Exact(Verdict):
         left += [
             f"{each.old.name_of(path)}, which format version 2 lacks" for each in self.inputs for path in each.left
         ]
+        if self.new.header.get("own_seeds") and "own_seeds" not in self.old.header:
+            left.append("the script's own seeds, which the old recording lacks")
         if not self.old.ended:
             left.append("later steps")
         elif not all(each.ended for each in self.old.inputs):
@@ -187,6 +192,7 @@ class Exact(Verdict):
                 lines.append(f"  {each.old}: {counted(each.steps, 'step')}, {each.steps_differing or 'none'} different")
             lines += [indent + line for line in each.details()]
         lines += [f"  {line}" for line in summary.details(self.runs) if self.differs != "inputs"]
+        lines += [f"  {line}" for line in own_seeds.remarks(self.old, self.new)]
         lines += [f"[{each.cause}] {each}" for each in self.findings]
         return [*lines, self.coverage()] if self.is_script else lines
 
@@ -217,5 +223,7 @@ class Exact(Verdict):
                 for each in self.inputs
             ]
             found.update(summary.figures(self.runs), inputs=inputs, differs=self.differs, coverage=self.coverage())
-            found.update(first_line=self.place, in_step=self.in_step)
+            found.update(
+                first_line=self.place, in_step=self.in_step, other_draws=own_seeds.differing(self.old, self.new)
+            )
         return found

@@ -32,7 +32,10 @@ class Verdict(abc.ABC):
 
     def as_json(self) -> Dict[str, Any]:
         # A script's header describes each variable of each kind of run, which is too much to print.
-        old, new = ({key: each for key, each in side.header.items() if key != "plans"} for side in (self.old, self.new))
+        old, new = (
+            {key: each for key, each in side.header.items() if key not in ("plans", "own_seeds")}
+            for side in (self.old, self.new)
+        )
         return {**self.figures(), "old": old, "new": new}
 
     def __str__(self) -> str:

@@ -11,6 +11,8 @@ from compat_io.verify.patching import Plain, around
 Keywords = Dict[str, Any]
 #: Makes the op that was asked for, with its keywords as they are now.
 Make = Callable[[], Tensor]
+#: What a barrier takes of a dataset.
+EVERYTHING = 2**62
 
 
 def _picked(keywords: Keywords, names: str) -> Keywords:
@@ -23,7 +25,7 @@ def _barrier(dataset: Tensor, keywords: Keywords) -> Tensor:
 
     Fused, ``map`` and ``batch`` read ahead on a thread, and ``shuffle`` and ``repeat`` give another order on 1.15.
     """
-    return ops.take_dataset(dataset, 2**62, **_picked(keywords, ""))
+    return ops.take_dataset(dataset, EVERYTHING, **_picked(keywords, ""))
 
 
 def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
@@ -33,6 +35,7 @@ def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
         keywords["seed"] = keywords["seed2"]  # up to 1.12 the kernel then takes the first seed for both
     if kind == "Cache":  # an earlier run's file would stand in for every step before it
         keywords["filename"] = ""
+        return make()
     if kind in ("Map", "Shuffle"):
         return _barrier(make(), keywords)
     if kind == "Prefetch":
@@ -46,9 +49,9 @@ def rewritten(op_type: str, keywords: Keywords, make: Make) -> Optional[Tensor]:
         shuffled = ops.shuffle_dataset(**_picked(keywords, "input_dataset buffer_size seed seed2"))
         return ops.repeat_dataset(shuffled, **_picked(keywords, "count"))
     # The rest, such as map_and_batch, have no plain form that yields the same. One call at a time keeps the order.
-    for name in {"num_parallel_calls", "num_parallel_batches"} & set(keywords):
-        keywords[name] = 1
-    return None
+    parallel = {"num_parallel_calls", "num_parallel_batches"} & set(keywords)
+    keywords.update(dict.fromkeys(parallel, 1))
+    return make() if parallel else None
 
 
 def stop_reading_ahead() -> None:

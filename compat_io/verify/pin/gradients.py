@@ -2,7 +2,7 @@
 
 from typing import Any, List, Optional
 
-from compat_io._tf import tf
+from compat_io._tf import op_count, tf
 from compat_io._types import Nest, Tensor
 from compat_io.verify import graphs
 from compat_io.verify._private import patch_points
@@ -17,7 +17,7 @@ def _after(losses: List[Tensor], gradient: Optional[Tensor]) -> Optional[Tensor]
     if isinstance(gradient, tf.IndexedSlices):
         return tf.IndexedSlices(_after(losses, gradient.values), gradient.indices, gradient.dense_shape)
     graph = losses[0].graph
-    with graph.as_default(), graph.control_dependencies(losses):
+    with graph.as_default(), graph.control_dependencies(losses), op_count.counted_as(0):
         return None if gradient is None else tf.identity(gradient)
 
 

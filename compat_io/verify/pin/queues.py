@@ -10,7 +10,7 @@ import time
 import weakref
 from typing import Any, Callable, Dict, Iterator, List, MutableMapping, NamedTuple, Optional, Set
 
-from compat_io._tf import tf, v1
+from compat_io._tf import op_count, tf, v1
 from compat_io._types import Feeds, Operation, Session, Symbol, Tensor
 from compat_io.verify._private import patch_points
 from compat_io.verify.patching import Plain, around
@@ -54,7 +54,8 @@ class Queues:
     def make(self, keywords: Dict[str, Any], make: Callable[[], Tensor]) -> Tensor:
         capacity, keywords["capacity"] = keywords.get("capacity") or -1, -1
         handle = make()
-        size = patch_points.queue_size(handle, name="recorded_size")
+        with op_count.counted_as(0):
+            size = patch_points.queue_size(handle, name="recorded_size")
         self._made[handle.op] = _Queue(size, int(capacity), int(keywords.get("min_after_dequeue") or 0))
         return handle
 

@@ -6,7 +6,7 @@ import os
 import random
 import sys
 import tempfile  # noqa: F401 - imported now, so that it keeps the real random.Random for its names
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, Dict, Iterator, Optional, Tuple
 
 import numpy as np
@@ -90,22 +90,23 @@ class Seeds:
             random.setstate(states[0])
             np.random.set_state(states[1])
 
-    def get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
+    def get_seed(self, op_seed: Any, caller: FrameType) -> Tuple[Optional[int], Any]:
         """Replaces TensorFlow's. Ops that the user gave one seed still draw alike, as a picture and its mask must."""
         if op_seed is not None:
             return self.hashed("graph"), op_seed % _LARGEST
-        caller = sys._getframe(2)
         # Before 1.14 a dataset's op is made later, with its iterator. This call is where the user asked for it.
         if ".data." in caller.f_globals["__name__"] and caller.f_code.co_name in ("__init__", "get_seed"):
             return self.hashed("graph"), self.next("dataset")
         return None, None
 
-    def pin_op(self, op_type: str, keywords: Dict[str, Any]) -> None:
-        """Seeds a new op that takes seeds and has none. Counting ops is surer than counting calls of ``get_seed``."""
-        if all(
+    def pin_op(self, op_type: str, keywords: Dict[str, Any]) -> bool:
+        """Seeds a new op that takes seeds and has none, and says so. Ops are surer to count than ``get_seed``."""
+        lacks = all(
             isinstance(keywords.get(name, ""), (int, type(None))) and not keywords[name] for name in ("seed", "seed2")
-        ):
+        )
+        if lacks:
             keywords.update(seed=self.hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
+        return lacks
 
 
 def _with_settled_signs(plain: Plain, *args: Any, **kwargs: Any) -> Any:

@@ -1,0 +1,37 @@
+"""The recorder pins every seed, so the seeds that a script would get by itself are compared apart."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, needs_tf115, place, record, report
+from tests.verify.helpers import command
+
+SEEDED = PROGRAMS / "seeded.py"
+pytestmark = [pytest.mark.once, pytest.mark.slow, pytest.mark.releases("newest"), needs_tf115]
+
+
+def held_out(*words):
+    return re.search(r"held out .*", subprocess.check_output(list(map(str, words)), encoding="utf-8")).group()
+
+
+def test_the_same_split_matches_and_other_weights_and_orders_are_a_line():
+    status, out, _ = command("verify", "--old-python", OLD_PYTHON, "--", SEEDED, "dataset", "same")
+    (line,) = [each for each in out.splitlines() if "own seeds" in each]
+    assert status == 0 and "1 of 3 seeded ops draw the same" in line, out
+    assert re.search(rf"other initial weights \(1 op, first at \S*{place(SEEDED, 'weight')}\)", line)
+    assert re.search(rf"another order within an epoch \(1 op, first at \S*{place(SEEDED, 'order')}\)", line)
+
+
+@pytest.mark.parametrize("way, line", [("dataset", "shuffle"), ("indices", "indices")])
+def test_another_split_is_a_difference_and_the_seed_that_is_named_ends_it(tmp_path, way, line):
+    old, new, words = tmp_path / "old.npz", tmp_path / "new.npz", [SEEDED, way, "more"]
+    subprocess.check_call([OLD_PYTHON, "-m", "compat_io", "record", "-o", old, "--", *words])
+    record(new, *words, options=["--against", old])
+    status, result = report("compare", old, new)
+    assert (status, result["causes"]) == (1, ["split"])
+    seed, where = re.match(r"pass seed=(\d+) at (\S+),", result["findings"][0]["fix"]).groups()
+    assert where.endswith(place(SEEDED, line))
+    assert held_out(sys.executable, "-m", "compat_io", "run", *words, seed) == held_out(OLD_PYTHON, *words)
