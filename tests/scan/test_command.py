@@ -58,7 +58,7 @@ def test_what_differs_even_through_the_drop_in_points_to_verify_and_blocks_nothi
     write("a.py", TF + "tf.set_random_seed(1)")
     status, out, _ = scan(".")
     (note,) = [line for line in out.splitlines() if line.startswith("      differs even through the drop-in: ")]
-    assert status == 0 and "`compat-io verify`" in note
+    assert status == 0 and "For another split `verify` fails" in note and "Expect" not in out
     (use,) = json.loads(scan(".", "--json")[1])["uses"]
     assert use["status"] == "drifts" and use["differs"] in note
 
