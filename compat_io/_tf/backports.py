@@ -165,6 +165,13 @@ def packed_strings(array: Array) -> Optional[Tensor]:
     return reshape(split_on_any(unpacked, "\0", False)[1], array.shape)
 
 
+def inflate(text: Tensor) -> Tensor:
+    """What a scalar string in ZLIB format holds. One that is cut short gives the part that is there."""
+    if has("string_ops"):
+        return gen_parsing_ops.decode_compressed(text, "ZLIB")
+    return _each(lambda item: zlib.decompressobj().decompress(item), text, tf.string)
+
+
 def print_to_stderr(text: Tensor) -> Union[Operation, Tensor]:
     """An op, or a tensor, that prints a scalar string when it runs."""
     return tf.print(text) if has("print_op") else v1.Print(0, [text])

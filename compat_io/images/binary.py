@@ -4,6 +4,7 @@ from typing import Callable, List, Optional, Sequence, Tuple
 
 from compat_io._tf import backports, tf
 from compat_io._types import Tensor, TensorLike
+from compat_io.ops import flow
 
 #: A walk over a header's segments gives up after this many, so that no file can hang it.
 MAX_SEGMENTS = 1024
@@ -16,6 +17,11 @@ def starts_with(contents: Tensor, prefix: bytes) -> Tensor:
 def ends_with(contents: Tensor, suffix: bytes) -> Tensor:
     """Whether ``contents``, which must be at least as long as ``suffix``, ends with it."""
     return tf.equal(backports.substring(contents, backports.length(contents) - len(suffix), len(suffix)), suffix)
+
+
+def part(contents: Tensor, start: Tensor, count: Tensor) -> Tensor:
+    """At most ``count`` bytes from ``start``, which must lie in the file. Both are int64."""
+    return backports.substring(contents, tf.cast(start, tf.int32), tf.cast(tf.clip_by_value(count, 0, 2**30), tf.int32))
 
 
 def code(tag: bytes) -> int:
@@ -31,7 +37,11 @@ class Bytes:
     """A file's bytes, from which integers can be read at any offset. Offsets and results are int64."""
 
     def __init__(self, contents: Tensor) -> None:
-        self._padded = backports.decode_raw(backports.join([contents, b"\0"]), tf.uint8)
+        """``contents`` is a scalar string, or a vector of uint8."""
+        if contents.dtype == tf.string:
+            self._padded = backports.decode_raw(backports.join([contents, b"\0"]), tf.uint8)
+        else:
+            self._padded = tf.concat([contents, tf.constant([0], tf.uint8)], 0)
         self.size = tf.size(self._padded, out_type=tf.int64) - 1
 
     def at(self, offsets: TensorLike) -> Tensor:
@@ -55,3 +65,12 @@ class Bytes:
 
     def offsets_of(self, byte: int) -> Tensor:
         return tf.reshape(backports.true_positions(tf.equal(self._padded, tf.constant(byte, tf.uint8))), [-1])
+
+    def find(self, *texts: bytes, among: Optional[Tensor] = None) -> Tensor:
+        """The offsets, of all or of ``among``, at which one of ``texts`` stands. They must be of one length.
+
+        Without ``among``, they must also start with the same byte.
+        """
+        starts = self.offsets_of(texts[0][0]) if among is None else among
+        window = self.at(tf.reshape(starts, [-1, 1, 1]) + int64(list(range(len(texts[0])))))
+        return flow.keep(starts, tf.reduce_any(tf.reduce_all(tf.equal(window, int64(list(map(list, texts)))), 2), 1))

@@ -5,7 +5,7 @@ from typing import Callable, Hashable, Sequence
 from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Shape, Tensor, TensorLike
 from compat_io.images import binary, catching, dtypes, exif, jpeg, pillow, png
-from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored, refused
+from compat_io.images.options import MAX_PIXELS, Decoded, Options, Stored, lossy, refused
 from compat_io.ops import arguments, flow
 from compat_io.runtime import graph, values
 
@@ -39,7 +39,6 @@ def _what_else(contents: Tensor, native_only: bool) -> Tensor:
 def _by_format(
     contents: Tensor,
     options: Options,
-    as_jpeg: Callable[[Tensor], Stored],
     as_png: Callable[[Tensor], Stored],
     with_pillow: Callable[[Tensor, Options, Tensor], Stored],
 ) -> Stored:
@@ -48,12 +47,17 @@ def _by_format(
             return lambda: decoder(contents)
         return lambda: catching.attempt(decoder, contents, refused(_DAMAGED, options.channels))
 
+    def as_jpeg() -> Stored:
+        if options.lossless:
+            return refused(lossy("a JPEG"), options.channels)
+        return native(lambda data: jpeg.decode(data, options))()
+
     def other() -> Stored:
         unknown = _what_else(contents, options.native_only)
         return refused(unknown, options.channels) if options.native_only else with_pillow(contents, options, unknown)
 
     cases = [
-        (lambda: binary.starts_with(contents, jpeg.MAGIC), native(as_jpeg)),
+        (lambda: binary.starts_with(contents, jpeg.MAGIC), as_jpeg),
         (lambda: binary.starts_with(contents, png.MAGIC), native(as_png)),
     ]
     return Stored(*flow.first_of(cases, other))
@@ -61,25 +65,12 @@ def _by_format(
 
 def read_image(contents: Tensor, options: Options) -> Stored:
     """Decodes an image with the decoder for its format. Damaged data may raise, unless ``options.catch`` is set."""
-    return _by_format(
-        contents,
-        options,
-        lambda data: jpeg.decode(data, options),
-        lambda data: png.Png(data, options).image(),
-        pillow.decode,
-    )
+    return _by_format(contents, options, lambda data: png.Png(data, options).image(), pillow.decode)
 
 
 def read_mask(contents: Tensor, options: Options) -> Stored:
     """Decodes a mask to its stored values: palette indices or gray values in one channel, or else RGB or RGBA."""
-    options = options._replace(dct="accurate", channels=3)
-    return _by_format(
-        contents,
-        options,
-        lambda data: jpeg.decode(data, options),
-        lambda data: png.Png(data, options).mask(),
-        pillow.stored_values,
-    )
+    return _by_format(contents, options, lambda data: png.Png(data, options).mask(), pillow.stored_values)
 
 
 def to_dtype(pixels: Tensor, source: DType, dtype: DType) -> Tensor:
@@ -112,7 +103,7 @@ def insist(
     """
     try:
         problem, pixels = graph.shared(key, attempt, source)
-    except tf.errors.InvalidArgumentError as error:  # only eager mode can catch the kernel's own error
+    except (tf.errors.InvalidArgumentError, tf.errors.DataLossError) as error:  # a kernel's own, in eager mode
         problem, pixels = tf.constant(f"it is damaged: {error.message}"), None
     pixels = flow.checked(tf.equal(problem, ""), lambda: flow.text(*subject, ": ", problem), pixels)
     pixels.set_shape(shape)
@@ -133,8 +124,8 @@ def decode_image(
     """Decodes the bytes of an image, or of an animation's first frame, to a tensor of shape (H, W, ``channels``).
 
     ``dtype`` is uint8, uint16, or float32 in [0, 1]. ``dct="fast"`` is TensorFlow's JPEG default and
-    ``"accurate"`` is Pillow's. ``upright`` applies the EXIF orientation. ``native_only`` builds no Python
-    op, and so reads only JPEG and PNG. A header that claims over ``max_pixels`` is refused.
+    ``"accurate"`` is Pillow's. ``upright`` applies the EXIF or XMP orientation. ``native_only`` builds no
+    Python op, and so reads only JPEG and PNG. A header that claims over ``max_pixels`` is refused.
 
     >>> cio.evaluate(cio.decode_image(cio.read_file("cat.jpg"))).shape
     (48, 64, 3)

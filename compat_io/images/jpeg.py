@@ -5,7 +5,7 @@ from typing import Callable, Tuple
 from compat_io._tf import backports, internals, tf
 from compat_io._types import Tensor
 from compat_io.images import binary, exif
-from compat_io.images.options import Options, Stored, found, refused
+from compat_io.images.options import LUMA, Options, Stored, found, refused
 from compat_io.ops import flow
 
 MAGIC = b"\xff\xd8\xff"
@@ -13,6 +13,7 @@ _END = b"\xff\xd9"
 _DCT = {"fast": "INTEGER_FAST", "accurate": "INTEGER_ACCURATE"}
 
 _APP1, _SCAN = 0xE1, 0xDA
+_EXIF, _XMP = b"Exif\0\0", b"http://ns.adobe.com/xap/1.0/\0"
 _FRAMES = [kind for kind in range(0xC0, 0xD0) if kind not in (0xC4, 0xC8, 0xCC)]
 # By the byte after an 0xFF: not a stuffed zero, a fill byte, a restart, or the start or end of the image.
 _STARTS_SEGMENT = [0xC0 <= kind < 0xD0 or 0xDA <= kind < 0xFF for kind in range(256)]
@@ -31,8 +32,8 @@ _COMPLAINTS = (
 _HEIGHT, _WIDTH, _COMPONENTS, _FAULT, _ORIENTATION = range(5)
 
 
-def _find_segments(data: binary.Bytes, markers: Tensor, want_exif: bool) -> Tuple[Tensor, Tensor]:
-    """The offsets of the frame header and of the first EXIF block; the file's size for one not found."""
+def _find_segments(data: binary.Bytes, markers: Tensor, want_notes: bool) -> Tuple[Tensor, Tensor]:
+    """The offset of the frame header, or else the file's size; and those of the APP1 segments, if they are wanted."""
     markers = tf.concat([markers, [data.size]], 0)
 
     def next_marker(offset: Tensor) -> Tensor:
@@ -40,24 +41,33 @@ def _find_segments(data: binary.Bytes, markers: Tensor, want_exif: bool) -> Tupl
         return tf.reduce_min(flow.keep(markers, markers >= tf.minimum(offset, data.size)), 0)
 
     @internals.no_autograph
-    def searching(at: Tensor, frame: Tensor, _: Tensor, count: Tensor) -> Tensor:
+    def searching(at: Tensor, frame: Tensor, seen: Tensor) -> Tensor:
         more = frame >= data.size
-        if want_exif:  # It may stand anywhere before the pixels.
+        if want_notes:  # They may stand anywhere before the pixels.
             more |= tf.not_equal(data.at(at + 1), _SCAN)
-        return more & (at < data.size) & (count < binary.MAX_SEGMENTS)
+        return more & (at < data.size) & (tf.size(seen) < binary.MAX_SEGMENTS)
 
     @internals.no_autograph
-    def step(at: Tensor, frame: Tensor, block: Tensor, count: Tensor) -> Tensor:
-        kind, length, name = data.fields(at, [(1, 1), (2, 2), (4, 6)])
+    def step(at: Tensor, frame: Tensor, seen: Tensor) -> Tensor:
+        kind, length = data.fields(at, [(1, 1), (2, 2)])
         is_frame = tf.reduce_any(tf.equal(kind, binary.int64(_FRAMES)), 0)
         frame = tf.minimum(frame, backports.select(is_frame, at, data.size))
-        if want_exif:
-            is_exif = tf.equal(kind, _APP1) & tf.equal(name, binary.code(b"Exif\0\0"))
-            block = tf.minimum(block, backports.select(is_exif, at + 10, data.size))
-        return next_marker(at + 2 + length), frame, block, count + 1
+        return next_marker(at + 2 + length), frame, tf.concat([seen, tf.reshape(at, [1])], 0)
 
-    _, frame, block, _ = tf.while_loop(searching, step, [next_marker(binary.int64(2)), data.size, data.size, 0])
-    return frame, block
+    start = [next_marker(binary.int64(2)), data.size, binary.int64([])]
+    _, frame, seen = tf.while_loop(searching, step, start, [start[0].shape, start[1].shape, tf.TensorShape([None])])
+    return frame, data.find(bytes([0xFF, _APP1]), among=seen)
+
+
+def _orientation(contents: Tensor, data: binary.Bytes, notes: Tensor) -> Tensor:
+    """Reads the first EXIF segment among ``notes``, and else the last XMP segment, as Pillow does."""
+    block = tf.reduce_min(tf.concat([data.find(_EXIF, among=notes + 4) + len(_EXIF), [data.size]], 0))
+    xmp = tf.reduce_max(data.find(_XMP, among=notes + 4))
+
+    def text() -> Tensor:
+        return binary.part(contents, xmp, data.fields(xmp - 2, [(0, 2)])[0] - 2)
+
+    return exif.orientation(exif.in_exif(data, block), xmp > 0, text)
 
 
 def _walk(contents: Tensor, upright: bool) -> Tensor:
@@ -65,12 +75,12 @@ def _walk(contents: Tensor, upright: bool) -> Tensor:
     data = binary.Bytes(contents)
     escapes = data.offsets_of(0xFF)
     kinds = data.at(escapes + 1)
-    frame, block = _find_segments(data, flow.keep(escapes, tf.gather(_STARTS_SEGMENT, kinds)), upright)
+    frame, notes = _find_segments(data, flow.keep(escapes, tf.gather(_STARTS_SEGMENT, kinds)), upright)
     bits, height, width, components = data.fields(frame, _FRAME_LAYOUT)
     # An end marker before the frame belongs to a thumbnail. One after it may be followed by a trailer.
     whole = tf.reduce_any(tf.equal(kinds, _END[1]) & (escapes > frame), 0)
     faults = [(~whole, _CUT), (bits > 8, _DEEP), (tf.equal(height * width, 0), _DAMAGED)]
-    turn = exif.orientation(data, block) if upright else 1
+    turn = _orientation(contents, data, notes) if upright else 1
     fields = (height, width, components, flow.choose(faults, _FINE), turn)
     return tf.stack([tf.cast(field, tf.int32) for field in fields])
 
@@ -86,7 +96,7 @@ def _describe(contents: Tensor, options: Options) -> Tensor:
 
 def _luma(pixels: Tensor) -> Tensor:
     """ITU-R 601 luma in fixed point, rounded to nearest."""
-    weighted = tf.reduce_sum(tf.cast(pixels, tf.int32) * [19595, 38470, 7471], -1)
+    weighted = tf.reduce_sum(tf.cast(pixels, tf.int32) * LUMA, -1)
     return tf.cast(tf.expand_dims((weighted + 32768) // 65536, -1), tf.uint8)
 
 

@@ -109,7 +109,7 @@ class MaskLoader:
         nearest = resize.kernel_for(call, "nearest", like, align_corners, antialias=False)
         self._resized = Resizer(call, size, fit, _by_whole_rows(nearest))
         self._colours = None if colors is None else _packed(call, colors)
-        self.options = Options(dct="accurate", **decoding).checked(call)
+        self.options = Options(lossless=True, **decoding).checked(call)
         self.shape = [*self._resized.shape, 1]
         self.key = self._resized.key("mask", self._colours, like, bool(align_corners), self.options)
 
@@ -139,7 +139,8 @@ class MaskLoader:
 def decode_mask(contents: TensorLike, *, native_only: bool = False, max_pixels: int = MAX_PIXELS) -> Tensor:
     """Decodes the bytes of a segmentation mask to int32 class ids of shape (H, W, 1).
 
-    The ids are the values as stored: palette indices, or gray values of any depth.
+    The ids are the values as stored: palette indices, or gray values of any depth. A JPEG, or another lossy file, is
+    refused.
 
     >>> np.unique(cio.evaluate(cio.decode_mask(cio.read_file("mask.png")))).tolist()
     [0, 3]

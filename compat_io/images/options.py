@@ -13,6 +13,9 @@ from compat_io.ops import arguments, flow
 #: Pixels that a header may claim before the file is refused.
 MAX_PIXELS = 250_000_000
 
+#: ITU-R 601's weights of red, green and blue in gray, as parts of 65536.
+LUMA = [19595, 38470, 7471]
+
 #: A scalar string that says what is wrong with a file, empty if nothing is, and the pixels or a stand-in.
 Decoded = Tuple[Tensor, Tensor]
 
@@ -30,6 +33,8 @@ class Options(NamedTuple):
     foresee: bool = True
     #: Whether, in a graph, to catch the error of a JPEG or PNG kernel and return it as the problem.
     catch: bool = False
+    #: Whether to refuse a format that may have changed the pixels, as a mask must.
+    lossless: bool = False
 
     def checked(self, call: str) -> "Options":
         return self._replace(
@@ -72,6 +77,14 @@ class Stored(NamedTuple):
 
     def height_and_width(self) -> Tensor:
         return tf.maximum(tf.shape(self.narrow), tf.shape(self.wide))[:2]
+
+
+def lossy(kind: str) -> str:
+    """The problem of a mask that was saved as ``kind``."""
+    return (
+        f"it is {kind}, and lossy compression gives a mask class ids that it never had; "
+        "save the original as PNG, or read this file with load_image and decide which levels are which class"
+    )
 
 
 def found(pixels: Tensor, turn: TensorLike = 1, problem: TensorLike = "") -> Stored:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 import traceback
 from typing import Any, Callable, NamedTuple, Optional, Sequence, Tuple
 
@@ -9,16 +10,21 @@ import numpy as np
 
 from compat_io._tf import backports, tf
 from compat_io._types import Array, Tensor
-from compat_io.images.exif import ORIENTATION_TAG
-from compat_io.images.options import Options, Stored
+from compat_io.images.exif import ORIENTATION_TAG, XMP_LABELS
+from compat_io.images.options import LUMA, Options, Stored, lossy
 from compat_io.ops import python_op
 
 # Named, so that no file reaches a plugin that runs another program, as EPS does. The last two need
 # a recent Pillow and the pillow-heif plugin.
 _FORMATS = ("BMP", "GIF", "TIFF", "WEBP", "PPM", "JPEG2000", "AVIF", "HEIF")
-# Pillow may rescale their samples.
-_NOT_FOR_MASKS = _FORMATS[4:]
-_BITS_TAG, _PHOTOMETRIC_TAG = 258, 262
+_BITS_TAG, _PHOTOMETRIC_TAG, _PLANES_TAG, _XMP_TAG = 258, 262, 284, 700
+_IN_XMP = re.compile(b"(?:%s)([0-9])" % b"|".join(XMP_LABELS))
+# Pillow's names for 16-bit colour samples, each with the name that gives their low bytes in place of the high ones.
+_LOW_BYTES = {
+    f"{bands};16{order}": f"{bands};16{other}"
+    for bands in ("RGB", "RGBA", "RGBX")
+    for order, other in ("LB", "BL", "NB" if sys.byteorder == "little" else "NL")
+}
 # Where a BMP's second header starts, with its own length. The palette follows it.
 _BMP_INFO = 14
 # Pillow's numbers for the flips and rotations that take an upright picture back to each stored orientation.
@@ -73,6 +79,8 @@ class _Frame(NamedTuple):
     turn: int
     bits: int
     white_is_zero: bool = False
+    #: The low bytes of a 16-bit colour TIFF, as a second image, if they were asked for.
+    low: Any = None
 
 
 def _identify(contents: bytes, formats: Sequence[str]) -> Any:
@@ -100,22 +108,69 @@ def _palette_bmp(contents: bytes) -> Any:
     return image
 
 
+def _has_lossy_chunk(webp: bytes) -> bool:
+    at = 12
+    while at < len(webp) and webp[at : at + 4] not in (b"VP8 ", b"VP8L"):
+        size = int.from_bytes(webp[at + 4 : at + 8], "little")
+        at += 24 if webp.startswith(b"ANMF", at) else 8 + size + size % 2  # An animation's frame has chunks inside.
+    return webp.startswith(b"VP8 ", at)
+
+
+def _refuse_lossy(image: Any, contents: bytes) -> None:
+    if image.format == "WEBP" and _has_lossy_chunk(contents):
+        raise _RefusedError(lossy("a lossy WebP"))
+    if image.format == "TIFF" and image.info["compression"] in ("jpeg", "tiff_jpeg", "webp"):
+        raise _RefusedError(lossy("a TIFF with JPEG or WebP compression"))
+    if image.format in ("JPEG2000", "AVIF", "HEIF"):
+        raise _RefusedError(lossy(f"{image.format}, which may be lossy"))
+
+
+def _orientation(image: Any) -> int:
+    """EXIF's, or else XMP's, which Pillow's older versions overlook."""
+    xmp = image.tag_v2.get(_XMP_TAG) if image.format == "TIFF" else image.info.get("xmp")
+    xmp = xmp[0] if isinstance(xmp, tuple) else xmp
+    found = _IN_XMP.search(xmp) if isinstance(xmp, bytes) else None
+    tag = image.getexif().get(ORIENTATION_TAG, found and int(found.group(1)))
+    return int(tag) if tag in _UNDO else 1
+
+
+def _as_stored(tiff: Any) -> Any:
+    """Loads a TIFF. Pillow turns it upright as it does so, and no other format."""
+    tag = tiff.getexif().get(ORIENTATION_TAG)
+    tiff.load()
+    return tiff.transpose(_UNDO[tag]) if tag in _UNDO else tiff
+
+
+def _low_bytes(contents: bytes) -> Any:
+    """Pillow keeps the high byte of a 16-bit colour. Told that the bytes are the other way round, it keeps the low."""
+    tiff = _identify(contents, ["TIFF"])
+    if tiff.tag_v2.get(_PLANES_TAG) == 2 or tiff.tile[0][3][0] not in _LOW_BYTES:
+        raise _RefusedError("Pillow reads only 8 of the 16 bits of this kind of TIFF; save it as PNG, or ask for uint8")
+    for at, tile in enumerate(tiff.tile):
+        args = (_LOW_BYTES[tile[3][0]], *tile[3][1:])
+        tiff.tile[at] = tile._replace(args=args) if hasattr(tile, "args") else (*tile[:3], args)
+    return _as_stored(tiff)
+
+
 def _open(contents: bytes, options: Options) -> _Frame:
     image = _identify(contents, _FORMATS)
     if image.width * image.height > options.max_pixels:
         raise _RefusedError("".join(map(str, options.size_complaint(image.height, image.width))))
+    if options.lossless:
+        _refuse_lossy(image, contents)
     if image.format == "BMP" and image.mode in ("1", "L"):
         return _Frame(_palette_bmp(contents), 1, 8)
-    is_tiff = image.format == "TIFF"
-    tag = image.getexif().get(ORIENTATION_TAG) if options.upright or is_tiff else 1
-    turn = int(tag) if options.upright and tag in _UNDO else 1
-    image.load()
-    if not is_tiff:
+    turn = _orientation(image) if options.upright else 1
+    if image.format != "TIFF":
+        image.load()
         return _Frame(image, turn, 16 if image.format == "PPM" and image.mode == "I" else 8)
     bits = int(max(np.ravel(image.tag_v2.get(_BITS_TAG, 1))))
     white_is_zero = image.tag_v2.get(_PHOTOMETRIC_TAG, int(bits > 8)) == 0  # the default is what Pillow assumes
-    # Pillow turns a TIFF upright as it loads it, and nothing else.
-    return _Frame(image.transpose(_UNDO[tag]) if tag in _UNDO else image, turn, bits, white_is_zero)
+    deep_colour = bits > 8 and len(image.getbands()) > 1
+    if deep_colour and image.tag_v2.get(_PLANES_TAG) == 2 and image.info["compression"] == "raw":
+        raise _RefusedError("Pillow misreads an uncompressed 16-bit TIFF with a plane for each colour; save it as PNG")
+    low = _low_bytes(contents) if deep_colour and options.deep else None
+    return _Frame(_as_stored(image), turn, bits, white_is_zero, low)
 
 
 def _deep_gray(frame: _Frame, options: Options) -> Array:
@@ -132,6 +187,14 @@ def _deep_gray(frame: _Frame, options: Options) -> Array:
     return pixels if options.deep else (pixels >> 8).astype(np.uint8)
 
 
+def _deep_colour(frame: _Frame, options: Options) -> Array:
+    high, low = (np.asarray(image.convert("RGBA"), np.int32) for image in (frame.image, frame.low))
+    pixels = high * 256 + low
+    if options.channels == 1:
+        return ((pixels[..., :3].dot(np.array(LUMA, np.int64)[:, None]) + 32768) // 65536).astype(np.int32)
+    return pixels[..., : options.channels]
+
+
 def _pixels(frame: _Frame, options: Options) -> Array:
     """Returns the frame's pixels with the channels that were asked for: uint8, or int32 for 16-bit samples."""
     image = frame.image
@@ -139,8 +202,8 @@ def _pixels(frame: _Frame, options: Options) -> Array:
         return _deep_gray(frame, options)
     if image.mode in ("I", "F"):
         raise _RefusedError("it holds 32-bit or floating-point samples, which have no standard range")
-    if frame.bits > 8 and options.dtype == tf.uint16:
-        raise _RefusedError("Pillow reads only 8 of the 16 bits of a colour TIFF; save it as PNG, or ask for uint8")
+    if frame.low is not None:
+        return _deep_colour(frame, options)
     if image.mode == "P":
         image = image.convert("RGBA")
     return np.atleast_3d(np.asarray(image.convert({1: "L", 3: "RGB", 4: "RGBA"}[options.channels])))
@@ -148,7 +211,8 @@ def _pixels(frame: _Frame, options: Options) -> Array:
 
 def _stored_values(frame: _Frame, _: Options) -> Array:
     image = frame.image
-    if image.mode == "F" or image.format in _NOT_FOR_MASKS or (frame.bits > 8 and len(image.getbands()) > 1):
+    # Pillow may rescale the samples of a PPM.
+    if image.mode == "F" or image.format == "PPM" or (frame.bits > 8 and len(image.getbands()) > 1):
         raise _RefusedError("its samples cannot be read as class ids; save it as a palette or gray PNG")
     if image.mode == "PA":
         image = image.getchannel(0)

@@ -6,7 +6,7 @@ from typing import Callable
 
 from compat_io._tf import backports, internals, tf
 from compat_io._types import DType, Tensor
-from compat_io.images import binary, exif
+from compat_io.images import binary, png_notes
 from compat_io.images.options import Options, Stored, found, refused
 from compat_io.ops import flow
 
@@ -15,14 +15,12 @@ _HEADER_END = 33
 # The tag, width, height, bit depth and colour type.
 _HEADER_LAYOUT = [(0, 4), (4, 4), (8, 4), (12, 1), (13, 1)]
 _GRAY, _PALETTE = 0, 3
-_EXIF_HEADS = [binary.code(head) for head in (b"II*\0", b"MM\0*", b"Exif")]
 
 
 def _chunk(tag: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + tag + body + struct.pack(">I", zlib.crc32(tag + body))
 
 
-_END = _chunk(b"IEND", b"")[-8:]
 _IDENTITY_PALETTE = _chunk(b"PLTE", bytes(index for index in range(256) for _ in "rgb"))
 
 
@@ -38,11 +36,9 @@ class Png:
 
     def _is_whole(self) -> Tensor:
         def search() -> Tensor:  # for an end chunk with a trailer after it
-            data = binary.Bytes(self._contents)
-            tags, sums = data.fields(data.offsets_of(_END[0]), [(0, 4), (4, 4)])
-            return tf.reduce_any(tf.equal(tags, binary.code(_END[:4])) & tf.equal(sums, binary.code(_END[4:])), 0)
+            return tf.size(binary.Bytes(self._contents).find(png_notes.END)) > 0
 
-        return flow.when(binary.ends_with(self._contents, _END), lambda: tf.constant(True), search)
+        return flow.when(binary.ends_with(self._contents, png_notes.END), lambda: tf.constant(True), search)
 
     def _if_sound(self, read: Callable[[], Stored], channels: int) -> Stored:
         too_large = self._options.too_large(self._height, self._width)
@@ -88,20 +84,7 @@ class Png:
         return flow.when(self._depth < 8, mend, lambda: pixels)
 
     def _orientation(self) -> Tensor:
-        if not self._options.upright:
-            return tf.constant(1)
-        data = binary.Bytes(self._contents)
-        early = self._find(data, b"eXIf")
-
-        def late() -> Tensor:
-            # The pixels may be thousands of chunks, so this looks for the tag and the start of a block at once.
-            starts = data.offsets_of(ord("e"))
-            tags, heads = data.fields(starts, [(0, 4), (4, 4)])
-            is_head = tf.reduce_any(tf.equal(tf.expand_dims(heads, 1), binary.int64(_EXIF_HEADS)), 1)
-            is_chunk = is_head & tf.equal(tags, binary.code(b"eXIf")) & (starts > self._find(data, b"IDAT"))
-            return tf.reduce_min(tf.concat([flow.keep(starts, is_chunk) - 4, [data.size]], 0))
-
-        return exif.orientation(data, flow.when(early < data.size, lambda: early, late) + 8)
+        return png_notes.orientation(self._contents) if self._options.upright else tf.constant(1)
 
     def image(self) -> Stored:
         channels = self._options.channels

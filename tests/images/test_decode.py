@@ -125,7 +125,7 @@ def test_masks_give_the_stored_ids(tmp_path):
         assert_same(decode(contents), expected[..., None].astype("int32"))
     load = cio.function(lambda path: cio.load_mask(path, (3, 5), like="tf2"))
     assert_same(load(made.write(tmp_path, "ids.png", cases[0][0])), ids[1::2, 1::2, None].astype("int32"))
-    for name, contents in (("colour.png", PNG), ("colour.bmp", saved(RGB, "BMP")), ("colour.jpg", JPEG)):
+    for name, contents in (("colour.png", PNG), ("colour.bmp", saved(RGB, "BMP"))):
         with pytest.raises(tf.errors.InvalidArgumentError, match=f"{name}: it is a colour"):
             load(made.write(tmp_path, name, contents))
 

@@ -1,13 +1,16 @@
 """Files that keep their samples, colours or orientation in a less usual way."""
 
+import io
+import itertools
 import os
 import struct
+import zlib
 
 import numpy as np
 import PIL
 import pytest
 import tensorflow as tf
-from PIL import Image
+from PIL import Image, ImageOps
 
 import compat_io as cio
 from tests.images import made
@@ -65,14 +68,114 @@ def test_tiffs_where_white_is_zero_or_that_have_12_bits():
         assert [part.ravel().tolist() for part in read(contents)] == [pixels, [257 * n for n in pixels], ids]
 
 
-def test_upright_finds_exif_that_comes_late():
-    block = made.exif_block(6)
-    scan = made.JPEG.index(b"\xff\xda")
-    after_frame = made.JPEG[:scan] + made.with_segment(b"  ", b"\xff\xe1", b"Exif\0\0" + block)[2:] + made.JPEG[scan:]
-    after_pixels = made.PNG[:-12] + made.chunk(b"eXIf", block) + made.PNG[-12:]
+def colour_tiff(samples, order="<", deflated=False, planar=False):
+    """16 bits a sample, which Pillow cannot write."""
+    height, width, count = samples.shape
+    strips = [part.astype(order + "u2").tobytes() for part in (np.moveaxis(samples, 2, 0) if planar else samples)]
+    strips = list(map(zlib.compress, strips)) if deflated else strips
+    sizes = list(map(len, strips))
+    tags = {256: [width], 257: [height], 258: [16] * count, 259: [8 if deflated else 1], 262: [2]}
+    tags.update({273: 8 + np.cumsum([0, *sizes[:-1]]), 277: [count], 278: [height if planar else 1], 279: sizes})
+    tags.update({284: [1 + planar], **({338: [2]} if count == 4 else {})})
+    body, entries = b"".join(strips), b""
+    for tag, numbers in tags.items():
+        value = numbers[0] if len(numbers) == 1 else 8 + len(body)
+        entries += struct.pack(order + "HHII", tag, 4, len(numbers), value)
+        body += np.array(numbers, order + "u4").tobytes()
+    head = (b"II" if order == "<" else b"MM") + struct.pack(order + "HI", 42, 8 + len(body))
+    return head + body + struct.pack(order + "H", len(tags)) + entries + bytes(4)
+
+
+@pytest.mark.slow
+def test_a_colour_tiff_keeps_its_16_bits():
+    deep = np.random.RandomState(0).randint(0, 65536, (3, 5, 4)).astype("uint16")
+    kinds = [(4, tf.uint16), (3, tf.float32), (1, tf.uint16), (3, tf.uint8)]
+    read = cio.function(lambda data: [cio.decode_image(data, *kind) for kind in kinds])
+    rgb, opaque = deep[..., :3], deep | np.uint16([0, 0, 0, 65535])
+    for order, deflated, count in itertools.product("<>", (False, True), (3, 4)):
+        whole, floats, gray, high = read(colour_tiff(deep[..., :count], order, deflated))
+        assert_same(whole, deep if count == 4 else opaque)
+        assert_same([floats, high], [rgb.astype("f") * np.float32(1 / 65535), (rgb >> 8).astype("uint8")])
+        assert np.abs(gray[..., 0] - rgb.dot([0.299, 0.587, 0.114])).max() < 1  # it and its weights are rounded
+    for deflated, dtype, words in [(True, tf.float32, "only 8 of the 16 bits"), (False, tf.uint8, "a plane for each")]:
+        with pytest.raises(tf.errors.InvalidArgumentError, match=words):
+            cio.evaluate(cio.decode_image(colour_tiff(rgb, deflated=deflated, planar=True), 3, dtype))
+
+
+def text_chunks(keyword, text):
+    """The four ways in which a PNG can hold a text."""
+    packed = zlib.compress(text)
+    forms = [(b"tEXt", text), (b"zTXt", b"\0" + packed), (b"iTXt", bytes(4) + text), (b"iTXt", b"\1\0en\0x\0" + packed)]
+    return [made.chunk(tag, keyword + b"\0" + body) for tag, body in forms]
+
+
+def noted_files():
+    """Yields files, each with its orientation."""
+
+    def jpeg(*bodies, at=2):
+        segments = b"".join(made.with_segment(b"  ", b"\xff\xe1", body)[2:] for body in bodies)
+        return made.JPEG[:at] + segments + made.JPEG[at:]
+
+    def png(*chunks, at=33):
+        return made.PNG[:at] + b"".join(chunks) + made.PNG[at:]
+
+    attribute, element = b'<x tiff:Orientation="6"/>', b"<tiff:Orientation>8</tiff:Orientation>"
+    xmp, exif = b"http://ns.adobe.com/xap/1.0/\0", b"Exif\0\0"
+    three, unturned = made.exif_block(3), made.exif_block(1)
+    silent = three.replace(b"\x12\x01", b"\x13\x01")
+    yield jpeg(exif + three, at=made.JPEG.index(b"\xff\xda")), 3
+    yield jpeg(xmp + attribute), 6
+    yield jpeg(xmp + attribute, xmp + element, exif + silent), 8
+    yield jpeg(xmp + attribute, exif + unturned), 1
+    yield jpeg(xmp + b"<x/>", b"another kind " + attribute), 1
+    yield jpeg(xmp + attribute.replace(b"6", b"9")), 1
+    digits = (exif + three).hex().encode()
+    profiles = text_chunks(b"Raw profile type exif", b"\nexif\n      44\n%s\n%s\n" % (digits[:72], digits[72:]))
+    xmps = text_chunks(b"XML:com.adobe.xmp", element)
+    for at in (33, -12):
+        yield from ((png(chunk, at=at), 3) for chunk in [*profiles, made.chunk(b"eXIf", three)])
+        yield from ((png(chunk, at=at), 8) for chunk in xmps)
+    yield png(made.chunk(b"tEXt", b"exif\0" + exif + three)), 3
+    yield png(xmps[0], profiles[1]), 3
+    yield png(xmps[0], profiles[1], made.chunk(b"eXIf", silent)), 8
+    yield png(xmps[0], made.chunk(b"eXIf", unturned)), 1
+    yield png(text_chunks(b"Comment", attribute)[0]) + png(xmps[0]), 1
+    for text, turn in ((attribute, 6), (element, 8)):
+        yield made.saved(made.PHOTO, "WEBP", lossless=True, xmp=text), turn
+        yield made.saved(made.PHOTO, "TIFF", tiffinfo={700: text}), turn
+        yield made.saved(made.PHOTO, "TIFF", tiffinfo={700: text, 0x0112: 3}), 3
+
+
+def test_upright_finds_what_pillow_finds():
     upright = cio.function(lambda contents: cio.decode_image(contents, dct="accurate", upright=True))
-    for contents in (after_frame, after_pixels):
-        assert_same(upright(contents), np.rot90(made.as_pillow_sees(contents), -1))
+    for contents, turn in noted_files():
+        stored = made.as_pillow_sees(made.JPEG if contents.startswith(b"\xff") else made.PNG)
+        expected = np.rot90(stored, {1: 0, 8: 1, 3: 2, 6: 3}[turn])
+        assert_same(upright(contents), expected)
+        if int(PIL.__version__.split(".")[0]) >= 11:  # Earlier ones find less.
+            assert_same(np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(contents)))), expected)
+
+
+@pytest.mark.slow
+def test_a_lossy_mask_is_refused(tmp_path):
+    image = Image.fromarray(IDS * 15)
+    moving = {"save_all": True, "duration": 50, "append_images": [Image.fromarray(IDS)]}
+    lossy = [("JPEG", {"quality": 100}), ("WEBP", {}), ("WEBP", {"xmp": b"odd"}), ("WEBP", moving)]
+    lossy += [("TIFF", {"compression": "jpeg"}), *[(kind, {}) for kind in ("JPEG2000", "AVIF") if kind in Image.SAVE]]
+    exact = [{}, {"icc_profile": b"VP8 x"}, moving]
+    grays = [(level,) * 3 for level in range(256)]
+    loaders = [cio.load_mask, lambda path: cio.load_mask(path, colors=grays)]
+    loaders.append(lambda path: cio.decode_mask(cio.read_file(path)))
+    for load in map(cio.function, loaders):
+        for kind, options in lossy:
+            with pytest.raises(tf.errors.InvalidArgumentError, match=f"(?i)it is .*{kind}.* ids that it never had"):
+                load(str(made.write(tmp_path, "mask", made.saved(image, kind, **options))))
+        for options in exact:
+            path = made.write(tmp_path, "mask", made.saved(image, "WEBP", lossless=True, **options))
+            assert_same(load(str(path)), IDS[..., None].astype("int32") * 15)
+    path = made.write(tmp_path, "mask.jpg", made.saved(image, "JPEG"))
+    with pytest.raises(tf.errors.InvalidArgumentError, match="the mask: it is a JPEG"):
+        elements(cio.image_dataset([path], masks=[path], size=(2, 2)))
 
 
 def test_a_mask_of_colours(tmp_path):
@@ -130,6 +233,8 @@ def test_an_upright_mask(tmp_path):
 def test_damage_inside_a_file_is_named(tmp_path, load):
     direct = cio.function(load)
     for name, contents in made.DAMAGED.items():
+        if load is cio.load_mask and name.endswith(".jpg"):  # refused as a JPEG
+            continue
         path = str(made.write(tmp_path, name, contents))
         ways = [lambda path=path: direct(path)]
         if RELEASE >= (2, 0):
