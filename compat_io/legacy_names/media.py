@@ -1,9 +1,10 @@
-"""The rows for images, sound and the numeric ops that prepare them."""
+"""The rows for images, records, sound and the numeric ops that prepare them."""
 
 from compat_io.legacy_names.row import DRIFTS, TOP, Alias, Ours, Row, Under
 
 #: 2.0 still has the functions that 1.15 had.
 REWRITTEN = "rewritten_wrappers"
+_DECODERS = "decode_{image,jpeg,png,gif,bmp,and_crop_jpeg}"
 
 # fmt: off
 ROWS = (
@@ -27,28 +28,32 @@ ROWS = (
     Row("image.{adjust_contrast,adjust_hue,adjust_saturation,random_contrast,random_hue,random_saturation}",
         why="takes float16, as on 1.15", mend=Ours("_mends.colours"), when=REWRITTEN),
     Row("image.non_max_suppression{,_overlaps,_padded,_with_scores}",
-        why="a box whose overlap equals the threshold is dropped, as on 1.15", mend=Ours("_mends.boxes"),
+        why="an overlap at or above the threshold drops a box, as on 1.15", mend=Ours("_mends.boxes"),
         when=REWRITTEN),
     Row("image.central_crop", DRIFTS, "from 2.8 the crop can be 2 pixels larger when the shape is dynamic",
         "`compat_io.v1.image.central_crop`", mend=Ours("_mends.images")),
-    Row("image.{per_image_standardization,per_image_whitening}", DRIFTS,
-        "the arithmetic changed several times; 1.15 and 2.0 return garbage for integers, and the drop-in float32",
-        "`compat_io.v1.image.per_image_standardization`", mend=Ours("_mends.images", "per_image_standardization"),
-        when="standardization_keeps_dtype", fallback=[Alias("image.per_image_standardization")]),
+    Row("image.per_image_standardization", DRIFTS,
+        "the arithmetic changed several times; 1.15 clips the result for integers back into their dtype, where 1.14 "
+        "and later releases give float32", "`compat_io.v1.image.per_image_standardization`",
+        mend=Ours("_mends.images"), when="standardization_keeps_dtype"),
+    Row("image.per_image_whitening", why="gives float32", fallback=[Ours("_mends.images")]),
     Row("image.convert_image_dtype", why="floats outside [0, 1] wrap round, as on 1.15",
         use="`compat_io.convert_dtype`", mend=Ours("_mends.images"), when="saturating_cast"),
-    Row("image.{decode_jpeg,decode_png,decode_gif}", use="`compat_io.decode_image`"),
-    Row("image.{decode_image,decode_bmp}", use="`compat_io.decode_image`", mend=Ours("_mends.coders"),
-        when=REWRITTEN),
-    Row("io.{decode_image,decode_bmp}", mend=Ours("_mends.coders"), when=REWRITTEN, fallback=[Under("image")]),
-    Row("io.{decode_jpeg,decode_png,decode_gif,decode_and_crop_jpeg,encode_jpeg,extract_jpeg_shape,is_jpeg}",
-        fallback=[Under("image")]),
+    Row("image." + _DECODERS, why="a GIF and a BMP are read as on 1.15", use="`compat_io.decode_image`",
+        mend=Ours("_mends.coders"), when=REWRITTEN),
+    Row("io." + _DECODERS, mend=Ours("_mends.coders"), when=REWRITTEN, fallback=[Under("image")]),
+    Row("io.{encode_jpeg,extract_jpeg_shape,is_jpeg}", fallback=[Under("image")]),
     Row("image.encode_png", why="a tensor of unknown rank is one picture, as on 1.15", mend=Ours("_mends.coders"),
         when=REWRITTEN),
     Row("image.random_crop", fallback=[TOP]),
     Row("image.{resize_with_crop_or_pad,resize_image_with_crop_or_pad}", why="takes int64 tensors, as on 1.15",
         mend=Ours("_mends.geometry", "resize_with_crop_or_pad"), when=REWRITTEN,
         fallback=[Alias("image.resize_image_with_crop_or_pad")]),
+
+    # Records
+    Row("train.Int64List", why="takes bools, as on 1.15", mend=Ours("_mends.texts")),
+    Row("decode_raw io.decode_raw", why="big-endian complex numbers have their parts in 1.15's order",
+        mend=Ours("_mends.texts"), when=REWRITTEN, fallback=[TOP]),
 
     # Sound and random numbers
     Row("signal.{dct,idct} spectral.{dct,idct} python.ops.signal.dct_ops.{dct,idct}",

@@ -118,18 +118,24 @@ def test_contrib_data_reads_batches_of_features(tf, tmp_path):
     assert cio.evaluate(batch)["n"].tolist() == [0, 1]
 
 
-def test_standardizing_integers_gives_float32(tf):
+def test_whitening_integers_gives_float32(tf):
     image = np.random.RandomState(0).randint(0, 256, (8, 8, 3)).astype(np.uint8)
-    for standardize in (tf.image.per_image_standardization, tf.image.per_image_whitening):
-        result = cio.evaluate(standardize(tf.constant(image)))
-        assert result.dtype == np.float32
-        # Each release adds and takes roots in its own way: see the known differences.
-        np.testing.assert_allclose(result, (image - image.mean()) / image.std(), atol=1e-5)
+    result = cio.evaluate(tf.image.per_image_whitening(tf.constant(image)))
+    assert result.dtype == np.float32
+    # Each release adds and takes roots in its own way: see the known differences.
+    np.testing.assert_allclose(result, (image - image.mean()) / image.std(), atol=1e-5)
 
 
 def test_py_func_refuses_a_wrong_dtype_in_both_modes(tf):
     with pytest.raises(tf.errors.InvalidArgumentError):
-        cio.evaluate(tf.py_func(lambda: np.float64(1), [], tf.float32))
+        cio.evaluate(tf.py_func(lambda: np.int64(1), [], tf.float32))
+
+
+def test_py_func_gives_the_floats_that_numpy_1_gave(tf):
+    one = tf.py_func(lambda x: x / np.sqrt(4), [np.float32([3])], tf.float32)
+    both = tf.numpy_function(lambda x: (x[0] * 0.5, x / np.sqrt(4)), [np.float32([3])], [tf.float64, tf.float32])
+    found = cio.evaluate([one, *both])
+    assert [(part.dtype.name, part.sum()) for part in found] == [("float32", 1.5), ("float64", 1.5), ("float32", 1.5)]
 
 
 def test_glob_goes_folder_by_folder(tf, tmp_path):

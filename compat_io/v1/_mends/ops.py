@@ -1,6 +1,6 @@
 """Ops outside tf.image whose result changed after 1.15."""
 
-from typing import Any, Callable, Optional, Sequence, Union
+from typing import Any, Callable, List, Optional, Sequence, Union
 
 import numpy as np
 
@@ -37,6 +37,33 @@ def string_to_number(
     return v1.string_to_number(text, out_type, name)
 
 
+def _listed(Tout: Union[DType, Sequence[DType]]) -> List[DType]:
+    return list(map(tf.as_dtype, Tout if isinstance(Tout, (list, tuple)) else [] if Tout is None else [Tout]))
+
+
+def _with_floats_of(Tout: Union[DType, Sequence[DType]], func: Callable[..., Any]) -> Callable[..., Any]:
+    """Casts NumPy floats that ``func`` returns to the floats in ``Tout``, under NumPy 2.
+
+    There float32 times a scalar is often float64 where NumPy 1 gave float32, and the other way round.
+    """
+    wanted = {at: dtype.as_numpy_dtype for at, dtype in enumerate(_listed(Tout)) if dtype.is_floating}
+    if not wanted or np.__version__.startswith("1."):
+        return func
+
+    def fitted(at: int, value: Any) -> Any:
+        is_float = isinstance(value, (np.ndarray, np.generic)) and value.dtype.kind == "f"
+        return value.astype(wanted[at], copy=False) if is_float and at in wanted else value
+
+    @internals.no_autograph
+    def call(*args: Any) -> Any:
+        returned = func(*args)
+        if isinstance(returned, (list, tuple)):
+            return [fitted(at, value) for at, value in enumerate(returned)]
+        return fitted(0, returned)
+
+    return call
+
+
 def py_func(
     func: Callable[..., Any],
     inp: Sequence[TensorLike],
@@ -45,10 +72,10 @@ def py_func(
     name: Optional[str] = None,
 ) -> Nest:
     """``tf.py_func``. In eager mode the arguments and results are what they are in a graph."""
+    func = _with_floats_of(Tout, func)
     if not internals.executing_eagerly():
         return v1.py_func(func, inp, Tout, stateful=stateful, name=name)
-    several = isinstance(Tout, (list, tuple))
-    dtypes = [tf.as_dtype(dtype) for dtype in (Tout if several else [] if Tout is None else [Tout])]
+    several, dtypes = isinstance(Tout, (list, tuple)), _listed(Tout)
     returned = func(*[tf.convert_to_tensor(value).numpy() for value in inp])
     values = [] if returned is None else returned if isinstance(returned, (list, tuple)) else [returned]
     if len(values) != len(dtypes):
@@ -79,5 +106,5 @@ def numpy_function(
 ) -> Nest:
     """``tf.numpy_function``, with 1.15's order of arguments."""
     if stateful and has("numpy_function") and not internals.executing_eagerly():
-        return names.py_func(func, inp, Tout, name=name)
+        return names.py_func(_with_floats_of(Tout, func), inp, Tout, name=name)
     return py_func(func, inp, Tout, stateful, name)

@@ -6,27 +6,25 @@ import wave
 import numpy as np
 
 from tests.sweep.cases._pictures import batch, small
-from tests.sweep.table import ACCEPTS_MORE, HERE, KNOWS_MORE, call, calls, different, fed, picture
+from tests.sweep.table import ACCEPTS_MORE, HERE, KNOWS_MORE, call, calls, fed, picture
 
 _PATHS = [*(HERE / "pictures").iterdir(), *(HERE.parent / "golden").glob("*.[jp][pn]g")]
 FILES = {path.name: path.read_bytes() for path in _PATHS}
 FILES.update(text=b"no picture at all", empty=b"", cut=FILES["420.jpg"][:900], cut_png=FILES["rgb.png"][:400])
+FILES["padded.bmp"] = FILES["rgb.bmp"] + bytes(2)  # as Photoshop saves it
 JPEGS = ("420.jpg", "444.jpg", "440.jpg", "gray.jpg", "cmyk.jpg", "progressive.jpg")
 PNGS = ("rgb.png", "rgba.png", "gray.png", "gray16.png", "palette.png")
-GIFS = ("still.gif", "moving.gif", "transparent.gif")
-BMPS = ("rgb.bmp", "rgba.bmp", "gray.bmp")
+GIFS = ("still.gif", "moving.gif", "transparent.gif", "commented.gif", "moving_transparent.gif")
+BMPS = ("rgb.bmp", "rgba.bmp", "gray.bmp", "padded.bmp")
 BROKEN = ("text", "empty", "cut", "cut_png")
 #: A file's contents are a scalar, so the other ways tell nothing new.
 WAYS = ("static", "map", "eager")
-TRANSPARENT = different("a transparent pixel is black, and not its palette colour", "A GIF with a transparent colour")
-BMP_CHANNELS = different("1.15 ignored the channels asked of a BMP", "`decode_image` of a BMP")
-NOT_A_JPEG = different("1.15 decoded a PNG whole, and ignored the window", "`decode_and_crop_jpeg` of a PNG")
 
 
 def decoding(name, *args, **kwargs):
     trial = call(fed(FILES[name]), *args, **kwargs)
     trial.label = f"{name} {call(*args, **kwargs).label}".strip()
-    return trial.expect(TRANSPARENT) if name == "transparent.gif" else trial
+    return trial
 
 
 @calls("image.decode_jpeg", ways=WAYS)
@@ -48,7 +46,7 @@ def _(tf):
 
 @calls("image.decode_png", ways=WAYS, expect=ACCEPTS_MORE)
 def _(tf):
-    for name in (*PNGS, "420.jpg", "still.gif", "rgb.bmp", *BROKEN):
+    for name in (*PNGS, "420.jpg", "still.gif", "transparent.gif", "rgb.bmp", *BROKEN):
         for channels in (0, 1, 3, 4):
             yield decoding(name, channels)
         yield decoding(name, dtype=tf.uint16)
@@ -74,14 +72,22 @@ def _(tf):
     for name in (*JPEGS, *PNGS, *GIFS, *BMPS, *BROKEN):
         for channels, animated in ((None, True), (1, True), (3, True), (4, True), (3, False)):
             trial = decoding(name, channels) if animated else decoding(name, channels, expand_animations=False)
-            if name in BMPS and channels in (3, 4) and (name, channels) not in (("rgb.bmp", 3), ("rgba.bmp", 4)):
-                trial.expect(BMP_CHANNELS)
             yield trial.only(*(WAYS if channels == 3 and animated else ("static", "eager")))
-    for name in ("420.jpg", "rgb.png", "gray16.png", "still.gif", "rgb.bmp"):
+    for name in ("420.jpg", "rgb.png", "gray16.png", "transparent.gif", "rgba.bmp"):
         for dtype in (tf.float32, tf.uint16, tf.float16, tf.float64, tf.int32):
             yield decoding(name, dtype=dtype).only("static", "eager")
     yield decoding("444.jpg", dtype=tf.float64).quick()
     yield decoding("420.jpg", 2)
+
+
+@calls("image.decode_{image,gif,jpeg,png}", ways=WAYS)
+def transparent(tf):
+    yield decoding("commented.gif")
+
+
+@calls("image.decode_image", ways=WAYS)
+def of_32_bits(tf):
+    yield decoding("rgba.bmp", channels=3)
 
 
 @calls("image.decode_and_crop_jpeg", ways=WAYS)
@@ -90,7 +96,8 @@ def _(tf):
         yield decoding(name, [1, 3, 7, 5], channels=3)
     for window in (fed([2, 2, 9, 9]), fed([2, 2, 9, 9], "int64"), [0, 0, 900, 9], [0, 0, 0, 0]):
         yield decoding("420.jpg", window)
-    yield decoding("rgb.png", [1, 3, 7, 5]).expect(NOT_A_JPEG)
+    for name in ("rgb.png", "transparent.gif"):
+        yield decoding(name, fed([1, 3, 7, 5]))
 
 
 @calls("image.{extract_jpeg_shape,is_jpeg}", ways=WAYS)

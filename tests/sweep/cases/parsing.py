@@ -8,8 +8,6 @@ import numpy as np
 
 from tests.sweep.table import ACCEPTS_MORE, call, calls, different, fed, made, program, sparse, step
 
-SWAPPED = different("1.15 swapped the two parts", "Big-endian complex")
-BOOLS = different("protobuf refuses a bool as an integer", "`Int64List`", releases=("2.8", "99"))
 BLANK = different("later kernels refuse a number of only spaces", "Parsing on 2.22", releases=("2.16", "99"))
 
 
@@ -169,7 +167,7 @@ def _(tf):
         yield call(fed([data, data[::-1]]), dtype)
         yield call(fed(data), dtype, little_endian=False)
     yield call(fed(data), tf.complex64)
-    yield call(fed(data), tf.complex64, False).expect(SWAPPED)
+    yield call(fed(data), tf.complex64, False)
     yield call(fed(b"\x00\x01"), tf.bool)
     yield call(bytes=fed(data), out_type=tf.uint8)
     for text in (b"", [b"", b""], b"abc", [b"ab", b"abcd"], np.zeros([0], object)):
@@ -283,6 +281,6 @@ def _(tf, run):
     integers = ([1, -1], np.uint8([3]), np.int64([2**40]), [True], np.array([True]), [1.0], np.float32([2]), [2**63])
     for number, value in enumerate((*integers, [np.array(3)], np.ones([2, 1], int))):
         trial = step(f"integers {number}", lambda value: train.Int64List(value=value).SerializeToString(), value)
-        yield trial.expect(BOOLS if np.asarray(value).dtype == bool else ACCEPTS_MORE)
+        yield trial.quick() if np.asarray(value).dtype == bool else trial.expect(ACCEPTS_MORE)
     for number, value in enumerate((["text"], [np.bytes_(b"a")], [bytearray(b"a")], b"ab")):
         yield step(f"bytes {number}", lambda value: train.BytesList(value=value).SerializeToString(), value)

@@ -22,10 +22,8 @@ KNOWS_THE_RANK = different(
     KNOWS_MORE.row,
     when=lambda place, found, wanted: wanted == "'sparse, static shape unknown'" and str(found).startswith("'sparse"),
 )
-FED_SHAPE = different(
-    "later releases cannot feed a constant dense_shape",
-    "`sparse_placeholder`",
-    when=lambda place, found, wanted: place in ("result[0]", "result[2]"),
+KNOWS_THE_SHAPE = different(
+    KNOWS_MORE.reason, KNOWS_MORE.row, when=lambda place, found, wanted: wanted == "'[None, None]'"
 )
 A = [[1, 0, 2, 0], [0, 0, 0, 0], [0, -3, 0, 4]]
 B = [[-1, 5, 0, 0], [0, 0, 6, 0], [0, 1, 0, 0]]
@@ -87,7 +85,7 @@ def _(tf, run):
     return tensor.eval(session=run.session), tensor.op.type, tensor.graph is tf.get_default_graph(), readers
 
 
-@program("sparse.placeholder", expect=(FED_SHAPE, ACCEPTS_MORE), ways=["graph"])
+@program("sparse.placeholder", expect=(KNOWS_THE_SHAPE, ACCEPTS_MORE), ways=["graph"])
 def _(tf, run):
     def fill(shape, size=(3, 4), name=None):
         tensor = tf.sparse.placeholder(tf.float32, shape, name)
