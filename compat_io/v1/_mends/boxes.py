@@ -11,6 +11,7 @@ import numpy as np
 
 from compat_io._tf import backports, internals, tf, v1
 from compat_io._types import Tensor, TensorLike
+from compat_io.v1._mends.counts import as_one_op
 
 _NO_LIMIT = float("-inf")
 #: A positive float32 times this is the float32 before it.
@@ -90,7 +91,8 @@ def non_max_suppression(
     score_threshold: TensorLike = _NO_LIMIT,
     name: Optional[str] = None,
 ) -> Tensor:
-    with v1.name_scope(name, "non_max_suppression"):
+    inputs = (boxes, scores, max_output_size, iou_threshold, score_threshold)
+    with as_one_op(*inputs), v1.name_scope(name, "non_max_suppression"):
         boxes, (most, threshold) = _floats(boxes), _inclusive(max_output_size, iou_threshold)
         chosen = tf.raw_ops.NonMaxSuppressionV3(
             boxes=boxes, scores=scores, max_output_size=most, iou_threshold=threshold, score_threshold=score_threshold
@@ -107,7 +109,8 @@ def non_max_suppression_with_scores(
     soft_nms_sigma: TensorLike = 0.0,
     name: Optional[str] = None,
 ) -> Tuple[Tensor, Tensor]:
-    with v1.name_scope(name, "non_max_suppression_with_scores"):
+    inputs = (boxes, scores, max_output_size, iou_threshold, score_threshold, soft_nms_sigma)
+    with as_one_op(*inputs), v1.name_scope(name, "non_max_suppression_with_scores"):
         boxes, scores = (tf.stop_gradient(_floats(each)) for each in (boxes, scores))
         most, threshold = _inclusive(max_output_size, iou_threshold)
         if internals.is_tensor(soft_nms_sigma) or soft_nms_sigma > 0:
@@ -126,7 +129,8 @@ def non_max_suppression_overlaps(
     score_threshold: TensorLike = _NO_LIMIT,
     name: Optional[str] = None,
 ) -> Tensor:
-    with v1.name_scope(name, "non_max_suppression_overlaps"):
+    inputs = (overlaps, scores, max_output_size, overlap_threshold, score_threshold)
+    with as_one_op(*inputs), v1.name_scope(name, "non_max_suppression_overlaps"):
         # Overlaps and their threshold may be negative here, so the kernel is given the outcome of the comparison.
         drops, most = _floats(overlaps) >= overlap_threshold, max_output_size
         chosen = v1.image.non_max_suppression_overlaps(tf.cast(drops, tf.float32), scores, most, 0.5, score_threshold)
@@ -150,7 +154,7 @@ def non_max_suppression_padded(
         return v1.image.non_max_suppression_padded(
             boxes, scores, *limits, pad_to_max_output_size, name, *later, **later_options
         )
-    with v1.name_scope(name, "non_max_suppression_padded"):
+    with as_one_op(boxes, scores, *limits), v1.name_scope(name, "non_max_suppression_padded"):
         chosen = non_max_suppression(boxes, scores, *limits)
         count = tf.size(chosen)
         if pad_to_max_output_size:

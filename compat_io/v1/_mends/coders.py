@@ -6,9 +6,10 @@ otherwise than 1.15's did, it is given other bytes.
 
 from typing import Any, Optional
 
-from compat_io._tf import backports, tf, v1
+from compat_io._tf import backports, internals, op_count, tf, v1
 from compat_io._types import DType, Tensor, TensorLike
 from compat_io.ops import flow
+from compat_io.v1._mends.counts import as_one_op
 from compat_io.v1._mends.geometry import with_rank
 
 # 1.15 gave a transparent pixel of a GIF its palette colour. So do later kernels, without the block that makes it
@@ -36,27 +37,31 @@ def _without_trailer(bmp: TensorLike) -> Tensor:
         return backports.substr(bmp, 0, start + row * tf.abs(height))
 
 
-def _starts(contents: Tensor, pattern: str) -> Tensor:
+def _starts(contents: TensorLike, pattern: str) -> Tensor:
     return backports.matches(contents, rf"(?:{pattern})\C*")
 
 
 def decode_jpeg(contents: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
-    return v1.image.decode_jpeg(_first_frame_opaque(contents), *args, **kwargs)
+    with as_one_op(contents):
+        return v1.image.decode_jpeg(_first_frame_opaque(contents), *args, **kwargs)
 
 
 def decode_png(contents: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
-    return v1.image.decode_png(_first_frame_opaque(contents), *args, **kwargs)
+    with as_one_op(contents):
+        return v1.image.decode_png(_first_frame_opaque(contents), *args, **kwargs)
 
 
 def decode_gif(contents: TensorLike, name: Optional[str] = None) -> Tensor:
-    return v1.image.decode_gif(_every_frame_opaque(contents), name)
+    with as_one_op(contents):
+        return v1.image.decode_gif(_every_frame_opaque(contents), name)
 
 
 def decode_bmp(contents: TensorLike, channels: int = 0, name: Optional[str] = None) -> Tensor:
     """``tf.image.decode_bmp``. Later kernels refuse ``channels=1``, even for a gray file."""
-    if channels != 1:
-        return v1.image.decode_bmp(_without_trailer(contents), channels, name)
-    return tf.ensure_shape(decode_bmp(contents), [None, None, 1], name)
+    with as_one_op(contents):
+        if channels != 1:
+            return v1.image.decode_bmp(_without_trailer(contents), channels, name)
+        return tf.ensure_shape(decode_bmp(contents), [None, None, 1], name)
 
 
 def decode_image(
@@ -88,21 +93,26 @@ def decode_image(
         is_png = _starts(contents, r"\CPNG")
         return flow.when(is_png, lambda: decoded(contents, tf.uint16), lambda: decoded(contents, tf.uint8))
 
-    with v1.name_scope(name, "decode_image"):
-        contents, dtype = tf.convert_to_tensor(contents, tf.string), tf.as_dtype(dtype)
+    dtype = tf.as_dtype(dtype)
+    # 1.15 chose the format with 76 ops. Converting the dtype, taking a frame and bytes as constants made more.
+    count = 76 + {tf.uint8: 0, tf.uint16: 6}.get(dtype, 8) + (0 if expand_animations else 3)
+    count += 0 if internals.is_tensor(contents) else 2
+    with op_count.counted_as(count), v1.name_scope(name, "decode_image"):
+        contents = tf.convert_to_tensor(contents, tf.string)
         return flow.when(_starts(contents, "BM|GIF8"), bmp_or_gif, jpeg_or_png)
 
 
 def decode_and_crop_jpeg(contents: TensorLike, crop_window: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
     """``tf.image.decode_and_crop_jpeg``. 1.15 gave the whole of a PNG or a GIF, which later kernels refuse."""
-    contents, shapes = tf.convert_to_tensor(contents, tf.string), []
+    shapes = []
 
     def cropped() -> Tensor:
         pixels = v1.image.decode_and_crop_jpeg(contents, crop_window, *args, **kwargs)
         shapes.append(pixels.shape)
         return pixels
 
-    pixels = flow.when(_starts(contents, r"\CPNG|GIF8"), lambda: decode_jpeg(contents, *args, **kwargs), cropped)
+    with as_one_op(contents, crop_window):
+        pixels = flow.when(_starts(contents, r"\CPNG|GIF8"), lambda: decode_jpeg(contents, *args, **kwargs), cropped)
     for shape in shapes:
         pixels.set_shape(shape)
     return pixels

@@ -2,7 +2,7 @@
 
 from typing import Optional
 
-from compat_io._tf import internals, tf, v1
+from compat_io._tf import internals, op_count, tf, v1
 from compat_io._types import Tensor, TensorLike
 
 
@@ -13,7 +13,8 @@ def with_rank(image: TensorLike) -> Tensor:
     """
     image = tf.convert_to_tensor(image)
     if image.shape.ndims is None:
-        image = tf.identity(image)
+        with op_count.counted_as(0):
+            image = tf.identity(image)
         image.set_shape([None] * 3)
     return image
 

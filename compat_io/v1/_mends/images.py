@@ -49,7 +49,7 @@ def per_image_standardization(image: TensorLike) -> Tensor:
     """``tf.image.per_image_standardization``. The result has the picture's dtype, as on 1.15."""
     image = tf.convert_to_tensor(image)
     if image.dtype.is_floating:
-        return tf.cast(v1.image.per_image_standardization(image), image.dtype)
+        return convert_image_dtype(v1.image.per_image_standardization(image), image.dtype)
     _warn_of_clipping(image.dtype.name)
     standard = v1.image.per_image_standardization(convert_image_dtype(image, tf.float32))
     return convert_image_dtype(standard, image.dtype, saturate=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from compat_io._tf import names, tf, v1
 from compat_io._types import DType, Leaf, Nest, Symbol, Tensor, TensorLike
+from compat_io.v1._mends.counts import as_one_op
 
 
 def _vector(serialized: TensorLike) -> Tensor:
@@ -32,8 +33,9 @@ def decode_raw(
     """``tf.decode_raw``. 1.15 reversed a big-endian complex number as a whole, which swaps its two parts."""
     if little_endian or out_type not in (tf.complex64, tf.complex128):
         return v1.decode_raw(input_bytes, out_type, little_endian, name, bytes)
-    parts = v1.decode_raw(input_bytes, tf.as_dtype(out_type).real_dtype, False, bytes=bytes)
-    return tf.complex(parts[..., 1::2], parts[..., ::2], name)
+    with as_one_op(bytes if input_bytes is None else input_bytes):
+        parts = v1.decode_raw(input_bytes, tf.as_dtype(out_type).real_dtype, False, bytes=bytes)
+        return tf.complex(parts[..., 1::2], parts[..., ::2], name)
 
 
 def to_dense(sp_input: Leaf, *args: Any, **kwargs: Any) -> Tensor:

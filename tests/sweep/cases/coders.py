@@ -6,7 +6,8 @@ import wave
 import numpy as np
 
 from tests.sweep.cases._pictures import batch, small
-from tests.sweep.table import ACCEPTS_MORE, HERE, KNOWS_MORE, call, calls, fed, picture
+from tests.sweep.cases.seeds import EARLY
+from tests.sweep.table import ACCEPTS_MORE, HERE, KNOWS_MORE, call, calls, fed, picture, program
 
 _PATHS = [*(HERE / "pictures").iterdir(), *(HERE.parent / "golden").glob("*.[jp][pn]g")]
 FILES = {path.name: path.read_bytes() for path in _PATHS}
@@ -146,6 +147,22 @@ def _then_decoded(f, tf, image, **options):
 def and_decoded(tf):
     yield call(fed(picture(1080, 1920, 3)), quality=80)
     yield call(fed(picture(375, 500, 3)), progressive=True)
+
+
+@program("get_seed", ways=["graph"], expect=EARLY)
+def after_decoding(tf, run):
+    """The ops that the drop-in adds leave the seeds of later ops as they were."""
+
+    def calls_made():
+        image, text, boxes = tf.image, tf.constant(""), tf.ones([1, 4])
+        yield image.decode_gif(text), image.decode_bmp(b"BM"), image.decode_and_crop_jpeg(text, [0, 0, 1, 1])
+        yield image.flip_left_right(image.decode_image(text)), image.decode_image(b"BM", dtype=tf.uint16)
+        yield image.per_image_standardization(image.decode_image(text, 3, tf.float32, expand_animations=False))
+        yield image.non_max_suppression(boxes, [1.0], 5), image.non_max_suppression_padded(boxes, [1.0], 5)
+        yield image.non_max_suppression_with_scores(boxes, [1.0], 5, soft_nms_sigma=0.5)
+
+    tf.set_random_seed(1)
+    return [tf.get_seed(None) for _ in calls_made()]
 
 
 def sound(channels, width=2):
