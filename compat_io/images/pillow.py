@@ -27,6 +27,8 @@ _LOW_BYTES = {
 }
 # Where a BMP's second header starts, with its own length. The palette follows it.
 _BMP_INFO = 14
+# The number of the compression in a BMP with runs of 4-bit pixels.
+_RLE4 = 2
 # Pillow's numbers for the flips and rotations that take an upright picture back to each stored orientation.
 _UNDO = {2: 0, 3: 3, 4: 1, 5: 5, 6: 2, 7: 6, 8: 4}
 # How a file in one of those formats starts. Anything else is known to be no image without asking Pillow.
@@ -41,6 +43,10 @@ class _RefusedError(Exception):
     pass
 
 
+def _numbers(version: object) -> Tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", str(version))[:3]))
+
+
 def _lack() -> Optional[str]:
     """Why Pillow cannot be used, if it cannot."""
     try:
@@ -49,7 +55,7 @@ def _lack() -> Optional[str]:
         found = "none" if error.name == "PIL" else f"one that cannot be imported ({error})"
     else:
         found = getattr(PIL, "__version__", None) or getattr(PIL, "PILLOW_VERSION", "an unknown version")
-        if tuple(map(int, re.findall(r"\d+", str(found))[:3])) >= _OLDEST:
+        if _numbers(found) >= _OLDEST:
             return None
     needed = ".".join(map(str, _OLDEST))
     return f"formats other than JPEG and PNG need Pillow {needed} or later; found {found}. Run pip install -U Pillow"
@@ -153,11 +159,15 @@ def _low_bytes(contents: bytes) -> Any:
 
 
 def _open(contents: bytes, options: Options) -> _Frame:
+    import PIL
+
     image = _identify(contents, _FORMATS)
     if image.width * image.height > options.max_pixels:
         raise _RefusedError("".join(map(str, options.size_complaint(image.height, image.width))))
     if options.lossless:
         _refuse_lossy(image, contents)
+    if image.format == "BMP" and image.info["compression"] == _RLE4 and _numbers(PIL.__version__) < (13,):
+        raise _RefusedError("Pillow before 13 misreads a 4-bit run-length BMP; upgrade Pillow, or save it as PNG")
     if image.format == "BMP" and image.mode in ("1", "L"):
         return _Frame(_palette_bmp(contents), 1, 8)
     turn = _orientation(image) if options.upright else 1

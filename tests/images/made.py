@@ -5,10 +5,12 @@ import struct
 import zlib
 
 import numpy as np
+import PIL
 from PIL import Image
 
 from tests.golden.inputs import picture
 
+PILLOW = int(PIL.__version__.split(".")[0])
 RGB = picture("uint8", (6, 10, 3))
 PHOTO = Image.fromarray(RGB).resize((40, 24), 3)
 

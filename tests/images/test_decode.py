@@ -267,7 +267,8 @@ def test_the_public_suites_read_as_pillow_reads_them():
         except tf.errors.InvalidArgumentError:
             wrong.append(path.name)
     (claimed,) = re.findall(r"all\s+(\d+)\s+files", (ROOT / "README.md").read_text(encoding="utf-8"))
-    assert (readable, wrong) == (int(claimed), [])
+    refused = ["pal4rle.bmp"] if made.PILLOW < 13 else []  # which those versions misread
+    assert (readable, wrong) == (int(claimed), refused)
 
 
 @pytest.mark.releases("1.15", "newest")

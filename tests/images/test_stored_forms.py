@@ -7,7 +7,6 @@ import struct
 import zlib
 
 import numpy as np
-import PIL
 import pytest
 import tensorflow as tf
 from PIL import Image, ImageOps
@@ -45,6 +44,17 @@ def test_a_bmp_whose_palette_looks_like_another_depth():
         assert_same(both(contents), (pixels, ids.astype("int32")))
 
 
+def test_a_run_length_bmp_is_read_rightly_or_refused():
+    ids = np.uint8([[1, 2, 3, 4, 4, 4, 4, 4]])
+    plain = made.palette_bmp(ids, 4)
+    runs = plain[:30] + b"\2" + plain[31:118] + b"\0\3\x12\x30" + b"\5\x44" + b"\0\1"  # three as they are, five alike
+    if made.PILLOW >= 13:
+        assert_same(cio.evaluate(cio.decode_image(runs)), made.palette(16)[ids])
+    else:
+        with pytest.raises(tf.errors.InvalidArgumentError, match="BMP"):
+            cio.evaluate(cio.decode_image(runs))
+
+
 def tiff(row, width, bits, photometric):
     tags = {256: width, 257: 1, 258: bits, 259: 1, 262: photometric, 273: 8, 277: 1, 278: 1, 279: len(row)}
     entries = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in tags.items())
@@ -61,7 +71,7 @@ def test_tiffs_where_white_is_zero_or_that_have_12_bits():
         (tiff(b"\0\0\xfe\xfe", 2, 16, 0), [255, 1], [0, 0xFEFE]),
         (tiff(b"\x55\x5f\xff\0", 2, 12, 1), [85, 255], [0x555, 0xFFF]),
     ]
-    if PIL.__version__.startswith("8."):  # It does not open the 16-bit one.
+    if made.PILLOW == 8:  # It does not open the 16-bit one.
         with pytest.raises(tf.errors.InvalidArgumentError, match="Pillow cannot read this kind"):
             read(cases.pop(3)[0])
     for contents, pixels, ids in cases:
@@ -152,7 +162,7 @@ def test_upright_finds_what_pillow_finds():
         stored = made.as_pillow_sees(made.JPEG if contents.startswith(b"\xff") else made.PNG)
         expected = np.rot90(stored, {1: 0, 8: 1, 3: 2, 6: 3}[turn])
         assert_same(upright(contents), expected)
-        if int(PIL.__version__.split(".")[0]) >= 11:  # Earlier ones find less.
+        if made.PILLOW >= 11:  # Earlier ones find less.
             assert_same(np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(contents)))), expected)
 
 
