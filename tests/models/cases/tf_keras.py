@@ -54,6 +54,15 @@ def _(base):
     return _keras.own_layer(keras, base)
 
 
+@in_session("keras.layers.Input")
+def _(given):
+    """Plain ops between layers are made again when the model is called on another tensor."""
+    inputs = given([3])
+    first, rest = tf.split(inputs, [1, 2], -1)
+    joined = tf.concat([rest, first * 2], -1)
+    return keras.backend.eval(keras.Model(inputs, tf.add_n([joined, inputs]))(tf.constant(X)))
+
+
 @in_session("keras.Model")
 def _(base):
     class Two(base):

@@ -147,5 +147,12 @@ def record_gradient(op: str, inputs: Symbol, attrs: Symbol, outputs: Symbol, nam
     installed("python.eager.backprop.record_gradient")(op, inputs, attrs, outputs)
 
 
+def create_c_op(graph: Symbol, node_def: Symbol, inputs: Symbol, control_inputs: Symbol) -> Symbol:
+    """Keras remakes an op such as ``tf.concat`` from inputs in groups. Later releases do the grouping themselves."""
+    groups = installed("python.framework.ops._reconstruct_sequence_inputs") is not MISSING
+    given = tf.nest.flatten(inputs) if groups else inputs
+    return installed("python.framework.ops._create_c_op")(graph, node_def, given, control_inputs)
+
+
 def device_names() -> Any:
     return [device.name for device in tf.config.list_logical_devices()]

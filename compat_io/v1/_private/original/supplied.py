@@ -80,6 +80,7 @@ NAMES: Dict[str, Any] = {
     "python.eager.function.register": nothing,
     "python.framework.op_def_registry.get_registered_ops": stand_ins.RegisteredOps,
     "python.framework.ops.Operation": stand_ins.Operation,
+    "python.framework.ops._create_c_op": stand_ins.create_c_op,
     "python.framework.ops._TensorLike": (tf.Tensor, tf.SparseTensor, tf.IndexedSlices),
     "python.ops.summary_ops_v2.graph": Moved("contrib.summary.graph"),
     "python.platform.build_info.is_rocm_build": tf.test.is_built_with_rocm(),
