@@ -20,7 +20,7 @@ def held_out(*words):
 def test_the_same_split_matches_and_other_weights_and_orders_are_a_line():
     status, out, _ = command("verify", "--old-python", OLD_PYTHON, "--", SEEDED, "dataset", "same")
     (line,) = [each for each in out.splitlines() if "own seeds" in each]
-    assert status == 0 and "1 of 3 seeded ops draw the same" in line, out
+    assert status == 0 and "the same draws for 1 of 3 seeded ops" in line, out
     assert re.search(rf"other initial weights \(1 op, first at \S*{place(SEEDED, 'weight')}\)", line)
     assert re.search(rf"another order within an epoch \(1 op, first at \S*{place(SEEDED, 'order')}\)", line)
 

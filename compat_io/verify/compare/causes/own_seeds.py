@@ -49,5 +49,5 @@ def remarks(old: Recording, new: Recording) -> Iterator[str]:
         if ops:
             parts.append(f"{words} ({counted(len(ops), 'op')}, first at {ops[0]['where']})")
     if shared:
-        same = f"{len(shared) - len(found)} of {counted(len(shared), 'seeded op')} draw the same on both sides"
+        same = f"the same draws for {len(shared) - len(found)} of {counted(len(shared), 'seeded op')}"
         yield f"its own seeds: {same}" + (f"; outside verify the new side has {', '.join(parts)}" if parts else "")
