@@ -54,7 +54,7 @@ def _(base):
     return _keras.own_layer(keras, base)
 
 
-@in_session("keras.layers.Input")
+@in_session("keras.Input")
 def _(given):
     """Plain ops between layers are made again when the model is called on another tensor."""
     inputs = given([3])
