@@ -77,8 +77,9 @@ ROWS = (
     Row("data.Dataset.list_files", DRIFTS, "shuffles by default on later releases, anew on each pass in TF2",
         "`compat_io.list_files`"),
     Row("data.experimental.{Counter,CsvDataset,RandomDataset,SqlDataset,choose_from_datasets,sample_from_datasets,"
-        "make_csv_dataset,make_batched_features_dataset,parallel_interleave}",
-        mend=Computed("_mends.datasets", "experimental")),
+        "make_csv_dataset,make_batched_features_dataset}", mend=Computed("_mends.datasets", "experimental")),
+    Row("data.experimental.parallel_interleave", mend=Computed("_mends.datasets", "experimental"),
+        when="rewritten_wrappers", fallback=[Under("contrib.data")]),
     Row("data.Options data.experimental.{OptimizationOptions,DistributeOptions,MapVectorizationOptions}",
         why="with the settings of 1.12 and 1.15", mend=Ours("_mends.options"), when="grouped_options"),
     Row("data.experimental.rejection_resample", why="reads its input to the end, as on 1.15",

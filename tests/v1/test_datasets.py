@@ -118,12 +118,13 @@ def test_contrib_data_reads_batches_of_features(tf, tmp_path):
     assert cio.evaluate(batch)["n"].tolist() == [0, 1]
 
 
-def test_whitening_integers_gives_float32(tf):
+def test_standardizing_integers_gives_float32(tf):
     image = np.random.RandomState(0).randint(0, 256, (8, 8, 3)).astype(np.uint8)
-    result = cio.evaluate(tf.image.per_image_whitening(tf.constant(image)))
-    assert result.dtype == np.float32
-    # Each release adds and takes roots in its own way: see the known differences.
-    np.testing.assert_allclose(result, (image - image.mean()) / image.std(), atol=1e-5)
+    for standardize in (tf.image.per_image_standardization, tf.image.per_image_whitening):
+        result = cio.evaluate(standardize(tf.constant(image)))
+        assert result.dtype == np.float32
+        # Each release adds and takes roots in its own way: see the known differences.
+        np.testing.assert_allclose(result, (image - image.mean()) / image.std(), atol=1e-5)
 
 
 def test_py_func_refuses_a_wrong_dtype_in_both_modes(tf):

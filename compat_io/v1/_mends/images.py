@@ -1,7 +1,5 @@
 """The functions of tf.image whose result changed after 1.15."""
 
-import functools
-import logging
 from typing import Optional
 
 from compat_io._tf import internals, tf, v1
@@ -40,28 +38,12 @@ def _margin(side: int, fraction: float) -> int:
     return int((side - side * float(fraction)) / 2)
 
 
-def per_image_whitening(image: TensorLike) -> Tensor:
-    """The name that ``per_image_standardization`` had before 1.0. It always gave float32."""
-    return v1.image.per_image_standardization(tf.cast(image, tf.float32))
-
-
 def per_image_standardization(image: TensorLike) -> Tensor:
-    """``tf.image.per_image_standardization``. The result has the picture's dtype, as on 1.15."""
+    """``tf.image.per_image_standardization``. Integers give float32; floats keep their dtype, as on 1.15."""
     image = tf.convert_to_tensor(image)
-    if image.dtype.is_floating:
-        return convert_image_dtype(v1.image.per_image_standardization(image), image.dtype)
-    _warn_of_clipping(image.dtype.name)
-    standard = v1.image.per_image_standardization(convert_image_dtype(image, tf.float32))
-    return convert_image_dtype(standard, image.dtype, saturate=True)
-
-
-@functools.lru_cache(maxsize=None)
-def _warn_of_clipping(dtype: str) -> None:
-    logging.getLogger("compat_io").warning(
-        "per_image_standardization: the result is scaled and clipped back into %s, as on TensorFlow 1.15. Up to 1.14 "
-        "it was float32: for a model that was trained there, cast the picture to float32 first.",
-        dtype,
-    )
+    if not image.dtype.is_floating:
+        image = tf.cast(image, tf.float32)
+    return convert_image_dtype(v1.image.per_image_standardization(image), image.dtype)
 
 
 def convert_image_dtype(image: TensorLike, dtype: DType, saturate: bool = False, name: Optional[str] = None) -> Tensor:

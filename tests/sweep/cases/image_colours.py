@@ -10,6 +10,7 @@ PHOTO = fed(picture(375, 500, 3))
 BITS = last_bits(1e-6)
 INT32 = different("1.15 turned the brightest int32 into the darkest", "Pictures of int32")
 LOWEST = different("1.15 divided the lowest int16 wrongly", "Pictures of int32, and the lowest int16")
+INTEGERS = different("1.15 squeezed the result back into integers", "`per_image_standardization` of integers")
 
 
 @calls("image.convert_image_dtype", expect=ACCEPTS_MORE)
@@ -83,10 +84,9 @@ def _(tf):
 
 @calls("image.per_image_standardization", expect=BITS)
 def _(tf):
-    yield from by_dtype(each_picture(), float16=last_bits(4e-3), int32=INT32)
+    yield from by_dtype(each_picture(), float16=last_bits(4e-3), uint8=INTEGERS, uint16=INTEGERS, int32=INTEGERS)
     yield call(fed(np.full((4, 5, 3), 0.5, np.float32)))
     yield call(fed(PHOTO.value.astype(np.float32)))
-    yield call(PHOTO).quick()
 
 
 def _converting(names, **options):
