@@ -21,7 +21,7 @@ if RELEASE < (1, 15):  # there the model side is the release's own, which has fe
 # Their kernels or classes came after 1.4.
 LATER_THAN_14 = re.compile(
     r"data\.Options|io\.parse_sequence_example|image\.(\w+_jpeg_quality|non_max_suppression_)|.*\.idct|"
-    r"data\.experimental\.(?!rejection_resample)|image\.resize_image_with_pad|io\.is_jpeg"
+    r"data\.experimental\.(?!rejection_resample|parallel_interleave)|image\.resize_image_with_pad|io\.is_jpeg"
 )
 GONE = {
     "contrib.resampler.resampler": "plain TensorFlow",
