@@ -17,6 +17,19 @@ _BLOCK = 1 << 16
 _WINDOW = {"GZIP": 16 + zlib.MAX_WBITS, "ZLIB": zlib.MAX_WBITS}
 #: The first words of the error text for a file that has more streams or members than TensorFlow can read.
 SEVERAL = "it has several"
+#: How gzip, zlib, zip, old Excel, bzip2, xz and zstd files start, and what to say of one that was to be read as text.
+SIGNATURES = (
+    b"\x1f\x8b",
+    b"x\x9c",
+    b"x\x01",
+    b"x\xda",
+    b"PK\3\4",
+    b"\xd0\xcf\x11",
+    b"BZh91",
+    b"\xfd7zX",
+    b"(\xb5/\xfd",
+)
+UNDECLARED = "it is compressed, or a workbook. Save it as plain text, or set compression to GZIP or ZLIB"
 
 
 class Unreadable(Exception):

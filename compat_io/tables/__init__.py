@@ -1,5 +1,5 @@
 """``csv_dataset``: tables as people save them.
 
-``rows`` finds a file's separator and rows, ``header`` its column names, and ``cells`` reads one cell. ``values`` turns
-rows into arrays, and ``dataset`` hands those to TensorFlow.
+A file goes through ``text``, ``header`` and ``rows``. ``doubts`` finds rows that have a second reading. ``values``
+turns rows into arrays with ``cells``, and ``dataset`` hands those to TensorFlow.
 """

@@ -1,4 +1,4 @@
-"""Turning the text of a table's cells into numbers.
+"""Turning the text of a table's cells into values.
 
 Python's ``int`` and ``float`` take more than a table means, such as ``1_000``, so a cell is checked before they see it.
 """
@@ -12,15 +12,14 @@ from typing import Any, Callable, Dict, List, NamedTuple, Optional, Tuple, Union
 import numpy as np
 
 from compat_io._types import Array
+from compat_io.tables.text import NUL
 
 SPACES = " \t\u00a0"
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
 _TRUTHS = {"true": 1, "false": 0, "1": 1, "0": 0}
 _NOT_FINITE = re.compile("[+-]?(nan|inf|infinity)", re.IGNORECASE | re.ASCII)
-#: Matches a cell such as 1,250, whose mark may be a decimal one or may stand between thousands.
-_TWO_READINGS = re.compile(r"(?<![^\0]) *[+-]?[1-9][0-9]{0,2}[.,][0-9]{3} *(?![^\0])")
-#: A quick test that every such cell passes. It runs four times as fast as ``_TWO_READINGS``.
-_THREE_PLACES = {mark: re.compile(rf"[{mark}][0-9]{{3}}(?![0-9])") for mark in ".,"}
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_UNDECODED = re.compile("[\ud800-\udfff]")
 _WRITTEN = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?[0-9])"
@@ -71,18 +70,24 @@ def readings(cell: str) -> Dict[str, str]:
 
 def mark_shown(cells: List[str]) -> Optional[str]:
     """The decimal mark of the first cell that leaves no doubt about it."""
-    text = _TWO_READINGS.sub("", "\0".join(cells))
-    for cell in text.split("\0") if "." in text or "," in text else ():
-        found = readings(cell)
-        if len(found) == 1:
-            return next(iter(found))
-    return None
+    found = (readings(cell) for cell in cells if "." in cell or "," in cell)
+    return next((mark for marks in found if len(marks) == 1 for mark in marks), None)
 
 
-def could_be(column: Column, cell: str) -> bool:
-    """Whether ``cell`` could be a value of ``column``: any text for a text column, else a number or a missing one."""
-    text = _tidy(cell)
-    return not column.is_numeric or bool(text.lower() in _MISSING or _NOT_FINITE.fullmatch(text) or readings(text))
+def is_value(cell: str) -> bool:
+    """Whether ``cell`` is a number or a missing one."""
+    return bool(_tidy(cell).lower() in _MISSING or _NOT_FINITE.fullmatch(_tidy(cell)) or readings(cell))
+
+
+def texts(cells: List[str], default: Optional[str], encoding: str) -> Tuple[List[str], Dict[int, str]]:
+    """Returns a text column's values, and by position what is wrong with each cell that could not be read."""
+    cells = [cell or default for cell in cells] if default else cells
+    with contextlib.suppress(UnicodeEncodeError):
+        "".join(cells).encode()
+        return cells, {}
+    wrong = f"is not {encoding} text. Set encoding, such as cp1252 for Excel on Windows"
+    nul = "holds a NUL byte, which is no part of a text"
+    return cells, {at: nul if NUL in cell else wrong for at, cell in enumerate(cells) if _UNDECODED.search(cell)}
 
 
 def _narrowed(wide: Array, texts: List[str], dtype: Any) -> Array:
@@ -98,22 +103,26 @@ def _narrowed(wide: Array, texts: List[str], dtype: Any) -> Array:
 class Numbers:
     """Reads one column of one file, of any dtype but text.
 
-    ``mark`` is the decimal mark, if the caller gave one. ``is_decimal(mark)`` says whether the file shows that it is.
+    ``mark`` is the decimal mark, if the caller gave one. If not, ``marks`` is asked for it once a cell needs it.
     """
 
-    def __init__(self, column: Column, mark: Optional[str], is_decimal: Callable[[str], bool]) -> None:
-        self._column, self._mark, self._is_decimal = column, mark, is_decimal
-        #: The mark that has been taken for the decimal one in a cell with two readings.
-        self._taken = mark
+    def __init__(self, column: Column, mark: Optional[str], marks: Callable[[], Dict[Any, Optional[str]]]) -> None:
+        self.column, self._mark, self._is_given, self._marks = column, mark, bool(mark), marks
+
+    def _takes(self, mark: str) -> bool:
+        """Whether ``mark`` is the decimal one in a cell such as 1,250. If so, it is for the rest of the column too."""
+        if not self._mark and self._marks()[self.column.key] == mark:
+            self._mark = mark
+        return self._mark == mark
 
     def read(self, cells: List[str]) -> Tuple[Array, Dict[int, str]]:
         """Returns the cells' values, and by position what is wrong with each cell that could not be read."""
-        values, problems = np.zeros(len(cells), self._column.carrier), {}
+        values, problems = np.zeros(len(cells), self.column.carrier), {}
         with contextlib.suppress(ValueError, OverflowError):
-            if self._column.default is None or all(cells):
+            if self.column.default is None or all(cells):
                 return self._all_plain(cells), {}
             filled = np.fromiter(map(bool, cells), bool, len(cells))
-            values[~filled], values[filled] = self._column.default, self._all_plain(list(filter(None, cells)))
+            values[~filled], values[filled] = self.column.default, self._all_plain(list(filter(None, cells)))
             return values, {}
         known: Dict[str, Union[int, float]] = {}
         for at, cell in enumerate(cells):
@@ -125,16 +134,17 @@ class Numbers:
 
     def _all_plain(self, cells: List[str]) -> Array:
         """Reads all cells at once, many times faster than ``_one``. Raises ValueError if any needs a closer look."""
-        dtype, text = self._column.dtype, "\0".join(cells)
-        others = text.encode("ascii").translate(None, b"0123456789+- \0")
+        dtype, text = self.column.dtype, "\0".join(cells)
+        shapes = text.encode("ascii").translate(_AS_ZEROS, b"+- ") + b"\0"
+        others = shapes.translate(None, b"0\0")
         if dtype.kind in "iu" and not others:
             whole = np.fromiter(map(int, cells), np.int64, len(cells))
             if np.array_equal(whole, whole.astype(dtype)):
                 return whole
         mark = "," if b"," in others else "."
-        if dtype.kind != "f" or others.translate(None, b"eE" + mark.encode()) or self._taken not in (None, mark):
+        if dtype.kind != "f" or others.translate(None, b"eE" + mark.encode()) or self._mark not in (None, mark):
             raise ValueError
-        if self._taken is None and _THREE_PLACES[mark].search(text) and _TWO_READINGS.search(text):
+        if mark.encode() + b"000\0" in shapes and not self._takes(mark):
             raise ValueError
         texts = cells if mark == "." else text.replace(",", ".").split("\0")
         values = _narrowed(np.fromiter(map(float, texts), np.float64, len(texts)), texts, dtype)
@@ -143,14 +153,14 @@ class Numbers:
         return values
 
     def _one(self, cell: str) -> Union[int, float]:
-        dtype = self._column.dtype
+        dtype = self.column.dtype
         if dtype.kind == "f" and _NOT_FINITE.fullmatch(cell):
             return float(cell)
         if cell.lower() in _MISSING:
-            if self._column.default is None:
+            if self.column.default is None:
                 what = "marks a missing value" if cell else "is empty"
                 raise BadCell(f"{what}. Fill it in, or give the column a value in defaults")
-            return self._column.default
+            return self.column.default
         if dtype.kind == "b":
             if cell.lower() not in _TRUTHS:
                 raise BadCell("is none of true, false, 1 and 0")
@@ -174,23 +184,10 @@ class Numbers:
     def _reading(self, cell: str) -> str:
         found = readings(cell)
         if not found:
-            has_other_digits = any(c.isdigit() and c > "9" for c in cell)
-            raise BadCell("is not a number in ASCII digits" if has_other_digits else "is not a number")
-        if self._mark:
-            if self._mark not in found:
-                raise BadCell(f"is not a number with `{self._mark}` as its decimal mark")
-            return found[self._mark]
-        if len(set(found.values())) > 1:
-            mark = "," if "," in cell else "."
-            if not self._is_decimal(mark):
-                raise BadCell(
-                    f"may mean {found['.']} or {found[',']}. Set decimal to the decimal mark of the file, `.` or `,`"
-                )
-            self._taken = mark
-            return found[mark]
-        if self._taken and self._taken not in found:
-            raise BadCell(
-                f"casts doubt on the numbers above it, where `{self._taken}` was taken for the decimal mark. "
-                "Use one mark in the whole column, and set decimal to it"
-            )
-        return next(iter(found.values()))
+            raise BadCell("is not a number in ASCII digits" if re.search(r"(?![0-9])\d", cell) else "is not a number")
+        way = "Set decimal to the decimal mark of the file, `.` or `,`"
+        if not self._is_given and len(set(found.values())) > 1 and not self._takes("," if "," in cell else "."):
+            raise BadCell(f"may mean {found['.']} or {found[',']}. {way}")
+        if self._mark and self._mark not in found:
+            raise BadCell(f"is not a number with `{self._mark}` as its decimal mark. {way}")
+        return found[self._mark or next(iter(found))]

@@ -4,7 +4,6 @@ Python reads each file in *steps*, one call from TensorFlow each. Their number i
 size, because no way of ending a dataset from Python works on every release. A *pass* is one reading of one file.
 """
 
-import io
 import itertools
 import numbers
 import threading
@@ -17,10 +16,11 @@ from compat_io._tf import backports, internals, names, tf
 from compat_io._types import Array, Dataset, DType, Nest, Paths, Tensor
 from compat_io.files import sources
 from compat_io.ops import arguments, elements, flow, python_op
+from compat_io.strings.split import separator
 from compat_io.tables.cells import Column
 from compat_io.tables.header import plain_name
 from compat_io.tables.rows import Request
-from compat_io.tables.values import Piece, Table
+from compat_io.tables.values import Piece, pieces
 
 _DTYPES = (tf.string, tf.float32, tf.float64, tf.int8, tf.int16, tf.int32, tf.int64, tf.uint8, tf.uint16, tf.bool)
 
@@ -45,14 +45,13 @@ class _Passes:
 
     def _steps(self, path: bytes, count: int) -> Iterator[List[Piece]]:
         found: List[Piece] = []
-        done = 0
-        for consumed, pieces in Table(path, self._request).pieces():
-            found += pieces
-            if done + 1 < count and consumed >= (done + 1) * self._stride:
+        done = 1
+        for consumed, some in pieces(path, self._request):
+            found += some
+            if done < count and consumed >= done * self._stride:
                 yield found
                 found, done = [], done + 1
-        yield found
-        yield from itertools.repeat([])
+        yield from itertools.chain([found], itertools.repeat([]))
 
     def step(self, place: Tuple[bytes, int, int, int]) -> List[Array]:
         """Reads one step of a pass, and returns a matrix of strings with a row for each ``values.Piece``."""
@@ -61,13 +60,13 @@ class _Passes:
             steps = self._open.pop(ticket, None)
             self._room += bool(steps is None and index)  # More files are being read at once than there was room for.
         steps = steps or itertools.islice(self._steps(path, count), int(index), None)
-        pieces = next(steps)
+        found = next(steps)
         if index + 1 < count:
             with self._lock:
                 self._open[ticket] = steps
                 if len(self._open) > self._room:
                     del self._open[next(iter(self._open))]
-        return [np.array(pieces, object).reshape(-1, 1 + len(self._request.columns))]
+        return [np.array(found, object).reshape(-1, 1 + len(self._request.columns))]
 
 
 def _default(key: Union[str, int], dtype: Any, value: Any) -> Any:
@@ -91,27 +90,17 @@ def _default(key: Union[str, int], dtype: Any, value: Any) -> Any:
 
 
 def _columns(columns: object, defaults: object) -> List[Column]:
-    asked: Dict[Any, DType]
-    if isinstance(columns, abc.Mapping):
-        asked = dict(columns)
-        for key in asked:
-            if not isinstance(key, str):
-                raise TypeError(f"csv_dataset: the keys of columns must be names, got {key!r}")
-            if not plain_name(key):
-                raise ValueError("csv_dataset: a name in columns is blank")
-    elif isinstance(columns, (list, tuple)):
-        asked = dict(enumerate(columns))
-        if isinstance(defaults, (list, tuple)):
-            if len(defaults) != len(columns):
-                raise ValueError(f"csv_dataset: there are {len(columns)} columns but {len(defaults)} defaults")
-            defaults = dict(enumerate(defaults))
-    else:
-        raise TypeError(
-            f"csv_dataset: columns must be a dict of names and dtypes, or a list of dtypes; got {columns!r}"
-        )
-    if not asked:
-        raise ValueError("csv_dataset: columns is empty")
-    defaults = {} if defaults is None else defaults
+    if not isinstance(columns, (abc.Mapping, list, tuple)):
+        raise TypeError(f"csv_dataset: columns must be a dict of names and dtypes, or a list of dtypes: {columns!r}")
+    if isinstance(columns, abc.Mapping) and not all(isinstance(key, str) for key in columns):
+        raise TypeError(f"csv_dataset: the keys of columns must be names, got {list(columns)!r}")
+    asked: Dict[Any, DType] = dict(columns if isinstance(columns, abc.Mapping) else enumerate(columns))
+    if not asked or not all(plain_name(str(key)) for key in asked):
+        raise ValueError("csv_dataset: columns is empty, or has a blank name")
+    if isinstance(columns, (list, tuple)) and isinstance(defaults, (list, tuple)):
+        if len(defaults) != len(columns):
+            raise ValueError(f"csv_dataset: there are {len(columns)} columns but {len(defaults)} defaults")
+        defaults = dict(enumerate(defaults))
     if not isinstance(defaults, abc.Mapping):
         raise TypeError(f"csv_dataset: defaults must be a dict with keys of columns, got {defaults!r}")
     for key in defaults:
@@ -120,20 +109,16 @@ def _columns(columns: object, defaults: object) -> List[Column]:
     return [Column(key, dtype, _default(key, dtype, defaults.get(key))) for key, dtype in dtypes.items()]
 
 
-def _separator(sep: object) -> Optional[str]:
-    sep = sep.decode("latin-1") if isinstance(sep, bytes) else sep
-    if sep is not None and not isinstance(sep, str):
-        raise TypeError(f"csv_dataset: sep must be a str, got {type(sep).__name__}")
-    if sep is not None and (len(sep) != 1 or sep in '"\r\n\0'):
+def _separator(sep: Union[str, bytes]) -> str:
+    letter = separator("csv_dataset", sep).decode("latin-1" if isinstance(sep, bytes) else "utf-8")
+    if len(letter) != 1 or letter in '"\r\n\0':
         raise ValueError(f"csv_dataset: sep must be one character, and no quote or line end; got {sep!r}")
-    return sep
+    return letter
 
 
-def _encoding(encoding: object) -> str:
-    if not isinstance(encoding, str):
-        raise TypeError(f"csv_dataset: encoding must be a str, got {encoding!r}")
+def _encoding(encoding: str) -> str:
     try:
-        io.TextIOWrapper(io.BytesIO(), encoding)
+        "".encode(encoding)
     except LookupError:
         raise ValueError(f"csv_dataset: Python knows no text encoding {encoding!r}") from None
     return encoding
@@ -155,23 +140,29 @@ def csv_dataset(
     encoding: str = "utf-8",
     compression: Optional[str] = None,
     decimal: Optional[str] = None,
+    quotes: Optional[bool] = None,
+    strict: bool = True,
 ) -> Dataset:
     """Returns a dataset that streams the rows of CSV files.
 
     ``columns`` maps header names to dtypes, and the elements are dicts with those keys. With a list of dtypes the files
     have no header, and the elements are tuples. ``defaults`` fills empty cells, by name or by position. ``sep`` and
-    ``decimal``, the decimal mark, are taken from each file unless they are given.
+    ``decimal``, the decimal mark, are taken from each file unless they are given. ``quotes`` says whether quotes
+    enclose cells or are plain letters, for a file that leaves it open. ``strict=False`` reads rows that look like
+    totals, or that have spare empty cells, as they are.
 
     >>> rows = cio.csv_dataset("train.csv", {"path": tf.string, "label": tf.int32})
     >>> [(row["path"], row["label"].tolist()) for row in cio.iterate(rows)]
     [(b'cat.jpg', 3), (b'cat.jpg', 4)]
     """
     request = Request(
-        _columns(columns, defaults),
-        _separator(sep),
+        _columns(columns, {} if defaults is None else defaults),
+        None if sep is None else _separator(sep),
         arguments.one_of("csv_dataset", "decimal", decimal, [None, ".", ","]),
         _encoding(encoding),
         sources.compression_type("csv_dataset", compression),
+        None if quotes is None else bool(arguments.one_of("csv_dataset", "quotes", quotes, [None, True, False])),
+        arguments.one_of("csv_dataset", "strict", strict, [True, False]),
     )
     passes = _Passes(request)
 

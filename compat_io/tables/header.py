@@ -1,55 +1,28 @@
 """Finding where a table starts, its separator, and the places of its columns."""
 
+import contextlib
 import csv
 import itertools
 import re
 import unicodedata
-from typing import Any, Iterable, Iterator, List, NamedTuple, Optional, Sequence
+from typing import Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
 from compat_io.files.compressed import Unreadable
-from compat_io.tables.cells import Column, could_be, readings
+from compat_io.tables.cells import Column, is_value, readings
+from compat_io.tables.text import filled_width, shown, split
 
-_SEPARATORS = (",", ";", "\t")
 _SEP_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n?', re.IGNORECASE)
-#: How many rows decide between separators where there is no header, and between a title and a header.
-_SAMPLE = 20
+#: How many rows are taken to show what a file is like.
+SAMPLE = 20
 
 
 class Layout(NamedTuple):
     sep: str
-    #: How many lines come before the data.
-    start: int
     #: The header's cells; none if the file has no header.
     header: List[str]
-    #: How many cells a row has, trailing separators apart.
-    width: int
-    #: Where each column that was asked for is.
-    places: List[int]
-
-
-class _Row(NamedTuple):
-    sep: str
+    #: How many lines come before the header, and how many before the data.
     first: int
-    last: int
-    cells: List[str]
-
-
-def reader(lines: Iterable[str], sep: str) -> Any:
-    return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True)
-
-
-def shown(text: str) -> str:
-    """``text`` as a message quotes it. A byte that could not be decoded is held as a surrogate."""
-    text = re.sub("[\udc00-\udcff]", lambda match: f"\\x{ord(match.group()) % 256:02x}", text.rstrip("\n"))
-    return "`" + (text if len(text) <= 200 else text[:200] + "...").replace("\n", "\\n") + "`"
-
-
-def filled_width(cells: Sequence[str]) -> int:
-    """The number of cells, up to the last that is not blank."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
+    start: int
 
 
 def plain_name(name: str) -> str:
@@ -58,138 +31,104 @@ def plain_name(name: str) -> str:
     return "".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
-def _rows_from_each_line(lines: List[str], start: int, seps: Sequence[str]) -> Iterator[_Row]:
-    """Yields the row that starts at each line, for each separator. A stray quote in a title then hides no row."""
-    for first, sep in itertools.product(range(start, len(lines)), seps):
-        rows = reader(map(lines.__getitem__, range(first, len(lines))), sep)
+def sample(lines: List[str], sep: str, quotes: Optional[bool]) -> List[List[str]]:
+    """The first rows that are neither empty nor malformed."""
+    rows: List[List[str]] = []
+    end = 0
+    while end < min(len(lines), 1000) and len(rows) < SAMPLE:
         try:
-            cells = next(rows)
+            row, used = next(split(lines[end : end + 1000], sep, quotes))
         except csv.Error:
-            continue
-        yield _Row(sep, first, first + rows.line_num, cells)
+            row, used = [], 1
+        rows, end = [*rows, row] if filled_width(row) else rows, end + used
+    return rows
 
 
-def _missing(names: List[str], row: _Row) -> List[str]:
-    present = set(map(plain_name, row.cells))
-    return [name for name in names if plain_name(name) not in present]
+def _by_header(lines: List[str], start: int, seps: str, quotes: Optional[bool], names: List[str]) -> Layout:
+    def candidates(firsts: Iterable[int]) -> Iterator[Layout]:
+        """Takes each line for the header, with each separator. A stray quote in a title then hides no row."""
+        for at, sep in itertools.product(firsts, seps):
+            with contextlib.suppress(csv.Error, StopIteration):
+                cells, used = next(split(lines[at : at + 500], sep, quotes))
+                yield Layout(sep, cells, at, at + used)
 
+    def missing(row: Layout) -> List[str]:
+        return sorted(wanted[name] for name in wanted.keys() - map(plain_name, row.header))
 
-def _place(name: str, names: List[str], row: _Row, plain: List[str]) -> int:
-    key = plain_name(name)
-    places = [at for at, cell in enumerate(plain) if cell == key]
-    spelled = [row.cells[at].strip() for at in places]
-    if len(places) > 1 and len(set(spelled)) == len(places) and {name, *spelled} == set(spelled) <= set(names):
-        return places[spelled.index(name)]  # such as x and X, if both were asked for
-    if len(places) > 1:
+    def line(row: Layout) -> str:
+        return f"line {row.first + 1}, {shown(lines[row.first])}"
+
+    wanted = {plain_name(name): name for name in names}
+    found = next(itertools.filterfalse(missing, candidates(range(start, len(lines)))), None)
+    if found is None:
+        rows = (row for row in candidates(range(start, 1000)) if filled_width(row.header))
+        nearest = min(rows, key=lambda row: len(missing(row)), default=Layout(",", [], 0, 0))
         raise Unreadable(
-            f"line {row.first + 1}: the header has {shown(name)} more than once, in columns "
-            f"{' and '.join(str(at + 1) for at in places)}. Rename one"
+            f"found no header with {', '.join(map(shown, missing(nearest)))} in its first {len(lines)} lines. "
+            f"The nearest is {line(nearest)}. Check the names in columns, and set sep, encoding or quotes if that "
+            "line needs it. If the file has no header, give columns as a list of dtypes"
         )
-    return places[0]
-
-
-def _no_header(lines: List[str], rows: Iterable[_Row], names: List[str]) -> str:
-    nearest = min(rows, key=lambda row: (len(_missing(names, row)), not filled_width(row.cells)), default=None)
-    if not "".join(lines).strip():
-        return "it is empty, and so has no header"
-    first, missing = (nearest.first, _missing(names, nearest)) if nearest else (0, names)
-    if re.search("[\udc80-\udcff]", lines[first]):
-        hint = "That line is in another encoding: set encoding, such as cp1252 for Excel on Windows"
-    elif len(missing) < len(names):
-        hint = "Check the names in columns"
-    else:
-        hint = (
-            "Set sep if it is no comma, semicolon or tab. If the file has no header, give columns as a list of dtypes"
-        )
-    return (
-        f"found no header with {', '.join(map(shown, missing))} in its first {len(lines)} lines. "
-        f"The nearest is line {first + 1}, {shown(lines[first])}. {hint}"
-    )
-
-
-def _under_titles(lines: List[str], row: _Row, later: List[_Row]) -> _Row:
-    """Returns the header: ``row``, the first with all the names, or one of ``later`` if ``row`` is only a title."""
-    width, names = filled_width(row.cells), set(map(plain_name, row.cells)) - {""}
-    for other in later:
-        wider = filled_width(other.cells) > width
-        if wider and width == 1:
-            return other
-        starts_a_table = other.first == row.last or not lines[other.first - 1].strip(",;\t \n")
-        if starts_a_table and not names <= set(map(plain_name, other.cells)) and not any(map(readings, other.cells)):
-            if wider:
-                return other
+    # What was found may be only a title that has the names, with the header under it.
+    width, title = filled_width(found.header), set(map(plain_name, found.header)) - {""}
+    after = range(found.start, min(found.start + SAMPLE, len(lines)))
+    tops = [at for at in after if width == 1 or at == found.start or not lines[at - 1].strip(",;\t \n")]
+    for row in itertools.filterfalse(missing, candidates(tops)):
+        rivals = not title <= set(map(plain_name, row.header)) and not any(map(readings, row.header))
+        if filled_width(row.header) > width and (rivals or width == 1):
+            found = row
+            break
+        if rivals:
+            way = "Ask for one more column, or delete the title"
+            raise Unreadable(f"{line(found)}, and {line(row)}, may each be the header. {way}")
+    for sep in seps.partition(found.sep)[2]:  # Commas cut ``Weight, kg;Name`` and ``12,5;Rex`` evenly too.
+        cut = sample(lines[found.first :], sep, quotes) if sep in "".join(found.header) else []
+        if len(set(map(len, cut))) == 1 and len(cut[0]) > 1 and '"' not in "".join(cut[0]):
             raise Unreadable(
-                f"line {row.first + 1}, {shown(lines[row.first])}, and line {other.first + 1}, "
-                f"{shown(lines[other.first])}, may each be the header. Ask for one more column, or delete the title"
+                f"{line(found)}, has the names if the separator is {shown(found.sep)}, but every row has "
+                f"{shown(sep)} too. Set sep, and ask for columns by their whole names"
             )
-    return row
+    return found
 
 
-def _require_one_separator(lines: List[str], row: _Row, rivals: Sequence[str]) -> None:
-    """Raises if a rival separator fits too: commas cut ``Weight, kg;Name`` and ``12,5;Rex`` as evenly as semicolons."""
-    for sep in (rival for rival in rivals if rival in "".join(row.cells)):
-        rows = [each.cells for each in _rows_from_each_line(lines[: row.last + _SAMPLE], row.first, [sep])]
-        widths = {len(cells) for cells in rows if filled_width(cells)}
-        if len(widths) == 1 and 1 not in widths and '"' not in "".join(rows[0]):
-            raise Unreadable(
-                f"line {row.first + 1}, {shown(lines[row.first])}, has the names if the separator is {shown(row.sep)}, "
-                f"but every row has {shown(sep)} too. Set sep, and ask for columns by their whole names"
-            )
+def _by_count(lines: List[str], start: int, seps: str, quotes: Optional[bool], columns: Sequence[Column]) -> Layout:
+    def score(sep: str) -> List[int]:
+        """How many of the first rows have valid cells, the right number of cells, and more than one cell."""
+        rows = [row for row in sample(lines[start:], sep, quotes) if len(row) > 1]
+        counted = [row for row in rows if filled_width(row) <= len(columns) <= len(row)]
+        valid = [row for row in counted if all(is_value(c) for c, column in zip(row, columns) if column.is_numeric)]
+        return [len(valid), len(counted), len(rows)]
 
-
-def _by_header(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
-    names = [str(column.key) for column in columns]
-    wanted = set(map(plain_name, names))
-
-    def headers(some: List[str], first: int) -> Iterator[_Row]:
-        return (row for row in _rows_from_each_line(some, first, seps) if wanted <= set(map(plain_name, row.cells)))
-
-    row = next(headers(lines, start), None)
-    if row is None:
-        raise Unreadable(_no_header(lines, _rows_from_each_line(lines[: 50 * _SAMPLE], start, seps), names))
-    row = _under_titles(lines, row, list(headers(lines[: row.last + _SAMPLE], row.last)))
-    _require_one_separator(lines, row, seps[seps.index(row.sep) + 1 :])
-    plain = list(map(plain_name, row.cells))
-    places = [_place(name, names, row, plain) for name in names]
-    if len(set(places)) < len(places):
-        twice = [shown(name) for name, place in zip(names, places) if places.count(place) > 1]
-        raise Unreadable(f"line {row.first + 1}: the header has one column for {' and '.join(twice)}")
-    # A header of one column shows no separator, and a comma in that column's numbers must not be taken for one.
-    sep = ";" if len(row.cells) == 1 and len(seps) > 1 and columns[0].is_numeric else row.sep
-    return Layout(sep, row.last, row.cells, filled_width(row.cells), places)
-
-
-def _fit(lines: List[str], sep: str, columns: Sequence[Column]) -> List[int]:
-    """Scores ``sep`` by counting the first rows that have valid cells, the right number of cells, and over one cell."""
-    right = counted = several = 0
-    try:
-        for cells in itertools.islice(filter(filled_width, reader(lines, sep)), _SAMPLE):
-            fits = filled_width(cells) <= len(columns) <= len(cells)
-            right += fits and all(map(could_be, columns, cells))
-            counted += fits
-            several += len(cells) > 1
-    except csv.Error:
-        pass
-    return [right, counted, several]
-
-
-def _by_count(lines: List[str], start: int, seps: Sequence[str], columns: Sequence[Column]) -> Layout:
-    fits = {sep: _fit(lines[start:], sep, columns) for sep in seps}
-    if len(columns) == 1:  # Any file looks like one column with a separator that it does not contain.
-        best = [max(seps, key=lambda sep: fits[sep][2])]
-    else:
-        best = [sep for sep in seps if fits[sep] == max(fits.values())]
-    if len(best) > 1 and fits[best[0]][0]:
+    scores = {sep: score(sep) for sep in seps}
+    best = [sep for sep in seps if scores[sep] == max(scores.values())]
+    if len(best) > 1 and scores[best[0]][0]:
         at = next(at for at in range(start, len(lines)) if lines[at].strip())
-        raise Unreadable(
-            f"line {at + 1}, {shown(lines[at])}, has {len(columns)} cells whether the separator is "
-            f"{' or '.join(map(shown, best))}. Set sep"
-        )
-    return Layout(best[0], start, [], len(columns), list(range(len(columns))))
+        what = f"has {len(columns)} cells whether the separator is {' or '.join(map(shown, best))}"
+        raise Unreadable(f"line {at + 1}, {shown(lines[at])}, {what}. Set sep")
+    return Layout(best[0], [], start, start)
 
 
-def find(lines: List[str], columns: Sequence[Column], sep: Optional[str]) -> Layout:
+def find(lines: List[str], columns: Sequence[Column], sep: Optional[str], quotes: Optional[bool]) -> Layout:
     """The layout of a file that starts with ``lines``."""
     declared = _SEP_LINE.fullmatch(lines[0]) if lines else None
-    seps = [sep] if sep else [declared.group(1)] if declared else _SEPARATORS
-    return (_by_header if isinstance(columns[0].key, str) else _by_count)(lines, int(bool(declared)), seps, columns)
+    start, seps = int(bool(declared)), sep or (declared.group(1) if declared else ",;\t")
+    if not isinstance(columns[0].key, str):
+        return _by_count(lines, start, seps, quotes, columns)
+    if not any(map(str.strip, lines)):
+        raise Unreadable("it is empty, and so has no header")
+    found = _by_header(lines, start, seps, quotes, [str(column.key) for column in columns])
+    # A header of one column shows no separator, and a comma in that column's numbers must not be taken for one.
+    return found._replace(sep=";") if len(found.header) == 1 and len(seps) > 1 and columns[0].is_numeric else found
+
+
+def places(layout: Layout, names: List[str]) -> Iterator[int]:
+    """Where each name is in the header. Case matters only between names such as x and X, if both were asked for."""
+    keys, cells = list(map(plain_name, names)), list(map(plain_name, layout.header))
+    for name, key in zip(names, keys):
+        found = [at for at, cell in enumerate(cells) if cell == key]
+        if keys.count(key) > 1:
+            found = [at for at in found if layout.header[at].strip() == name]
+        if len(found) != 1:
+            where = " and ".join(str(at + 1) for at in found)
+            what = f"more than once, in columns {where}. Rename one" if found else "only in another spelling"
+            raise Unreadable(f"line {layout.first + 1}: the header has {shown(name)} {what}")
+        yield found[0]

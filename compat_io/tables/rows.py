@@ -1,26 +1,21 @@
-"""Streaming the rows of one CSV file, with Python's ``csv``."""
+"""Streaming the rows of one CSV file."""
 
 import csv
 import io
-import itertools
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from compat_io.files.compressed import Unpacked, Unreadable
+from compat_io.files.compressed import SIGNATURES, UNDECLARED, Unpacked, Unreadable
 from compat_io.tables import header
-from compat_io.tables.cells import SPACES, Column
-from compat_io.tables.header import filled_width, plain_name, shown
+from compat_io.tables.cells import Column
+from compat_io.tables.text import NUL, filled_width, next_lines, shown, split
 
 #: About how many characters are read at a time. The header must be among the first so many.
 _BLOCK = 1 << 18
-#: Replaces NUL, which ``csv`` refuses before Python 3.11 and accepts from then on.
-NUL = "\udc00"
-_NOT_TEXT = [
-    (b"\x1f\x8b", "it is compressed; set compression to GZIP"),
-    (b"\x78\x9c|\x78\x01|\x78\xda[^\x80-\xbf]", "it is compressed; set compression to ZLIB"),
-    (b"PK\x03\x04|\xd0\xcf\x11\xe0", "it is a workbook or an archive; save it as CSV"),
-    (rb"BZh[1-9]1AY|\xfd7zXZ|\x28\xb5\x2f\xfd", "it is compressed, and not as GZIP or ZLIB; unpack it"),
-]
+#: How UTF-16 and UTF-32 start, and UTF-8's byte order mark, when they are read as something else.
+_MISREAD = re.compile(f"\udcff\udcfe|\udcfe\udcff|\xef\xbb\xbf|.*{NUL}")
+_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
+IF_LETTERS = "If quotes are plain letters in this file, set quotes=False"
 
 
 class Request(NamedTuple):
@@ -31,21 +26,21 @@ class Request(NamedTuple):
     decimal: Optional[str]
     encoding: str
     compression: str
+    quotes: Optional[bool]
+    strict: bool
 
 
 class Batch:
     """Some rows. Their cells are in one list, because a list for each would keep the garbage collector busy."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
+    def __init__(self, width: int, lines: List[str], offset: int) -> None:
+        #: ``lines`` are those that the rows came from, and the file has ``offset`` more before them.
+        self.width, self.lines, self.offset = width, lines, offset
         self.cells: List[str] = []
-        #: The number of each row's last line.
+        #: Where each row ends in ``lines``.
         self.ends: List[int] = []
         #: What is wrong with the rows that are bad.
         self.problems: Dict[int, str] = {}
-        #: The lines that the rows came from, and how many the file has before them.
-        self.lines: List[str] = []
-        self.offset = 0
 
     def column(self, place: int) -> List[str]:
         return self.cells[place :: self.width]
@@ -55,153 +50,106 @@ class Batch:
 
     def line(self, at: int, place: int = 0) -> int:
         """The number of the line on which a cell starts."""
-        return self.ends[at] - "".join(self.row(at)[place:]).count("\n")
+        return self.offset + self.ends[at] - "".join(self.row(at)[place:]).count("\n")
 
     def source(self, at: int) -> str:
-        return "".join(self.lines[self.line(at) - 1 - self.offset : self.ends[at] - self.offset])
+        return "".join(self.lines[self.line(at) - 1 - self.offset : self.ends[at]])
 
-    def texts(self, place: int) -> List[str]:
-        """A column without the spaces around its cells. Those inside quotes stay."""
-        cells = self.column(place)
-        bare = list(map(str.strip, cells, itertools.repeat(SPACES)))
-        if bare != cells:
-            for at, cell in enumerate(cells):
-                if cell != bare[at] and '"' + cell.replace('"', '""') + '"' in self.source(at):
-                    bare[at] = cell
-        return bare
+    def refuse(self, at: int, why: str) -> None:
+        self.problems.setdefault(at, f"line {self.line(at)}, {shown(self.source(at))}, {why}")
 
 
 class Rows:
-    """The rows under a file's header, each with one cell for every column of the header."""
+    """One pass over the rows under a file's header, each with one cell for every column of the header."""
 
     def __init__(self, path: bytes, request: Request) -> None:
-        self.file = Unpacked(path, request.compression)
-        self._encoding = request.encoding
+        self.path, self.request, self.file = path, request, Unpacked(path, request.compression)
         stream = io.BufferedReader(self.file)
-        for start, problem in _NOT_TEXT:
-            if re.match(start, stream.peek(8)):
-                raise Unreadable(problem)
-        self._text = io.TextIOWrapper(stream, request.encoding, "surrogateescape")
-        #: The lines that have been read and are in no batch yet, and how many the file has before them.
-        self._lines: List[str] = []
-        self._offset = 0
-        head = self._next_block()
-        if head:
-            self._check_encoding(head[0])
-        self.layout = layout = header.find(head, request.columns, request.sep)
-        self._rows_at_once = max(len(head), 1)
-        blocks = itertools.chain([head[layout.start :]], iter(self._next_block, []))
-        self._reader = header.reader(itertools.chain.from_iterable(blocks), layout.sep)
-        self._names = list(map(plain_name, layout.header[: layout.width]))
+        if stream.peek(8).startswith(SIGNATURES):
+            raise Unreadable(UNDECLARED)
+        self._stream = io.TextIOWrapper(stream, request.encoding, "surrogateescape")
+        self.head = next_lines(self._stream, _BLOCK)
+        if self.head and _MISREAD.match(self.head[0]):
+            raise Unreadable(f"it is not {request.encoding} text. Set encoding, such as UTF-16 or UTF-8")
+        self.layout = layout = header.find(self.head, request.columns, request.sep, request.quotes)
+        names = [str(column.key) for column in request.columns]
+        self.places = list(header.places(layout, names) if layout.header else range(len(names)))
+        #: How many cells a row has, without its trailing separators.
+        self.width = filled_width(layout.header) or len(names)
+        self._names = list(map(header.plain_name, layout.header[: self.width]))
+        # A spare empty cell may be a row's last one, pushed along by an unquoted separator. It is a trailing separator
+        # only if all the first rows have it, and they do not all have a number such as 1,250 too.
+        first = header.sample(self.head[layout.start :], layout.sep, request.quotes)
+        shifted = all(layout.sep == "," and _THOUSANDS.search(",".join(row)) for row in first)
+        self._widest = max(self.width, len(layout.header), 0 if shifted else min(map(len, first)))
+        #: Whether the latest batch is the last.
+        self.ended = False
 
-    def _check_encoding(self, line: str) -> None:
-        if NUL in line or line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-            raise Unreadable(f"it is UTF-16 or UTF-32, or no text at all. Set encoding, which is {self._encoding}")
-        if line.startswith("\xef\xbb\xbf"):
-            raise Unreadable(f"it starts with the byte order mark of UTF-8, but encoding is {self._encoding}")
+    def again(self) -> Iterator[Batch]:
+        yield from Rows(self.path, self.request)
 
-    def _next_block(self) -> List[str]:
-        try:
-            lines = self._text.readlines(_BLOCK)
-        except UnicodeError as error:
-            raise Unreadable(f"it is not {self._encoding} text ({error}). Set encoding") from None
-        text = "".join(lines)
-        if "\0" in text or "\ufeff" in text:  # Where files were joined, a byte order mark starts any line.
-            lines = [line.replace("\0", NUL).lstrip("\ufeff") for line in lines]
-        self._lines += lines
-        self._rows_at_once = max(len(lines), 1)
-        return lines
+    def fits(self, row: List[str]) -> bool:
+        may_trail = len(row) <= self._widest or not self.request.strict
+        return self.width <= len(row) and (
+            len(row) <= len(self.layout.header) or (may_trail and filled_width(row) <= self.width)
+        )
 
     def __iter__(self) -> Iterator[Batch]:
-        reader, start, width = self._reader, self.layout.start, self.layout.width
+        lines, offset, width = self.head[self.layout.start :], self.layout.start, self.width
         # The first cell of a row that may be empty, or the header again.
         suspects = {"", *(cell.strip() for cell in self.layout.header)}
-        while True:
-            batch, fatal = Batch(width), None
-            cells, ends, before = batch.cells, batch.ends, reader.line_num
-            overlong: List[int] = []
-            end = start + before
+        while not self.ended:
+            batch, end, error = Batch(width, lines, offset), 0, ""
+            cells, ends = batch.cells, batch.ends
             try:
-                for row in itertools.islice(reader, self._rows_at_once):
-                    end = start + reader.line_num
-                    if (len(row) == width and row[0].strip() not in suspects) or self._is_data(
-                        row, end, batch, overlong
-                    ):
+                for row, end in split(lines, self.layout.sep, self.request.quotes):
+                    if (len(row) == width and row[0].strip() not in suspects) or self._is_data(row, end, batch):
                         cells += row
                         ends.append(end)
-            except csv.Error as error:
-                fatal = Unreadable(self._malformed(str(error), end + 1))
-            except Unreadable as error:
-                fatal = error
-            batch.lines, batch.offset = self._lines[: end - self._offset], self._offset
-            self._lines, self._offset = self._lines[end - self._offset :], end
-            self._mark_shifted(batch, overlong)
-            if ends:
-                yield batch
-            if fatal:
-                raise fatal
-            if reader.line_num == before:
-                return
+            except csv.Error as raised:
+                error = str(raised)
+            batch.lines, lines, offset = lines[:end], lines[end:], offset + end
+            # A row that goes on beyond these lines is cut again. Reading as much anew keeps the time linear.
+            goes_on = not error or "end of data" in error
+            more = next_lines(self._stream, _BLOCK + sum(map(len, lines))) if goes_on else []
+            self.ended = not more
+            if error and self.ended:
+                cause = "a cell is over csv.field_size_limit" if "limit" in error else "text follows its closing quote"
+                why = f"a quote is never closed, or {cause}"
+                batch.problems[len(ends)] = f"line {offset + 1}, {shown(lines[0])}: {why}. {IF_LETTERS}"
+            yield batch
+            lines += more
 
-    def _is_data(self, row: List[str], end: int, batch: Batch, overlong: List[int]) -> bool:
-        """Whether an unusual row is data. If so, it is cut to the header's width, or noted as a bad row."""
-        width, filled = batch.width, filled_width(row)
-        if not filled:  # In a file of one column, pandas writes a missing value as two quotes.
-            return width == 1 and self._lines[end - 1 - self._offset].strip() == '""'
-        if filled == width > 1 and plain_name(row[0]) in self._names:
-            again = list(map(plain_name, row[:width]))
+    def _is_data(self, row: List[str], end: int, batch: Batch) -> bool:
+        """Whether an unusual row is data. If so, it is given the header's width, and noted if it is bad."""
+        width, filled, last = self.width, filled_width(row), batch.lines[end - 1]
+        if not filled and not last.replace('""', "").replace(self.layout.sep, "").strip():
+            return width == 1 and last.strip() == '""'  # as pandas writes a missing value in a file of one column
+        if filled == width > 1 and header.plain_name(row[0]) in self._names:
+            again = list(map(header.plain_name, row[:width]))
             if again == self._names:  # as where files were joined
                 return False
             if sorted(again) == sorted(self._names):
-                raise Unreadable(f"line {end} is the header again, in another order. Keep each table in its own file")
-        if width <= len(row) and (filled <= width or len(row) <= len(self.layout.header)):
-            if len(row) > max(width, len(self.layout.header)):
-                overlong.append(len(batch.ends))
-            del row[width:]
-        else:
-            batch.problems[len(batch.ends)] = self._miscounted(end - "".join(row).count("\n"), row)
+                what = "is the header again, in another order. Keep each table in its own file"
+                raise Unreadable(f"line {batch.offset + end} {what}")
+        if not self.fits(row):
+            first = end - 1 - "".join(row).count("\n")
+            source = "".join(batch.lines[first:end])
+            why = self._miscounted(row) + (f". {IF_LETTERS}" if '"' in source else "")
+            batch.problems[len(batch.ends)] = f"line {batch.offset + first + 1}, {shown(source)}, {why}"
             row[:] = ["0"] * width
+        del row[width:]
         return True
 
-    def _miscounted(self, line: int, row: List[str]) -> str:
-        layout = self.layout
-        if len(row) > layout.width:
-            hint = f"A value that holds {shown(layout.sep)} needs quotes"
-        elif layout.header:
-            hint = (
-                f"Column {len(row) + 1}, {shown(layout.header[len(row)])}, has none. If the line is a note, delete it"
-            )
+    def _miscounted(self, row: List[str]) -> str:
+        names, count = self.layout.header, len(row)
+        if count > self.width:
+            hint = f"A value that holds {shown(self.layout.sep)} needs quotes"
+            if filled_width(row) <= self.width:
+                hint += ". If the row only ends in spare separators, set strict=False"
+        elif names:
+            hint = f"Column {count + 1}, {shown(names[count])}, has none. Add it, or delete the line if it is a note"
         else:
             hint = "If the line is a title, give columns as a dict of the names in the header. If not, set sep"
-        expected = f"{'the header' if layout.header else 'columns'} has {layout.width}"
-        count = f"{len(row)} cell{'' if len(row) == 1 else 's'}"
-        return f"line {line}, {shown(layout.sep.join(row))}, has {count} where {expected}. {hint}"
-
-    def _mark_shifted(self, batch: Batch, overlong: List[int]) -> None:
-        """Marks the ``overlong`` rows, which end in one empty cell too many, as bad if their cells may have shifted.
-
-        That cell is normally a trailing separator. But if other rows leave the last column empty and have no such
-        cell, it may be the last column's own, pushed along by a separator that lacks its quotes.
-        """
-        if not overlong or len(overlong) == len(batch.ends):
-            return
-        last, spare = batch.column(batch.width - 1), set(overlong)
-        if any(not cell.strip() and at not in spare for at, cell in enumerate(last)):
-            for at in overlong:
-                if last[at].strip():
-                    batch.problems[at] = self._miscounted(batch.line(at), [*batch.row(at), ""])
-
-    def _malformed(self, error: str, line: int) -> str:
-        if "field limit" in error:
-            cause = (
-                f"a quote is never closed, or a cell has over {csv.field_size_limit()} characters "
-                "(csv.field_size_limit raises that limit)"
-            )
-        elif "end of data" in error:
-            cause = "a quote is never closed"
-        else:
-            last = self.layout.start + self._reader.line_num
-            cause = (
-                f"a quote is not closed, or text follows its closing quote on line {last}. Double a quote inside quotes"
-            )
-        return f"line {line}, {shown(self._lines[line - 1 - self._offset])}: {cause}"
+        expected = f"{'the header' if names else 'columns'} has {self.width}"
+        return f"has {count} cell{'s' if count > 1 else ''} where {expected}. {hint}"

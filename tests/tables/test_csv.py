@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import random
 import zlib
 
 import numpy as np
@@ -17,6 +18,7 @@ EXPECTED = {
     "label": np.int32([3, -1, 0]),
     "weight": np.float32([0.5, 12.25, 1000]),
 }
+TEXTS = {"text": tf.string, "label": tf.int32}
 ROWS = list(csv.reader(io.StringIO(CLEAN)))
 
 
@@ -154,6 +156,13 @@ def test_what_is_bad_or_ambiguous_is_named(tmp_path):
         (head + "a,1\n", "Column 3, `weight`, has none"),
         (head + '"a,1,1\nb,2,2\n', 'line 2, `"a,1,1`: a quote is never closed'),
         (head + "a,1,1\nb,2,3\nTotal,3,4\n", "line 4, `Total,3,4`, is a row of totals"),
+        (head + "a,1,1\nb,2,3\nTotal,3,4\nAverage,1,2\nas of May,,\n", "line 4, `Total,3,4`, is a row of totals"),
+        (head + "a,1,1\nb,2,3\nNorth Total,3,4\nc,5,5\n", "line 4, `North Total,3,4`, is a row of totals"),
+        (head + "a,1,1\nb,2,3\nc,4,4\nTotal Sales,7,2.7\n", "line 5, `Total Sales,7,2.7`, is a row of totals"),
+        (head + "a,1,250,\nb,3,1\n", "line 2, `a,1,250,`, has 4 cells"),
+        (head + "a,1,250,\nb,2,100,\n", "line 2, `a,1,250,`, has 4 cells"),
+        (head + "a,3,1,\nb,1,5,,\n", "line 3, `b,1,5,,`, has 5 cells"),
+        (head + '"a,1,1\nb,2,2\nc",3,3\n', 'line 2, `"a,1,1\\nb,2,2\\nc",3,3`, has two readings'),
         (head + "a,1,1\nb,2,3\nTotal weight,3,4\n", "is a row of totals"),
         (CLEAN + "label,path,weight\n", "line 6 is the header again, in another order"),
         ("path,label,Label,weight\n", "`label` more than once, in columns 2 and 3"),
@@ -205,6 +214,104 @@ def test_a_long_file_has_tensorflows_numbers_on_each_of_two_passes_at_once(tmp_p
         assert_same(np.concatenate([batch["n"] for batch in side]), np.arange(25000))
 
 
+def rows_or_message(dataset):
+    try:
+        return [row for batch in elements(dataset.batch(10**6)) for row in zip(*(batch[key] for key in TEXTS))]
+    except tf.errors.InvalidArgumentError as error:
+        return error.message
+
+
+def encoded(rows):
+    return [(text.encode(), label) for text, label in rows]
+
+
+def test_a_film_called_total_recall_is_data_even_where_its_number_is_a_sum(tmp_path):
+    tables = [list(zip([*"AB"[:at], "Total Recall", *"AB"[at:]], [1, 2, 3])) for at in range(3)]
+    tables.append([("A", 7), ("Total Recall", 7), ("Total", 9)])
+    paths = [written(tmp_path, saved([TEXTS, *rows]), str(n)) for n, rows in enumerate(tables)]
+    assert rows_or_message(cio.csv_dataset(paths, TEXTS)) == encoded(row for rows in tables for row in rows)
+
+
+def test_strict_false_reads_totals_and_spare_separators(tmp_path):
+    path = written(tmp_path, "text,label\na,1,\nb,2\nTotal,3\n")
+    assert rows_or_message(cio.csv_dataset(path, TEXTS, strict=False)) == [(b"a", 1), (b"b", 2), (b"Total", 3)]
+
+
+@pytest.mark.slow
+def test_totals_are_found_in_other_columns_and_above_many_empty_rows(tmp_path):
+    path = written(tmp_path, "text,label,sold\n" + "a,0,2\n" * 50000 + "Total,0,100000\n" + ",,\n" * 90000)
+    assert "line 50002, `Total,0,100000`, is a row of totals" in rows_or_message(cio.csv_dataset(path, TEXTS))
+
+
+@pytest.mark.slow
+def test_large_cells_are_read_and_the_limit_of_csv_stays(tmp_path):
+    limit = csv.field_size_limit()
+    rows = [("word " * 40000 + "end", 1), ('a, "b"\n' * 90000, 0), ("short", 1)]
+    found = whole(written(tmp_path, saved(rows, delimiter="\t")), list(TEXTS.values()))
+    assert list(zip(*found)) == encoded(rows)
+    path = written(tmp_path, 'text,label\na,1\n"b,1\n' + "some words,0\n" * 90000)
+    assert "line 3" in rows_or_message(cio.csv_dataset(path, TEXTS))
+    assert csv.field_size_limit() == limit
+
+
+def test_quotes_chooses_between_two_readings(tmp_path):
+    path = written(tmp_path, 'text\tlabel\n"Great\t1\nbad\t0\nhe said"\t0\n')
+    assert "line 2" in rows_or_message(cio.csv_dataset(path, TEXTS))
+    assert rows_or_message(cio.csv_dataset(path, TEXTS, quotes=True)) == [(b"Great\t1\nbad\t0\nhe said", 0)]
+    assert rows_or_message(cio.csv_dataset(path, TEXTS, quotes=False)) == [
+        (b'"Great', 1),
+        (b"bad", 0),
+        (b'he said"', 0),
+    ]
+
+
+def test_quotes_that_change_no_cell_that_was_asked_for_need_no_argument(tmp_path):
+    path = written(tmp_path, 'text\tlabel\n"Great"\t1\na 5" disk\t0\n')
+    assert_same(whole(path, {"label": tf.int32}), {"label": np.int32([1, 0])})
+
+
+def random_rows(draw, marks):
+    def text():
+        return "".join(draw.choice(marks) + draw.choice(["good", "caf\u00e9"]) + draw.choice(marks) for _ in range(2))
+
+    return [(text(), draw.randrange(3)) for _ in range(draw.choice([1, 2, 5, 30]))]
+
+
+@pytest.mark.slow
+def test_what_python_writes_is_read_back(tmp_path):
+    draw, paths, expected = random.Random(0), [], []
+    for n in range(150):
+        rows = random_rows(draw, [""] * draw.choice([4, 40]) + [",", ";", "\t", "\n", '"', '""', "1 2"])
+        rows = [(text.strip("\t"), label) for text, label in rows]
+        order = draw.choice([1, -1])
+        text = saved(
+            [row[::order] for row in [tuple(TEXTS), *rows]],
+            delimiter=draw.choice(",;\t"),
+            quoting=draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),
+            lineterminator=draw.choice(["\n", "\r\n"]),
+        )
+        paths.append(written(tmp_path, text, str(n)))
+        expected += encoded(rows)
+    assert rows_or_message(cio.csv_dataset(paths, TEXTS)) == expected
+
+
+@pytest.mark.slow
+def test_text_between_tabs_is_read_as_it_is_or_refused(tmp_path):
+    draw, refused = random.Random(0), 0
+    tables = [random_rows(draw, [""] * draw.choice([4, 40]) + ['"', "1 2"]) for _ in range(60)]
+    tables += [[('"a, b"', 1), ('a "b"', 0)], [('"a"', 1), ("b", 0)], [("a", 1), ('"', 0), ("b", 1), ('"', 0)]]
+    texts = ["".join(f"{text}\t{label}\n" for text, label in [tuple(TEXTS), *rows]) for rows in tables]
+    dataset = cio.csv_dataset(tmp_path / "my table.csv", TEXTS)
+    for rows, text in zip(tables, texts):
+        written(tmp_path, text)
+        found = rows_or_message(dataset)
+        refused += isinstance(found, str)
+        assert found == encoded(rows) or ("quotes=False" in found and "line " in found)
+    assert 0 < refused < len(tables)
+    paths = [written(tmp_path, text, str(n)) for n, text in enumerate(texts)]
+    assert rows_or_message(cio.csv_dataset(paths, TEXTS, quotes=False)) == encoded(r for rows in tables for r in rows)
+
+
 def test_mistakes_raise_at_the_call():
     for error, columns, options in [
         (TypeError, "label", {}),
@@ -213,6 +320,8 @@ def test_mistakes_raise_at_the_call():
         (ValueError, COLUMNS, {"sep": ", "}),
         (ValueError, COLUMNS, {"encoding": "excel"}),
         (ValueError, COLUMNS, {"decimal": "'"}),
+        (ValueError, COLUMNS, {"quotes": '"'}),
+        (ValueError, COLUMNS, {"strict": "no"}),
         (ValueError, COLUMNS, {"defaults": {"other": 1}}),
         (TypeError, COLUMNS, {"defaults": {"label": 1.5}}),
         (ValueError, COLUMNS, {"defaults": {"label": 2**31}}),
