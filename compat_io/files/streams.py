@@ -5,11 +5,12 @@ from typing import Optional, Tuple, Union
 from compat_io._tf import backports, internals, require, tf
 from compat_io._types import Dataset, Paths, Tensor
 from compat_io.files import compressed, record_files, sources
-from compat_io.ops import arguments, elements, flow
+from compat_io.ops import arguments, elements, filenames, flow
 
 #: How much of the start of a text file is looked at for its encoding and line ends.
 HEAD = 16384
 BOM = b"\xef\xbb\xbf"
+_CR_ONLY = "its lines end in CR alone (classic Mac line ends); save it with LF or CRLF line ends"
 
 
 def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Dataset:
@@ -22,9 +23,13 @@ def _inspected(call: str, paths: Dataset, compression: str, size: int) -> Datase
     return elements.map_whole(sources.with_head(paths, 1), inspect)
 
 
+def _bytes(head: Tensor) -> Tensor:
+    return tf.cast(backports.decode_raw(flow.text(head, "  "), tf.uint8), tf.int32)
+
+
 def _text_problem(head: Tensor) -> Tensor:
     """Returns why TextLineDataset would misread a file that starts with the bytes ``head``, or an empty string."""
-    data = tf.cast(backports.decode_raw(flow.text(head, "  "), tf.uint8), tf.int32)
+    data = _bytes(head)
     start = data[0] * 256 + data[1]
 
     def count(found: Tensor) -> Tensor:
@@ -33,16 +38,37 @@ def _text_problem(head: Tensor) -> Tensor:
     # A CR that no LF follows. One at the very end may have its LF beyond the head; CR CR LF is one line end.
     lone_crs = count(tf.equal(data[:-3], 13) & tf.not_equal(data[1:-2], 10) & tf.not_equal(data[1:-2], 13))
     wide = tf.equal(start, 0xFFFE) | tf.equal(start, 0xFEFF) | (count(tf.equal(data, 0)) * 4 > tf.size(data))
+    starts = tf.stack([backports.substring(head, 0, len(signature)) for signature in compressed.SIGNATURES])
     return flow.choose(
         [
-            (tf.equal(start, 0x1F8B), "it is compressed; set compression to GZIP"),
+            (tf.reduce_any(tf.equal(starts, list(compressed.SIGNATURES))), compressed.UNDECLARED),
             (wide, "it is UTF-16 or UTF-32 text, or no text at all; save it as UTF-8"),
-            (
-                (lone_crs > 0) & (lone_crs >= count(tf.equal(data, 10))),
-                "its lines end in CR alone (classic Mac line ends); save it with LF or CRLF line ends",
-            ),
+            ((lone_crs > 0) & (lone_crs >= count(tf.equal(data, 10))), _CR_ONLY),
         ]
     )
+
+
+def _sole_lines_checked(heads: Dataset, compression: str) -> Dataset:
+    """Returns ``heads``, and raises for a file that is one line only because its CRs all lie beyond its head."""
+
+    def with_lines(pair: Tuple[Tensor, Tensor]) -> Dataset:
+        data = _bytes(pair[1])[: HEAD - 1]  # A CR in the last byte may or may not have an LF after it.
+        unknown = tf.equal(tf.size(data), HEAD - 1) & tf.reduce_all(tf.not_equal(data, 10) & tf.not_equal(data, 13))
+        lines = tf.data.TextLineDataset(pair[0], compression).take(2 * tf.cast(unknown, tf.int64)).batch(2)
+        parts = (*map(tf.data.Dataset.from_tensors, pair), sources.first_or(lines, tf.zeros([0], tf.string)))
+        return tf.data.Dataset.zip(parts)
+
+    def check(parts: Tuple[Tensor, ...]) -> Tuple[Tensor, Tensor]:
+        path, head, lines = parts
+
+        def lost_crs() -> Tensor:
+            whole = compressed.inspect(path, compression, -1)[1] if compression else filenames.read(path)
+            return tf.not_equal(backports.substring(whole, 0, backports.length(lines[0])), lines[0])
+
+        lost = flow.when(tf.equal(tf.size(lines), 1), lost_crs, lambda: tf.constant(False))
+        return sources.refusing("text_lines", path, flow.choose([(lost, _CR_ONLY)])), head
+
+    return elements.map_whole(elements.flat_map_whole(heads, with_lines), check)
 
 
 def _without_bom(line: Tensor) -> Tensor:
@@ -77,6 +103,8 @@ def text_lines(
         if kind and not native_only
         else sources.with_head(files, HEAD, kind)
     )
+    if not (kind and native_only):
+        heads = _sole_lines_checked(heads, kind)
 
     def read(pair: Tuple[Tensor, Tensor]) -> Dataset:
         path, head = pair

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import zlib
 
@@ -11,6 +12,7 @@ LINES = [b"name,label", "caf\u00e9 [1].jpg,0".encode(), b"b c.jpg,1"]
 CLEAN = b"\n".join(LINES) + b"\n"
 BOM = b"\xef\xbb\xbf"
 LONG = b"".join(b"line %d\r\n" % number for number in range(9000))
+WIDE = b"column," * 3000
 
 
 def files(folder, *contents):
@@ -40,6 +42,11 @@ def test_other_encodings_pass_as_bytes_and_long_files_whole(tmp_path):
     assert batches[0].tolist() == [b"caf\xe9", b"\xe9", *LONG.splitlines()]
 
 
+def test_a_long_first_line_is_read(tmp_path):
+    paths = files(tmp_path, WIDE, WIDE + b"\r\n", WIDE + b"\na\rb\n")
+    assert elements(cio.text_lines(paths)) == [WIDE, WIDE, WIDE, b"ab"]
+
+
 @pytest.mark.slow
 def test_what_would_be_misread_is_refused_with_its_cause(tmp_path):
     cases = [
@@ -48,7 +55,9 @@ def test_what_would_be_misread_is_refused_with_its_cause(tmp_path):
         (CLEAN.replace(b"\n", b"\r"), "CR alone"),
         (CLEAN.replace(b"\n", b"\r") + b"\n", "CR alone"),
         (LONG.replace(b"\n", b""), "CR alone"),
-        (gzip.compress(CLEAN), "set compression to GZIP"),
+        (WIDE + b"\r1", "CR alone"),
+        (BOM + (WIDE + b"\r") * 3 + b"\n", "CR alone"),
+        *((pack(CLEAN), "set compression to GZIP or ZLIB") for pack in (gzip.compress, zlib.compress, bz2.compress)),
     ]
     path = tmp_path / "list.txt"
     dataset = cio.text_lines(path)
@@ -68,7 +77,9 @@ def test_compressed_text_is_read_whole_or_refused(tmp_path):
     )
     assert elements(cio.text_lines(whole, compression="gzip")) == LINES
     assert elements(cio.text_lines(other, compression="ZLIB")) == LINES
-    refused = [(cut, "cut short"), (unpacked, "not GZIP")]
+    mac = tmp_path / "mac"
+    mac.write_bytes(gzip.compress((WIDE + b"\r") * 2))
+    refused = [(cut, "cut short"), (unpacked, "not GZIP"), (mac, "CR alone")]
     if RELEASE >= (2, 8):
         for native_only in (False, True):
             assert elements(cio.text_lines(two, compression="GZIP", native_only=native_only)) == [*LINES, b"more"]
