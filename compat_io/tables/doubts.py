@@ -26,17 +26,14 @@ def quotes(rows: Rows) -> Iterator[Batch]:
     sep, names = rows.layout.sep, "".join(rows.head[rows.layout.first : rows.layout.start])
     sure = rows.request.quotes is not None or names.count('"') > "".join(rows.layout.header).count('"')
     stray, others, edge = False, rows.again(), re.escape(sep + "\n")
-    # Programs quote a cell that is empty, or holds a separator, a line break or a quote. Excel also does for a comma.
-    needed = re.compile(f'"(?<=[{edge}]")(?="|[^",;{edge}]*(?:[,;{edge}]|""))[^"]*(?:""[^"]*)*"')
     opening = re.compile(f'"(?:(?<=[{edge}]")|(?<=[{edge} ] "))')
     for batch in rows:
         doubtful, every = [], range(len(batch.ends))
         if not sure and sep not in ",;":
             text = "".join(["\n", *batch.lines])
             if not stray:
-                rest, count = needed.subn("", text)
-                stray = '"' in rest
-                sure = count >= SAMPLE and not stray
+                stray = not any(_is_written(text, edge, also) for also in ("", ",", ";"))
+                sure = not stray and text.count('"') >= 2 * SAMPLE
             if stray and opening.search(text):
                 cut = {at: batch.source(at).split(sep) for at in every if at not in batch.problems}
                 doubtful = [at for at in cut if any(cut[at][place].lstrip(" ")[:1] == '"' for place in rows.places)]
@@ -50,6 +47,12 @@ def quotes(rows: Rows) -> Iterator[Batch]:
         for at in () if sure else doubtful:
             batch.refuse(at, f"has two readings. {IF_LETTERS}. If they enclose cells, set quotes=True")
         yield batch
+
+
+def _is_written(text: str, edge: str, also: str) -> bool:
+    """Whether cells are quoted only where needed, and wherever they hold ``also``, as Excel does for a comma."""
+    rest = re.sub(f'"(?<=[{edge}]")(?="|[^"{also}{edge}]*(?:[{also}{edge}]|""))[^"]*(?:""[^"]*)*"', "", text)
+    return not any(letter in rest for letter in '"' + also)
 
 
 def _shows_quoting(rows: Rows, batch: Batch) -> bool:

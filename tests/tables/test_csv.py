@@ -265,6 +265,11 @@ def test_quotes_chooses_between_two_readings(tmp_path):
     ]
 
 
+def test_excel_quotes_commas_between_tabs(tmp_path):
+    path = written(tmp_path, 'text\tlabel\r\n"a, b"\t1\r\nc; d\t0\r\n"5"" disk"\t0\r\n')
+    assert rows_or_message(cio.csv_dataset(path, TEXTS)) == [(b"a, b", 1), (b"c; d", 0), (b'5" disk', 0)]
+
+
 def test_quotes_that_change_no_cell_that_was_asked_for_need_no_argument(tmp_path):
     path = written(tmp_path, 'text\tlabel\n"Great"\t1\na 5" disk\t0\n')
     assert_same(whole(path, {"label": tf.int32}), {"label": np.int32([1, 0])})
@@ -300,6 +305,7 @@ def test_text_between_tabs_is_read_as_it_is_or_refused(tmp_path):
     draw, refused = random.Random(0), 0
     tables = [random_rows(draw, [""] * draw.choice([4, 40]) + ['"', "1 2"]) for _ in range(60)]
     tables += [[('"a, b"', 1), ('a "b"', 0)], [('"a"', 1), ("b", 0)], [("a", 1), ('"', 0), ("b", 1), ('"', 0)]]
+    tables.append([('"a, b"', 1), ("c, d", 0)])
     texts = ["".join(f"{text}\t{label}\n" for text, label in [tuple(TEXTS), *rows]) for rows in tables]
     dataset = cio.csv_dataset(tmp_path / "my table.csv", TEXTS)
     for rows, text in zip(tables, texts):
