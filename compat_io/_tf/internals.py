@@ -1,5 +1,6 @@
 """The parts of TensorFlow's private API that several packages use."""
 
+import functools
 from typing import Any, Callable, ContextManager, List, Optional, Sequence, TypeVar, cast
 
 from compat_io._tf.release import has, require, tf, v1
@@ -8,6 +9,7 @@ from compat_io._types import Array, Dataset, DatasetIterator, Graph, Leaf, Opera
 # isort: split
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.eager import context, function
+from tensorflow.python.framework import function as graph_function
 from tensorflow.python.framework import ops, tensor_util
 from tensorflow.python.ops import gen_dataset_ops
 
@@ -145,6 +147,22 @@ def subroutine(fn: F) -> F:
     call = traced(lambda text: fn(text), [tf.TensorSpec([], tf.string)], _noinline=True)
     # For a constant argument the optimiser would make, and optimise, a copy of the function.
     return cast(F, lambda text: call(v1.placeholder_with_default(text, [])))
+
+
+@functools.lru_cache(maxsize=None)
+def _declared_stateless(fn: Callable[..., Tensor], *dtypes: Any) -> Any:
+    with tf.Graph().as_default():
+        definition = graph_function.Defun(*dtypes, func_name="compat_io" + fn.__name__, noinline=True)(fn).definition
+    definition.signature.is_stateful = False
+    return graph_function._from_definition(definition)
+
+
+def stateless(fn: Callable[..., Tensor], *dtypes: Any) -> Any:
+    """``fn`` as a graph's function that claims to have no state, since tf.data checkpoints no pipeline that has any."""
+    declared = _declared_stateless(fn, *dtypes)
+    with tf.init_scope():  # Eager mode looks for functions in its own library, and not in the caller's graph.
+        declared.add_to_graph(v1.get_default_graph())
+    return declared
 
 
 def ragged(rows: Leaf, splits: Tensor) -> Leaf:

@@ -5,14 +5,12 @@ is no checkpoint, and quotes the file's name. So we restore from ``/<text>/../de
 spelling alone, and opens nothing but /dev/null.
 """
 
-import functools
-from typing import Any, Sequence
+from typing import Sequence
 
-from compat_io._tf import backports, has, tf, v1
+from compat_io._tf import backports, has, internals, tf
 from compat_io._types import Tensor
 
 # isort: split
-from tensorflow.python.framework import function
 from tensorflow.python.ops import gen_io_ops
 
 #: The name is a glob, so it may hold none of these.
@@ -28,14 +26,6 @@ def _restore(name: Tensor) -> Tensor:
     return backports.kernel(gen_io_ops, "restore")(name, "", tf.string)
 
 
-@functools.lru_cache(maxsize=None)
-def _stateless_restore() -> Any:
-    """Restore counts as stateful, and tf.data refuses to checkpoint a pipeline that holds such an op."""
-    definition = function.Defun(tf.string, func_name="compat_io_data_loss", noinline=True)(_restore).definition
-    definition.signature.is_stateful = False
-    return function._from_definition(definition)
-
-
 def failing(message: Tensor) -> Tensor:
     """A string tensor that raises DataLossError with the text of ``message`` when it is computed."""
     readable = backports.select(
@@ -45,8 +35,4 @@ def failing(message: Tensor) -> Tensor:
     )
     back = backports.translate(readable, [b"/.." if byte == ord("/") else b"" for byte in range(256)])
     name = backports.join(["/\n", readable, "\n/..", back, "/dev/null"])
-    if not has("tf_function"):
-        return _restore(name)
-    with tf.init_scope():  # Eager mode looks for functions in its own library, and not in the caller's graph.
-        _stateless_restore().add_to_graph(v1.get_default_graph())
-    return _stateless_restore()(name)
+    return internals.stateless(_restore, tf.string)(name) if has("tf_function") else _restore(name)
