@@ -39,11 +39,11 @@ with tempfile.TemporaryDirectory() as folder:
     paths = cio.list_files(folder, "*.jpg")
     masks = [pathlib.Path(path).with_suffix(".png") for path in paths]
 
-    # With reshuffle, each of fit's epochs has a new order and new draws.
+    # Each of fit's epochs has a new order and new draws.
     pairs = cio.image_dataset(
-        paths, masks=masks, size=SIZE, fit="crop", dtype=tf.float32, batch_size=None, shuffle_seed=0, reshuffle=True
+        paths, masks=masks, size=SIZE, fit="crop", dtype=tf.float32, batch_size=None, shuffle_seed=0
     )
-    batches = cio.map_seeded(pairs, flip_and_crop, seed=0, reshuffle=True).batch(4)
+    batches = cio.map_seeded(pairs, flip_and_crop, seed=0).batch(4)
 
     keras.utils.set_random_seed(0)
     model = keras.Sequential([keras.layers.Conv2D(8, 3, padding="same", activation="relu"), keras.layers.Conv2D(2, 1)])

@@ -4,9 +4,9 @@ from typing import Optional, Union
 
 from compat_io._tf import internals, tf
 from compat_io._types import Array, Dataset, Nest, Tensor, TensorLike
+from compat_io.data import passes
 from compat_io.data.loans import Loan
 from compat_io.data.order import Order
-from compat_io.ops import elements
 from compat_io.runtime import values
 
 
@@ -38,24 +38,24 @@ def count_rows(call: str, columns: Nest) -> Optional[int]:
 
 @internals.no_autograph
 def from_arrays(
-    arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1, reshuffle: bool = False
+    arrays: Nest, *, shuffle_seed: Optional[int] = None, epochs: Optional[int] = 1, reshuffle: bool = True
 ) -> Dataset:
     """Returns a dataset of the rows of an array, or of a nest (tuples and dicts) of equally long arrays.
 
     In graph mode the arrays stay out of the GraphDef: ``iterate`` and ``Iterator`` feed them through
     placeholders. ``shuffle_seed`` gives a full permutation, new each epoch and the same in every mode and
-    release. With ``reshuffle``, each loop over the dataset continues with the next epochs, and so has a new order.
-    ``epochs=None`` is endless.
+    release. Each loop over the dataset continues with the next epochs, and so has a new order, unless
+    ``reshuffle=False``. ``epochs=None`` is endless.
 
     >>> [batch.tolist() for batch in cio.iterate(cio.from_arrays([1, 2, 3]).batch(2))]
     [[1, 2], [3]]
     """
-    order = Order("from_arrays", shuffle_seed, epochs, reshuffle=reshuffle)
+    order = Order("from_arrays", shuffle_seed, epochs, reshuffle=reshuffle, native=passes.native_is_exact())
     columns = as_columns("from_arrays", arrays)
     rows = count_rows("from_arrays", columns)
     loan = Loan()
     tensors = values.map_leaves(lambda column: column if internals.is_tensor(column) else loan.tensor(column), columns)
-    return loan.to(_slices(tensors, rows, order))
+    return loan.to(order.guarded(_slices(tensors, rows, order)))
 
 
 def _slices(tensors: Nest, rows: Optional[int], order: Order) -> Dataset:
@@ -63,5 +63,4 @@ def _slices(tensors: Nest, rows: Optional[int], order: Order) -> Dataset:
         return order.repeated(tf.data.Dataset.from_tensor_slices(tensors))
     count = tf.shape(values.leaves(tensors)[0])[0] if rows is None else rows
     # Row by row, so that no epoch makes a second copy of the arrays.
-    positions = order.visit(count)
-    return elements.map_whole(positions, lambda at: values.map_leaves(lambda rows: tf.gather(rows, at), tensors))
+    return order.visit(count, lambda at: values.map_leaves(lambda rows: tf.gather(rows, at), tensors))

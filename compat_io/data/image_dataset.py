@@ -60,7 +60,7 @@ def image_dataset(
     epochs: Optional[int] = 1,
     on_error: str = "raise",
     shard: Optional[Tuple[int, int]] = None,
-    reshuffle: bool = False,
+    reshuffle: bool = True,
     drop_remainder: bool = False,
     masks: Optional[Paths] = None,
     colors: ArrayLike = None,
@@ -80,10 +80,10 @@ def image_dataset(
     """Returns a dataset of batches of the images in ``paths``, each read as by ``load_image``, whose options it takes.
 
     An element is the images, followed in a tuple by the ``masks`` and the ``labels`` if they are given. Decoding is
-    parallel, and the order is kept. A batch may span two epochs, so only the last may be short. With ``reshuffle``,
-    each loop over the dataset continues with the next epochs, and so has a new order. ``on_error="skip"`` logs a bad
-    file and drops its row. ``shard=(index, count)`` keeps every ``count``-th file of each epoch's order. A mask is read
-    as ``load_mask`` reads it, and is rotated, cropped and padded as its picture is.
+    parallel, and the order is kept. A batch may span two epochs, so only the last may be short. With
+    ``shuffle_seed``, each loop over the dataset has a new order, unless ``reshuffle=False``. ``on_error="skip"`` logs a
+    bad file and drops its row. ``shard=(index, count)`` keeps every ``count``-th file of each epoch's order. A mask is
+    read as ``load_mask`` reads it, and is rotated, cropped and padded as its picture is.
 
     >>> images, labels = next(cio.iterate(cio.image_dataset(["cat.jpg", "cat.jpg"], [3, 4], size=(24, 32))))
     >>> images.shape, labels.tolist()
@@ -154,4 +154,4 @@ def image_dataset(
     if skip:
         dataset = bad_files.without_bad(dataset, order.epoch_length(items) if epochs is None else None, native_only)
         dataset = dataset if batch_size is None else _batched(dataset, group, drop_remainder)
-    return dataset.prefetch(2 * (group if batch_size is None else 1))
+    return order.guarded(dataset.prefetch(2 * (group if batch_size is None else 1)))

@@ -1,5 +1,6 @@
 """Looking at elements, and mapping plain Python over them."""
 
+import itertools
 from typing import Callable, List, Optional, Union
 
 import numpy as np
@@ -158,8 +159,8 @@ def map_numpy(dataset: Dataset, fn: Callable[..., Nest], *, feed_dict: Feeds = N
         raise ValueError("map_numpy: the dataset is empty, so the types that fn returns cannot be learnt")
     layout = _Layout(samples[0])
     if layout.untyped:
-        with peek(dataset.skip(1), _MOST_SAMPLES - 1, feed_dict) as others:
-            for element in others:
+        with peek(dataset, _MOST_SAMPLES, feed_dict) as elements_again:
+            for element in itertools.islice(elements_again, 1, None):
                 layout.learn(python_op.apply(run, element))
                 if not layout.untyped:
                     break

@@ -10,6 +10,7 @@ import threading
 from typing import Any, Callable, Deque, Iterable, Iterator, List, Optional
 
 from compat_io._types import Dataset, Feeds, Nest
+from compat_io.data import guards
 from compat_io.data._private import generators
 from compat_io.data.iterators import iterate
 
@@ -79,16 +80,21 @@ class _Replaying:
 
 @contextlib.contextmanager
 def peek(dataset: Dataset, count: int, feed_dict: Feeds) -> Iterator[Iterator[Nest]]:
-    """Gives the first ``count`` elements as NumPy. A generator that cannot start afresh will replay them later."""
+    """Gives the first ``count`` elements as NumPy, in a pass that does not count towards the next order or draws.
+
+    A generator that cannot start afresh will replay them later.
+    """
     replaying = []
     for source in generators.sources(dataset):
         if any(map(_runs_out, _named_by(source.function))):
             replaying.append(_Replaying(source.function))
             source.replace(replaying[-1])
     try:
-        elements: Any = iterate(dataset.take(count), feed_dict)
-        with contextlib.closing(elements):
-            yield elements
+        with contextlib.ExitStack() as stack:
+            for counter in guards.counters(dataset):
+                stack.enter_context(counter.paused())
+            elements: Any = iterate(dataset.take(count), feed_dict)
+            yield stack.enter_context(contextlib.closing(elements))
     finally:
         for each in replaying:
             each.peeking = False

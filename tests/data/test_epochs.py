@@ -41,26 +41,24 @@ def source(request, paths):
 @pytest.mark.also_on("1.4", "2.0")
 @pytest.mark.slow
 def test_each_pass_takes_the_next_epochs(source):
-    dataset = source(shuffle_seed=3, reshuffle=True, epochs=2)
+    dataset = source(shuffle_seed=3, epochs=2)
     assert [seen(dataset) for _ in range(2)] == [order(e, 3) + order(e + 1, 3) for e in (0, 2)]
 
 
 @pytest.mark.slow
 def test_repeat_makes_passes_too(source):
-    assert seen(source(shuffle_seed=0, reshuffle=True).repeat(3)) == order(0) + order(1) + order(2)
+    assert seen(source(shuffle_seed=0).repeat(3)) == order(0) + order(1) + order(2)
 
 
 def test_without_reshuffle_passes_are_alike():
-    dataset = cio.from_arrays(np.arange(10), shuffle_seed=0)
+    dataset = cio.from_arrays(np.arange(10), shuffle_seed=0, reshuffle=False)
     assert [seen(dataset), seen(dataset)] == [order(0)] * 2
 
 
 @pytest.mark.parametrize("native_only", [False, True])
 @pytest.mark.slow
 def test_an_endless_reshuffled_shard(paths, native_only):
-    dataset = images(
-        paths, shuffle_seed=0, reshuffle=True, epochs=None, shard=(1, 2), batch_size=5, native_only=native_only
-    )
+    dataset = images(paths, shuffle_seed=0, epochs=None, shard=(1, 2), batch_size=5, native_only=native_only)
     assert [seen(dataset, 2) for _ in range(2)] == [order(e)[1::2] + order(e + 1)[1::2] for e in (0, 1)]
 
 
@@ -69,7 +67,7 @@ def test_an_endless_reshuffled_shard(paths, native_only):
 @pytest.mark.also_on("1.12")
 @pytest.mark.slow
 def test_a_plain_session_sees_new_orders(paths, native_only):
-    dataset = images(paths, shuffle_seed=0, reshuffle=True, native_only=native_only)
+    dataset = images(paths, shuffle_seed=0, native_only=native_only)
     iterator = (
         v1.data.make_initializable_iterator(dataset) if RELEASE >= (1, 14) else dataset.make_initializable_iterator()
     )
@@ -80,9 +78,33 @@ def test_a_plain_session_sees_new_orders(paths, native_only):
             assert session.run(batch).ravel().tolist() == order(epoch)
 
 
+@pytest.mark.once
+@pytest.mark.also_on("1.4")
+@pytest.mark.slow
+def test_a_one_shot_iterator_sees_new_orders(paths):
+    shuffled = images(paths, shuffle_seed=0, native_only=True)
+    dataset = cio.map_seeded(shuffled, lambda batch, seed: (batch, seed[1]), 0).repeat()
+    iterator = v1.data.make_one_shot_iterator(dataset) if RELEASE >= (1, 14) else dataset.make_one_shot_iterator()
+    element = iterator.get_next()
+    with v1.Session() as session:
+        for epoch in range(2):
+            batch, position = session.run(element)
+            assert (batch.ravel().tolist(), position) == (order(epoch), epoch * 2**40)
+
+
+@pytest.mark.slow
+def test_map_numpys_look_is_no_pass(source):
+    dataset = cio.map_numpy(source(shuffle_seed=0), lambda element: element)
+    assert [seen(dataset), seen(dataset)] == [order(0), order(1)]
+
+
+@pytest.mark.also_on("1.4", "2.8")
 def test_map_seeded_draws_anew_on_each_pass():
-    dataset = cio.map_seeded(tf.data.Dataset.range(2), lambda _, seed: seed, 7, reshuffle=True)
-    assert [seen(dataset) for _ in range(3)] == [[7, p * 2**40, 7, p * 2**40 + 1] for p in range(3)]
+    dataset = cio.map_seeded(tf.data.Dataset.range(300), lambda _, seed: seed, 7)
+    for loop in range(3):
+        assert seen(dataset) == [n for at in range(300) for n in (7, loop * 2**40 + at)]
+    if RELEASE >= (2, 8):
+        assert cio.evaluate(dataset.cardinality()) == 300
 
 
 @pytest.mark.releases("newest")
@@ -104,9 +126,7 @@ def test_keras_fit_sees_one_order_after_another(paths, mode, native_only):
 
     model = Watching()
     model.compile(jit_compile=False)
-    dataset = cio.image_dataset(
-        paths, range(10), size=(1, 1), batch_size=4, shuffle_seed=0, reshuffle=True, native_only=native_only
-    )
+    dataset = cio.image_dataset(paths, range(10), size=(1, 1), batch_size=4, shuffle_seed=0, native_only=native_only)
     model.fit(dataset, epochs=3, verbose=0)
     assert labels == order(0) + order(1) + order(2)
 

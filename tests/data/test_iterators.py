@@ -28,7 +28,7 @@ def test_from_arrays_is_fed_after_any_transformation():
 
 
 def test_a_shuffle_keeps_rows_together_and_splits_never_leak():
-    dataset = cio.from_arrays((np.arange(50), {"double": np.arange(50) * 2}), shuffle_seed=3)
+    dataset = cio.from_arrays((np.arange(50), {"double": np.arange(50) * 2}), shuffle_seed=3, reshuffle=False)
     valid, train = elements(dataset.take(10)), elements(dataset.skip(10))
     assert sorted(n for n, _ in valid + train) == list(range(50)) != [n for n, _ in valid + train]
     assert all(row["double"] == 2 * n for n, row in valid + train)

@@ -70,6 +70,9 @@ def service(folder):
         "mapped": tf.data.Dataset.from_tensor_slices((paths, np.arange(len(paths))))
         .map(lambda path, n: (cio.load_image(path, SIZE, dtype=tf.float32, native_only=True), n))
         .batch(3),
+        "arrays": cio.map_seeded(
+            cio.from_arrays(np.arange(20), shuffle_seed=1), lambda n, _: (tf.cast(n, tf.float32) / 4, n), 0
+        ).batch(3),
         "text": cio.text_lines(cio.list_files(folder, "*.csv"), skip=1, skip_blank=True)
         .batch(2)
         .map(lambda lines: cio.split_columns(lines, ",", [tf.float32, tf.int64])),
@@ -80,6 +83,8 @@ def service(folder):
     with started(*[("worker", folder, address)] * 2) as workers:
         assert [process.stdout.readline() for process in workers] == [b"ready\n"] * 2
         for name, dataset in pipelines.items():
+            if name in ("images", "arrays"):
+                next(iter(dataset))  # This process's loops must not reach the workers.
             served = dataset.apply(tf.data.experimental.service.distribute("distributed_epoch", "grpc://" + address))
             np.savez(folder / name, *map(np.concatenate, zip(*cio.iterate(served))))
 

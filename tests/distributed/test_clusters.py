@@ -46,10 +46,10 @@ def test_workers_without_compat_io_serve_each_element_once(tmp_path, pixels):
     run("service", tmp_path)
     quarters = np.arange(20, dtype="f") / 4
     scaled = pixels * np.float32(1 / 255)
-    for name in ("images", "folder", "mapped", "text", "legacy"):
+    for name in ("images", "folder", "mapped", "arrays", "text", "legacy"):
         values, numbers = load(tmp_path / f"{name}.npz")
         assert sorted(numbers) == list(range(20))
-        assert_same(values, (quarters if name in ("text", "legacy") else scaled)[numbers])
+        assert_same(values, (quarters if name in ("arrays", "text", "legacy") else scaled)[numbers])
     images, numbers = load(tmp_path / "shard.npz")
     assert sorted(numbers) == sorted(n for epoch in range(2) for n in order(epoch, count=20)[1::2])
     assert_same(images, scaled[numbers])

@@ -1,25 +1,66 @@
-"""Numbers that a graph keeps between runs, and that need no initialiser."""
+"""Numbers that TensorFlow keeps between runs, that need no initialiser, and that tf.data does not take for state."""
 
-from compat_io._tf import backports, tf
-from compat_io._types import Operation, Tensor, TensorLike
+from typing import Callable, List
+
+from compat_io._tf import backports, internals, tf
+from compat_io._types import Operation, Tensor
 
 # isort: split
-from tensorflow.python.ops import gen_lookup_ops
+from tensorflow.core.framework import attr_value_pb2
+from tensorflow.python.ops import gen_functional_ops, gen_lookup_ops, script_ops
 
 _new_table = backports.kernel(gen_lookup_ops, "mutable_hash_table_v2")
 _find = backports.kernel(gen_lookup_ops, "lookup_table_find_v2")
 _insert = backports.kernel(gen_lookup_ops, "lookup_table_insert_v2")
 
 
-def table(name: str) -> Tensor:
-    """Returns a table of counters. Each session or server makes it on first use, and then finds it by ``name``."""
-    return _new_table(key_dtype=tf.string, value_dtype=tf.int64, shared_name=name)
+def _table() -> Tensor:
+    """Each session or server makes the table on first use. A counter has two entries: its next number and its step."""
+    return _new_table(key_dtype=tf.int64, value_dtype=tf.int64, shared_name="compat_io_passes")
 
 
-def read(counters: Tensor, key: str) -> Tensor:
-    """An int64 scalar; zero until it is written."""
-    return tf.reshape(_find(counters, [key], tf.constant(0, tf.int64)), [])
+def _read(table: Tensor, keys: Tensor) -> List[Tensor]:
+    entries: List[Tensor] = tf.unstack(_find(table, keys, tf.constant(0, tf.int64)), 2)
+    return entries
 
 
-def write(counters: Tensor, key: str, number: TensorLike) -> Operation:
-    return _insert(counters, [key], tf.reshape(tf.cast(number, tf.int64), [1]))
+def _start(keys: Tensor, start: Tensor) -> Tensor:
+    table = _table()
+    following = tf.maximum(_read(table, keys)[0], start[0])
+    with tf.control_dependencies([_insert(table, keys, tf.stack([following, start[1]]))]):
+        return tf.identity(keys)
+
+
+def _advance(keys: Tensor, known: Tensor) -> Tensor:
+    table = _table()
+    following, step = _read(table, keys)
+    number = backports.select(known < 0, following, known)
+    with tf.control_dependencies([_insert(table, keys, tf.stack([number + step, step]))]):
+        return tf.identity(number)
+
+
+def _call(fn: Callable[[Tensor, Tensor], Tensor], *args: Tensor) -> Tensor:
+    if internals.executing_eagerly():
+        return fn(*args)
+    function = internals.stateless(fn, tf.int64, tf.int64)
+    if internals.building_function():
+        return function(*args)
+    # A one-shot iterator copies this op into a graph of its own, in which the function's name is no known op.
+    return gen_functional_ops.partitioned_call(args, [tf.int64], function)[0]
+
+
+def started(key: int, start: Tensor) -> Callable[[Tensor], Tensor]:
+    """Gives a counter the least number and the step in ``start``. Where that has not run, both are zero."""
+    keys = _call(_start, tf.constant([2 * key, 2 * key + 1], tf.int64), start)
+    return lambda known: tf.reshape(_call(_advance, keys, known), [])
+
+
+def add_remark(python_op: Operation, remark: str) -> None:
+    """Makes a process that lacks the function of ``python_op`` quote ``remark`` in its error."""
+    token = python_op.get_attr("token").decode()
+    script_ops._py_funcs._funcs[f"{token} {remark}"] = script_ops._py_funcs._funcs[token]
+    longer = attr_value_pb2.AttrValue(s=f"{token} {remark}".encode())
+    if hasattr(python_op, "_set_attr"):
+        python_op._set_attr("token", longer)
+    else:
+        python_op.node_def.attr["token"].CopyFrom(longer)
