@@ -5,7 +5,6 @@ import hashlib
 import logging
 import numbers
 import posixpath
-import unicodedata
 from typing import Any, Counter, Dict, List, Optional, Sequence, Tuple, Union
 
 import numpy as np
@@ -28,7 +27,7 @@ _LITTER = {"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN", "System Volume I
 
 #: Our names for the arguments of Keras's image_dataset_from_directory.
 _FOR_KERAS = {
-    "seed": "shuffle_seed",
+    "seed": "shuffle_seed and split_seed",
     "shuffle": "shuffle_seed",
     "color_mode": "channels",
     "interpolation": "method",
@@ -40,13 +39,15 @@ _FOR_KERAS = {
 Classes = Dict[str, List[str]]
 
 
+class _Default(int):
+    """An argument's default, which can be told from the same number given by the caller."""
+
+
+_UNNAMED = _Default(0)
+
+
 def _is_visible(name: str) -> bool:
     return not name.startswith(".") and name not in _LITTER
-
-
-def _composed(name: str) -> str:
-    """Returns ``name`` in Unicode's composed form, because macOS may store an accent apart from its letter."""
-    return unicodedata.normalize("NFC", name)
 
 
 def _pictures(found: folders.Contents, others: Counter[str]) -> List[str]:
@@ -61,23 +62,33 @@ def _pictures(found: folders.Contents, others: Counter[str]) -> List[str]:
         else:
             others["." + suffix.lower() if stem else "without a suffix"] += 1
     others.update("hidden folders" for name in found.folders if not _is_visible(name))
-    return sorted(pictures)
+    return folders.in_order(pictures)
 
 
 def _class_folders(root: str, present: List[str], class_names: Optional[Sequence[str]]) -> Dict[str, str]:
     """The folder of each class, in the order of the labels."""
+    stored: Dict[str, List[str]] = {}
+    for name in present:
+        stored.setdefault(folders.composed(name), []).append(name)
     if class_names is None:
-        return {name: name for name in sorted(filter(_is_visible, present))}
-    wanted = [] if isinstance(class_names, (str, bytes, set, frozenset)) else list(class_names)
-    if not wanted or not all(isinstance(name, str) for name in wanted):
-        raise TypeError(f"{_CALL}: class_names must be a list of folder names, got {class_names!r}")
-    if len(set(wanted)) < len(wanted):
+        wanted = sorted(filter(_is_visible, stored))
+    else:
+        wanted = [] if isinstance(class_names, (str, bytes, set, frozenset)) else list(class_names)
+        if not wanted or not all(isinstance(name, str) for name in wanted):
+            raise TypeError(f"{_CALL}: class_names must be a list of folder names, got {class_names!r}")
+    if len(set(map(folders.composed, wanted))) < len(wanted):
         raise ValueError(f"{_CALL}: class_names has a name twice: {wanted}")
-    stored = {_composed(name): name for name in present}
-    missing = [name for name in wanted if _composed(name) not in stored]
+    found = {str(name): stored.get(folders.composed(name), []) for name in wanted}
+    missing = [name for name in found if not found[name]]
     if missing:
         raise ValueError(f"{_CALL}: class_names has {missing}, but the folders in {root!r} are {sorted(present)}")
-    return {str(name): stored[_composed(name)] for name in wanted}
+    for name, forms in found.items():
+        if len(forms) > 1:
+            raise ValueError(
+                f"{_CALL}: {root!r} has {len(forms)} folders called {name!r}, which differ only in how Unicode stores "
+                f"an accent: {sorted(forms)!a}. Merge them, or rename one."
+            )
+    return {name: forms[0] for name, forms in found.items()}
 
 
 def _find(root: str, class_names: Optional[Sequence[str]]) -> Classes:
@@ -87,8 +98,9 @@ def _find(root: str, class_names: Optional[Sequence[str]]) -> Classes:
     classes: Classes = {}
     for name, folder in _class_folders(root, top.folders, class_names).items():
         classes[name] = []
-        for inner, found in sorted(folders.walk(posixpath.join(root, folder), _is_visible)):
-            classes[name] += [f"{inner}/{picture}" for picture in _pictures(found, others)]
+        below = dict(folders.walk(posixpath.join(root, folder), _is_visible))
+        for inner in folders.in_order(below):
+            classes[name] += [f"{inner}/{picture}" for picture in _pictures(below[inner], others)]
     total = sum(map(len, classes.values()))
     passed = [f"{count} {kind}" for kind, count in others.most_common() if count]
     if loose:
@@ -110,13 +122,16 @@ def _split(classes: Classes, root: str, share: float, seed: int) -> Dict[str, Cl
     start = len(posixpath.join(root, ""))
 
     def rank(path: str) -> bytes:
-        return hashlib.sha256(values.as_bytes(f"{seed}/{_composed(path[start:])}")).digest()
+        return hashlib.sha256(values.as_bytes(f"{seed}/{folders.composed(path[start:])}")).digest()
 
     parts: Dict[str, Classes] = {"training": {}, "validation": {}}
     for name, paths in classes.items():
-        held = set(sorted(paths, key=rank)[: min(int(len(paths) * share + 0.5), len(paths) - 1)])
-        parts["training"][name] = [path for path in paths if path not in held]
-        parts["validation"][name] = [path for path in paths if path in held]
+        ranks = list(
+            map(rank, paths)
+        )  # Two copies of a file, one with its accents apart, rank alike and stay together.
+        held = set(sorted(ranks)[: int(len(paths) * share + 0.5)]) - {max(ranks, default=None)}
+        parts["training"][name] = [path for path, at in zip(paths, ranks) if at not in held]
+        parts["validation"][name] = [path for path, at in zip(paths, ranks) if at in held]
     if not any(parts["validation"].values()):
         raise ValueError(f"{_CALL}: validation_split={share} takes no picture from any class; raise it")
     return parts
@@ -150,6 +165,7 @@ def image_folder(
     class_names: Optional[Sequence[str]] = None,
     validation_split: float = 0.0,
     subset: Optional[str] = None,
+    split_seed: int = _UNNAMED,
     shuffle_seed: Optional[int] = 0,
     reshuffle: bool = True,
     **options: Any,
@@ -158,8 +174,8 @@ def image_folder(
 
     Labels are int32, and number the sorted folder names or else ``class_names``. The dataset has the attributes
     ``class_names`` and ``file_paths``. ``subset`` is "training", "validation" or "both", which gives a pair. Each class
-    gives ``validation_split`` of its pictures to the validation subset, which is not shuffled. The other options are
-    those of ``image_dataset``.
+    gives ``validation_split`` of its pictures to the validation subset, which is not shuffled. ``split_seed`` and the
+    paths below ``folder`` decide which pictures those are. The other options are those of ``image_dataset``.
 
     >>> pets = cio.image_folder("pets", size=(24, 32), shuffle_seed=None)
     >>> images, labels = next(cio.iterate(pets))
@@ -172,9 +188,16 @@ def image_folder(
     for name in sorted(set(options) & set(_FOR_KERAS)):
         raise TypeError(f"{_CALL}: {name} is Keras's argument; use {_FOR_KERAS[name]}")
     seed = 0 if shuffle_seed is None else arguments.seed(_CALL, "shuffle_seed", shuffle_seed)
+    if subset and seed and split_seed is _UNNAMED:
+        raise ValueError(
+            f"{_CALL}: shuffle_seed={seed} decides only the order, so name the split_seed too. split_seed={seed} "
+            "keeps the split that compat_io 0.1 made. Give the calls for training and for validation the same "
+            "split_seed, whatever their shuffle_seed, or use subset='both'."
+        )
+    split_seed = arguments.seed(_CALL, "split_seed", split_seed)
     root = folders.require_folder(_CALL, folder)
     classes = _find(root, class_names)
-    parts = _split(classes, root, validation_split, seed) if subset else {"training": classes}
+    parts = _split(classes, root, validation_split, split_seed) if subset else {"training": classes}
 
     def dataset(name: str) -> Dataset:
         order = shuffle_seed if name == "training" else None

@@ -3,7 +3,8 @@
 import collections
 import os
 import posixpath
-from typing import Callable, Iterator, List, NamedTuple, Set, Tuple
+import unicodedata
+from typing import Callable, Iterable, Iterator, List, NamedTuple, Set, Tuple
 
 from compat_io._tf import names, tf
 from compat_io._types import PathLike
@@ -20,6 +21,16 @@ class Contents(NamedTuple):
 def as_text(path: PathLike) -> str:
     """The str that stands for the bytes of ``path``, whatever the locale. Bytes that are not UTF-8 survive."""
     return values.as_bytes(path).decode("utf-8", "surrogateescape")
+
+
+def composed(name: str) -> str:
+    """Returns ``name`` in Unicode's composed form, because macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
+
+
+def in_order(paths: Iterable[str]) -> List[str]:
+    """Sorts names or paths, in the same way however their accents are stored."""
+    return sorted(sorted(paths), key=composed)
 
 
 def _on_disk(path: str) -> bytes:
@@ -77,7 +88,7 @@ def walk(top: str, enter: Callable[[str], bool]) -> Iterator[Tuple[str, Contents
         seen.add(real)
         found = contents(folder)
         yield folder, found
-        for name in sorted(filter(enter, found.folders)):
+        for name in in_order(filter(enter, found.folders)):
             path = posixpath.join(folder, name)
             target = _real(path)
             if target == os.path.join(real, values.as_bytes(name), b""):

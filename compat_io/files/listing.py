@@ -58,7 +58,8 @@ def _level(part: str, hidden: bool, ignore_case: bool) -> Level:
         return None
     start = "" if hidden or part.startswith(".") else r"(?!\.)"
     flags = re.DOTALL | re.IGNORECASE if ignore_case else re.DOTALL
-    return re.compile(start + _TOKEN.sub(_expression, part), flags).fullmatch
+    expression = re.compile(start + _TOKEN.sub(_expression, folders.composed(part)), flags)
+    return lambda name: expression.fullmatch(folders.composed(name))
 
 
 def _parts(pattern: PathLike) -> List[str]:
@@ -98,7 +99,7 @@ def list_files(
     patterns = [pattern] if isinstance(pattern, (str, bytes, os.PathLike)) else list(pattern)
     searches = [[_level(part, hidden, bool(ignore_case)) for part in _parts(one)] for one in patterns]
     root = folders.require_folder("list_files", folder)
-    found = sorted({path for levels in searches for path in _matching(root, None, levels, hidden)})
+    found = folders.in_order({path for levels in searches for path in _matching(root, None, levels, hidden)})
     if not found:
         raise FileNotFoundError(f"list_files: no file in {root!r} matches {pattern!r}")
     return found

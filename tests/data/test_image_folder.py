@@ -1,5 +1,6 @@
 import logging
 import shutil
+import unicodedata
 
 import numpy as np
 import pytest
@@ -75,7 +76,62 @@ def test_each_class_gives_its_share_wherever_the_folder_is(pets, tmp_path):
         return [path[-6:] for path in folder(root, validation_split=0.2, subset="validation", **options).file_paths]
 
     shutil.copytree(str(pets), str(tmp_path / "moved"))
-    assert names(f"{tmp_path}/moved/") == [f"{level:02}.png" for level in held] != names(pets, shuffle_seed=1)
+    assert names(f"{tmp_path}/moved/") == [f"{level:02}.png" for level in held] != names(pets, split_seed=1)
+
+
+@pytest.mark.parametrize(
+    "seeds, held",
+    [
+        ({}, [3, 4, 6, 7, 12, 14]),
+        ({"shuffle_seed": None}, [3, 4, 6, 7, 12, 14]),
+        ({"shuffle_seed": 42, "split_seed": 0}, [3, 4, 6, 7, 12, 14]),
+        ({"shuffle_seed": 42, "split_seed": 42}, [0, 3, 8, 9, 10, 11]),
+        ({"shuffle_seed": None, "split_seed": 42}, [0, 3, 8, 9, 10, 11]),
+    ],
+)
+def test_split_seed_alone_decides_the_split(pets, seeds, held):
+    """The lists are what compat_io 0.1 held out with the shuffle_seed 0 or None, and 42."""
+    parts = folder(pets, validation_split=0.4, subset="both", **seeds)
+    training, validation = ([int(path[-6:-4]) for path in part.file_paths] for part in parts)
+    assert (training, validation) == ([level for level in range(16) if level not in held], held)
+
+
+def test_a_split_by_position_is_refused(pets):
+    with pytest.raises(ValueError, match="validation_split"):
+        folder(pets, shuffle_seed=42).skip(1)
+
+
+def apart(name):
+    return unicodedata.normalize("NFD", name)
+
+
+@pytest.mark.parametrize("form", [str, apart])
+def test_it_does_not_matter_how_accents_are_stored(tmp_path, form):
+    names = ["loup/f.png", "loup/é.png", "loup/g/a.png", "loup/é/a.png", "élan/a.png"]
+    paths = [put(tmp_path, form(name), level) for level, name in enumerate(names)]
+    dataset = folder(tmp_path, shuffle_seed=None)
+    assert (dataset.class_names, dataset.file_paths) == (["loup", "élan"], paths)
+    assert levels_and_labels(dataset) == ([0, 1, 2, 3, 4], [0, 0, 0, 0, 1])
+    for given in (str, apart):
+        assert folder(tmp_path, class_names=[given("élan")]).file_paths == paths[4:]
+        assert cio.list_files(tmp_path, given("[éx]la?/*")) == paths[4:]
+    assert cio.list_files(tmp_path, "*/?.png") == [paths[0], paths[1], paths[4]]
+
+
+def test_two_folders_that_differ_only_in_form_are_refused(pets):
+    put(pets, "élan/a.png")
+    put(pets, apart("élan/a.png"))
+    with pytest.raises(ValueError, match="2 folders called 'élan'"):
+        folder(pets)
+    assert folder(pets, class_names=["cat"]).class_names == ["cat"]
+
+
+def test_two_copies_that_differ_only_in_form_stay_in_one_subset(tmp_path):
+    for name in ("à", "é", "ü"):
+        put(tmp_path, f"cat/{name}.png")
+        put(tmp_path, apart(f"cat/{name}.png"))
+    training, validation = folder(tmp_path, validation_split=0.5, subset="both")
+    assert not set(map(apart, training.file_paths)) & set(map(apart, validation.file_paths))
 
 
 @pytest.mark.slow
@@ -106,6 +162,9 @@ def test_it_equals_keras(tmp_path, mode):
         ({"subset": "training"}, ValueError, "go together"),
         ({"validation_split": 20, "subset": "both"}, ValueError, "between 0 and 1"),
         ({"validation_split": 0.01, "subset": "both"}, ValueError, "takes no picture"),
+        ({"class_names": ["é", "e\u0301"]}, ValueError, "twice"),
+        ({"validation_split": 0.2, "subset": "training", "shuffle_seed": 42}, ValueError, "split_seed=42 keeps"),
+        ({"split_seed": None}, TypeError, "split_seed"),
         ({"labels": [1]}, TypeError, "image_dataset"),
     ],
 )
