@@ -114,7 +114,7 @@ def test_fast_decode_takes_the_largest_ratio_that_covers_the_size():
 def test_the_shuffle_order(seed, count):
     expected = np.concatenate([TF1[key("shuffle", seed, count, epoch)] for epoch in range(inputs.EPOCHS)])
     items = np.arange(count, dtype=np.int32)
-    dataset = cio.from_arrays(items, shuffle_seed=seed, epochs=inputs.EPOCHS)
+    dataset = cio.from_arrays(items, shuffle_seed=seed, epochs=inputs.EPOCHS, reshuffle=False)
     for _ in range(2):
         assert_same(np.array(elements(dataset)), expected)
     assert_same(np.array(elements(cio.from_arrays(items, shuffle_seed=seed))), expected[:count])
@@ -125,6 +125,12 @@ def test_the_shuffle_order(seed, count):
 @pytest.mark.parametrize("parallel", [None, 4])
 def test_the_draws_of_map_seeded(parallel):
     source = tf.data.Dataset.range(20)
-    dataset = cio.map_seeded(source, lambda _, seed: stateless_uniform([2], seed), 9, num_parallel_calls=parallel)
-    for _ in range(2):
+
+    def draws(**options):
+        return cio.map_seeded(
+            source, lambda _, seed: stateless_uniform([2], seed), 9, num_parallel_calls=parallel, **options
+        )
+
+    repeating = draws(reshuffle=False)
+    for dataset in (draws(), repeating, repeating):
         assert_same(np.array(elements(dataset)), TF1[key("seeded")])
