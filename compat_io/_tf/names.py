@@ -55,9 +55,15 @@ def ignore_errors(dataset: Dataset) -> Dataset:
 
 def scan(dataset: Dataset, start: Nest, step: Callable[[Nest, Nest], Tuple[Nest, Nest]]) -> Dataset:
     """The elements of ``step(state, element)``, which also gives the next state."""
-    return (
+    graph = v1.get_default_graph()
+    before = set(graph._functions)
+    scanned = (
         dataset.scan(start, step) if hasattr(dataset, "scan") else dataset.apply(tf.data.experimental.scan(start, step))
     )
+    if tf.executing_eagerly():  # Even then scan leaves `step` in the default graph, with all the arrays that it reads.
+        for name in set(graph._functions) - before:
+            getattr(graph, "_remove_function", graph._functions.pop)(name)
+    return scanned
 
 
 def only_element(dataset: Dataset) -> Nest:

@@ -5,7 +5,7 @@ are declared stateless, and a pass's number is an element of a dataset, which a 
 """
 
 import contextlib
-import itertools
+import uuid
 from typing import Callable, Iterator, List
 
 import numpy as np
@@ -19,8 +19,6 @@ from compat_io.runtime import graph
 _ELSEWHERE = (
     "(compat_io counts loops in the process that built the dataset; to run it in another, pass reshuffle=False)"
 )
-#: Not random, so that a dataset has the same fingerprint in each run of a program, and finds its snapshot again.
-_KEYS = itertools.count()
 #: How many labels are worked out at once. A function call for each would cost as much as a small element does.
 _BLOCK = 256
 
@@ -41,7 +39,7 @@ class Counter:
         self.native = native and has("lasting_function_tables")
         self._next, self._step = 0, 1
         if self.native:
-            self._key, self._eager = next(_KEYS), internals.executing_eagerly()
+            self._key, self._eager = uuid.uuid4().int % 2**62, internals.executing_eagerly()
             start = tf.constant([0, 1], tf.int64)
             if not self._eager and not internals.building_function():
                 # Each new session would start at zero, so compat_io feeds it the number of earlier passes.

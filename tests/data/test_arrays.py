@@ -50,6 +50,15 @@ def test_an_epoch_loop_keeps_only_the_arrays_that_can_still_be_read():
         assert sorted(supply.value().tolist() for supply in supplies) == [*first, [7], [8]]
 
 
+@pytest.mark.releases("newest")
+def test_an_eager_dataset_leaves_no_function_that_would_hold_its_arrays(mode):
+    if mode == "graph":
+        pytest.skip("a graph keeps every function")
+    before = v1.get_default_graph().as_graph_def().library
+    assert sorted(elements(cio.from_arrays([1, 2], shuffle_seed=0))) == [1, 2]
+    assert v1.get_default_graph().as_graph_def().library == before
+
+
 @pytest.mark.once
 @pytest.mark.since("1.15")
 def test_arrays_outlive_a_dataset_that_only_the_graph_refers_to():
