@@ -91,10 +91,12 @@ CAPABILITIES: Dict[str, Capability] = {
     "standardization_keeps_dtype": Capability((1, 15), "per_image_standardization as 1.15 rewrote it"),
     "rewritten_wrappers": Capability((2, 1), "tf.image and tf.signal functions that are no longer 1.15's"),
     "spreading_nan": Capability((2, 1), "maxima, minima and signs that may be NaN where 1.15 gave a number"),
+    "rewritten_arithmetic": Capability((2, 1), "tf.math and tf.nn functions that are no longer 1.15's"),
     "row_partitions": Capability((2, 8), "ragged tensors built on RowPartition"),
     "rewritten_parsing": Capability((2, 8), "parsing and splitting functions that are no longer 1.15's"),
     "saturating_cast": Capability((2, 9), "casts that may saturate a float beyond a narrow integer type"),
     "any_norm_epsilon": Capability((2, 9), "fused batch normalisation that may keep a tiny epsilon"),
+    "rederived_gradients": Capability((2, 16), "gradients and moments by other formulas than 1.15's"),
     "strict_numbers": Capability((2, 16), "string_to_number that refuses a blank"),
 }
 
