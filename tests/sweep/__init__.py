@@ -1,4 +1,4 @@
-"""Every input-side name of TensorFlow 1.15, called on real 1.15 and through the drop-in.
+"""TensorFlow 1.15's names for input and for models, called on real 1.15 and through the drop-in.
 
     python -m tests.sweep --make [MODULE...]    on 1.15: saves what each case gives, in goldens/MODULE.json.xz
     python -m tests.sweep --check [MODULE...]   on 1.15: makes the goldens again, and fails on a difference
@@ -38,6 +38,11 @@ yields steps. Each has a new graph, and an empty folder as its working directory
 A step gives Python values, arrays, tensors and datasets, nested in any way. Tensors are evaluated, and datasets are
 read to their end. ``run(tensors)`` evaluates sooner, in either mode; see ``running.Run`` for the rest. A program that
 is not a generator is a single step. With ``each=True`` it runs once for each name, as ``_(f, tf, run)``.
+
+**Arithmetic** is ``computes`` of ``arithmetic.py``. It makes a call with ordinary numbers, zeros and ties, NaN,
+infinities, tiny and large numbers, an empty batch and other dtypes, and compares gradients as well::
+
+    computes("nn.bias_add", call(rows(4, 6), weights(6)))
 
 **Expectations.** ``expect=`` on a case, or ``.expect(...)`` on one call or step, is ``IDENTICAL`` (the default),
 ``last_bits(bound)`` or ``different(reason, row)``. The last two may be limited to some ``ways=`` and ``releases=``.

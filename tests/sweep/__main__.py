@@ -12,10 +12,10 @@ import sys
 import tempfile
 
 from tests import matrix, sweep
-from tests.sweep import names, outcomes, sweeping, table
+from tests.sweep import arithmetic, names, outcomes, sweeping, table
 from tests.sweep.sweeping import KINDS
 
-HARMLESS = {table.ACCEPTS_MORE.reason, table.KNOWS_MORE.reason}
+HARMLESS = {each.reason for each in (*arithmetic.HARMLESS, arithmetic.WAS_INFINITE)}
 
 
 def _cases(module, options):
@@ -128,7 +128,7 @@ def _count(options, verdicts):
         f"{len(kinds['identical'])} identical, {len(kinds['last bits'])} within the last bits, "
         f"{len(kinds['different'])} different, {len(kinds['excused'])} excused with a reason, "
         f"{len(kinds['failed'])} failed. Of the different, {len(set(kinds['different']) - harmed)} only take a call "
-        "that 1.15 refused, or know more of a static shape."
+        "that 1.15 refused, know more of a static shape, or differ where its result was not finite."
     )
 
 

@@ -30,7 +30,7 @@ def _functions(thing):
     if isinstance(thing, property):
         found = [thing.fget, thing.fset]
     elif isinstance(thing, type):
-        found = [thing.__init__, thing.__new__]
+        found = [thing.__init__, thing.__new__, type(thing).__call__]
     else:
         found = [getattr(thing, "__func__", thing)]
     return [each for each in found if isinstance(each, types.FunctionType)]

@@ -1,6 +1,7 @@
-"""The input-side names of TensorFlow 1.15. Each line of names.txt holds the spellings of one object."""
+"""The names of TensorFlow 1.15 that the sweep covers. Each line of names.txt holds the spellings of one object."""
 
 import inspect
+import re
 
 from tests.models.calls import reach
 from tests.sweep import table
@@ -8,12 +9,12 @@ from tests.sweep import table
 FILE = table.HERE / "names.txt"
 _MODULES = """image io io.gfile strings data data.experimental random random.experimental sparse lookup
     lookup.experimental signal spectral audio queue gfile flags app python_io"""
-#: Where other spellings of their names are.
-_ALIASES = ("", "train.", "nn.", "dtypes.", "debugging.")
-#: Names that 1.15 has at the top alone.
+#: The classes for input that 1.15 has at the top alone.
 _TOP = """FixedLengthRecordReader IdentityReader LMDBReader ReaderBase TFRecordReader TextLineReader WholeFileReader
-    SparseTensorValue extract_image_patches initialize_all_tables sparse_matmul sparse_to_dense string_split
-    string_to_hash_bucket string_to_number substr tables_initializer"""
+    SparseTensorValue"""
+#: What models use. Their classes are listed without their methods.
+_MODEL_MODULES = "math nn linalg layers losses metrics initializers sets bitwise dtypes debugging quantization manip"
+_OF_TRAIN = re.compile(r"Optimizer$|_decay|^piecewise_|MovingAverage$")
 #: The methods of the rest of tf.flags are absl's, whichever TensorFlow is installed.
 _WITHOUT_METHODS = ("flags.",)
 _PROTOCOLS = ("__iter__", "__next__", "__enter__")
@@ -36,21 +37,24 @@ def _methods(kind, listed):
             yield name
 
 
+def _names_in(tf, modules):
+    return [f"{module}.{name}" for module in modules.split() for name in _public(reach(tf, module))]
+
+
 def generate(tf):
     """The text of names.txt, from real 1.15."""
-    names = [f"{module}.{name}" for module in _MODULES.split() for name in _public(reach(tf, module))]
-    names = [name for name in names if type(reach(tf, name)).__name__ != "_Feature"]  # from __future__
+    inputs = _names_in(tf, _MODULES) + _TOP.split()
+    models = _names_in(tf, _MODEL_MODULES) + [name for name in _public(tf) if name not in inputs]
+    models += [f"Tensor.{operator}" for operator in sorted(tf.Tensor.OVERLOADABLE_OPERATORS)]
     groups = {}
-    for name in names + _TOP.split():
+    for name in inputs + models + _names_in(tf, "train"):
         thing = reach(tf, name)
-        groups.setdefault(id(thing) if callable(thing) else name, []).append(name)
-    for prefix in _ALIASES:
-        for name in _public(reach(tf, prefix[:-1]) if prefix else tf):
-            group = groups.get(id(reach(tf, prefix + name)))
-            if group is not None and prefix + name not in group:
-                group.append(prefix + name)
+        key = id(thing) if callable(thing) else name
+        is_wanted = not name.startswith("train.") or key in groups or _OF_TRAIN.search(name[len("train.") :])
+        if is_wanted and type(thing).__name__ != "_Feature":  # from __future__
+            groups.setdefault(key, []).append(name)
     lines = list(groups.values())
-    classes = {reach(tf, group[0]): group for group in lines if inspect.isclass(reach(tf, group[0]))}
+    classes = {reach(tf, each[0]): each for each in lines if each[0] in inputs and inspect.isclass(reach(tf, each[0]))}
     for kind, group in classes.items():
         if not group[0].startswith(_WITHOUT_METHODS):
             lines += [[f"{name}.{method}" for name in group] for method in _methods(kind, classes)]
@@ -89,6 +93,6 @@ def false_twins(tf):
     for group in groups():
         twins = [name for name in group if name in known]
         owner = group[0].rpartition(".")[0]
-        if twins and not (owner and inspect.isclass(reach(tf, owner))):
+        if twins and len(group) > 1 and not (owner and inspect.isclass(reach(tf, owner))):
             originals = [_original(tf, twin) for twin in twins]
             yield from (name for name in group if name not in reasons and _original(tf, name) not in originals)

@@ -75,14 +75,25 @@ def leaf(value, count):
     return _text(value)
 
 
-def _float_gap(found, wanted):
+def floats(array):
+    """The values that an outcome keeps of an array."""
+    return np.array([float(word) for word in array["floats"].split()])
+
+
+def float_gap(found, wanted, ignored=None):
+    """The relative distance of two arrays, or infinity. ``ignored(floats)`` marks values of ``wanted`` to leave out."""
     if not all(isinstance(each, dict) and "floats" in each for each in (found, wanted)):
         return np.inf
-    if any(found.get(key) != wanted.get(key) for key in ("dtype", "shape", "finite")):
+    keys = ("dtype", "shape") if ignored else ("dtype", "shape", "finite")
+    if any(found.get(key) != wanted.get(key) for key in keys):
         return np.inf
-    one, other = (np.array([float(word) for word in each["floats"].split()]) for each in (found, wanted))
+    one, other = floats(found), floats(wanted)
+    if one.shape != other.shape:
+        return np.inf
+    if ignored:
+        one, other = one[~ignored(other)], other[~ignored(other)]
     finite = np.isfinite(other)
-    if one.shape != other.shape or str(one[~finite]) != str(other[~finite]) or not np.isfinite(one[finite]).all():
+    if str(one[~finite]) != str(other[~finite]) or not np.isfinite(one[finite]).all():
         return np.inf
     tiny = np.finfo(np.float32).tiny  # the digests differ, so the gap is never zero
     return max(np.abs(one[finite] - other[finite]).max(initial=0) / np.abs(other[finite]).max(initial=tiny), tiny)
@@ -92,7 +103,7 @@ def gaps(found, wanted):
     """Each place where two outcomes differ, with its floats' relative distance, or else infinity."""
     places = ["raises"] if "raises" in found or "raises" in wanted else sorted({*found, *wanted})
     differing = [place for place in places if found.get(place) != wanted.get(place)]
-    return {place: float(_float_gap(found.get(place), wanted.get(place))) for place in differing}
+    return {place: float(float_gap(found.get(place), wanted.get(place))) for place in differing}
 
 
 def _path(module):

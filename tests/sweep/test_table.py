@@ -9,7 +9,7 @@ from tests.sweep import names, outcomes, table
 pytestmark = [pytest.mark.once, pytest.mark.releases("newest")]
 
 
-def test_every_input_side_name_has_a_case_or_a_reason():
+def test_every_name_has_a_case_or_a_reason():
     assert names.missing() == []
 
 
