@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import v1
 
-pytestmark = [pytest.mark.since("1.15"), pytest.mark.also_on("2.0", "2.8", "2.15")]
+pytestmark = pytest.mark.releases("1.15", "2.8", "2.15", "newest")
 NAN = float("nan")
 
 
@@ -38,6 +38,12 @@ def test_an_exported_maximum_names_no_gradient_of_ours(tf, session):
         x, y = v1.import_graph_def(exported, return_elements=["x:0", "y:0"])
         assert other.run(y, {x: [NAN, 3]}).tolist() == [1, 3]
         assert other.run(v1.gradients(y, x), {x: [0, 3]})[0].tolist() == [0, 1]
+
+
+def test_a_keras_model_with_a_bare_maximum_can_be_saved(tf, session, tmp_path):
+    x = tf.keras.Input([2])
+    tf.keras.Model(x, tf.reduce_max(tf.maximum(x, -x), 1)).save(str(tmp_path / "model.h5"))
+    assert tf.keras.models.load_model(str(tmp_path / "model.h5")).predict(np.float32([[1, -3]])).tolist() == [3]
 
 
 @pytest.mark.parametrize(

@@ -30,10 +30,11 @@ def _extreme(kind: str, loses: Callable[..., Tensor], x: TensorLike, y: TensorLi
     with v1.name_scope(name, kind, [x, y]) as scope:
         x = tf.convert_to_tensor(x, dtype_hint=y.dtype.base_dtype if internals.is_tensor(y) else None, name="x")
         y = tf.convert_to_tensor(y, dtype_hint=x.dtype.base_dtype, name="y")
-        if not _may_hold_nan(y):
-            return plain(x, y, scope)
-        with op_count.counted_as(1):
-            return with_gradient(tf.where, (loses(x, y), y, x), gradient, name=scope)
+    if not _may_hold_nan(y):
+        return plain(x, y, scope)
+    # Not in the scope: Keras makes a layer of each op, and cannot save "Maximum/Less" and then "Maximum" as .h5.
+    with op_count.counted_as(1):
+        return with_gradient(tf.where, (loses(x, y, "compared"), y, x), gradient, name=scope)
 
 
 def maximum(x: TensorLike, y: TensorLike, name: Optional[str] = None) -> Tensor:
