@@ -66,7 +66,6 @@ CAPABILITIES: Dict[str, Capability] = {
     # Faults and limits of older releases, each named for the behaviour that ends it.
     "lasting_shuffle": Capability((1, 6), "the order that a seeded Dataset.shuffle has kept since"),
     "callables": Capability((1, 12), "a session's callable that may be collected after the session"),
-    "lasting_function_tables": Capability((1, 12), "a table in a dataset function that outlives one iterator"),
     "eager_after_context": Capability((1, 13), "turning eager mode on after the mode has been asked for"),
     "dataset_graphs": Capability((1, 14), "datasets that are built into a graph when they are made"),
     "later_functions": Capability((1, 14), "an iterator that can call functions made after its first run"),

@@ -36,7 +36,7 @@ class Counter:
     """
 
     def __init__(self, native: bool) -> None:
-        self.native = native and has("lasting_function_tables")
+        self.native = native and has("tf_function")  # Earlier checkpoints look inside a function for its state.
         self._next, self._step = 0, 1
         if self.native:
             self._key, self._eager = uuid.uuid4().int % 2**62, internals.executing_eagerly()

@@ -37,7 +37,7 @@ def since(release, step):
         lambda data: cio.map_numpy(data, lambda n: n),
         lambda data: cio.map_seeded(data, lambda n, _: n, 0),
         lambda data: cio.map_seeded(data, lambda n, _: n, 0, reshuffle=False),
-        lambda data: dropin.data.Dataset.range(2).concatenate(data).batch(2),
+        since("1.14", lambda data: dropin.data.Dataset.range(2).concatenate(data).batch(2)),
         since("1.14", lambda data: Dataset.zip({"a": Dataset.range(10), "b": data})),
         since("1.14", lambda data: dropin.data.Dataset.zip((data,))),
         since("1.14", lambda data: data.with_options(tf.data.Options())),
