@@ -14,6 +14,8 @@ _NOT_DENSE = (tf.RaggedTensor, tf.SparseTensor, tf.IndexedSlices)
 def _may_hold_nan(tensor: Tensor) -> bool:
     if not tensor.dtype.is_floating:
         return False
+    if internals.executing_eagerly():  # where one sum is quicker than the way round a NaN
+        tensor = tf.reduce_sum(tensor)
     known = internals.constant_value(tensor) if tensor.shape.ndims == 0 else None
     return known is None or bool(np.isnan(known))
 
@@ -66,9 +68,9 @@ def _for_nan(number: float, values: Leaf, masked: bool = True) -> Leaf:
     with v1.name_scope("without_nan", values=[values]):
         values = values if internals.is_tensor(values) else tf.convert_to_tensor(values)
         with op_count.counted_as(0):
-            if not values.dtype.is_floating:
+            values = tf.convert_to_tensor(values) if values.dtype.is_floating else values
+            if not _may_hold_nan(values):
                 return values
-            values = tf.convert_to_tensor(values)
             inputs = tf.math.is_nan(values), tf.constant(number, values.dtype.base_dtype), values
             return tf.where(*inputs) if masked else with_gradient(tf.where, inputs, lambda up, *_: [None, None, up])
 
