@@ -8,6 +8,7 @@ from compat_io._types import Dataset, Nest
 from compat_io.bridge import fetched, native, session
 from compat_io.bridge._private import legacy_graphs
 from compat_io.bridge.pipeline import Pipeline
+from compat_io.data import guards
 from compat_io.runtime import values
 
 
@@ -28,7 +29,7 @@ def from_legacy(input_fn: Callable[[], Any]) -> Dataset:
     with behavior.without_debug_mode():
         pipeline = Pipeline(input_fn)
         side = native if native.can_move(pipeline) else fetched
-        return legacy_graphs.shard_by_element(side.dataset(pipeline))
+        return guards.inherit(legacy_graphs.shard_by_element(side.dataset(pipeline)), pipeline.dataset)
 
 
 def elements(input_fn: Callable[[], Any]) -> Iterator[Nest]:

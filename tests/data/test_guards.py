@@ -60,6 +60,11 @@ def test_skip_of_images_is_refused_only_if_they_are_shuffled(paths):  # noqa: F8
     assert seen(images(paths, batch_size=2).skip(4)) == [8, 9]
 
 
+def test_skip_is_refused_after_from_legacy():
+    with pytest.raises(ValueError, match=WAYS_OUT):
+        cio.from_legacy(shuffled).skip(1)
+
+
 def test_tensorflows_own_classes_stay_as_they_are():
     kind = type(Dataset.range(3).batch(1))
     before = dict(vars(kind)), dict(vars(Dataset))
