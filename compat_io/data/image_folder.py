@@ -126,9 +126,8 @@ def _split(classes: Classes, root: str, share: float, seed: int) -> Dict[str, Cl
 
     parts: Dict[str, Classes] = {"training": {}, "validation": {}}
     for name, paths in classes.items():
-        ranks = list(
-            map(rank, paths)
-        )  # Two copies of a file, one with its accents apart, rank alike and stay together.
+        # Two copies of a file, one with its accents apart, rank alike and stay together.
+        ranks = list(map(rank, paths))
         held = set(sorted(ranks)[: int(len(paths) * share + 0.5)]) - {max(ranks, default=None)}
         parts["training"][name] = [path for path, at in zip(paths, ranks) if at not in held]
         parts["validation"][name] = [path for path, at in zip(paths, ranks) if at in held]

@@ -46,6 +46,7 @@ ROWS = (
     # What the drop-in leaves as it is
     _still_differs("{,math.}unsorted_segment_max {,math.}unsorted_segment_min linalg.normalize",
                    "a NaN among the numbers of a maximum or minimum gives NaN, where 1.15 often gave a number"),
+    _still_differs("gather", "with a negative `batch_dims`, or one less than `axis`, 1.15's gradient was wrong"),
     _still_differs("nn.ctc_loss_v2", "with dense labels, frames past `logit_length` get no gradient, and did on 1.15"),
     _still_differs("math.cumulative_logsumexp", "with `exclusive`, the first value is -inf, and was the lowest float"),
     _still_differs("{,dtypes.}saturate_cast", "a float of 2**31 or more is a large int32, where 1.15 overflowed"),

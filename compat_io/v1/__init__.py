@@ -11,7 +11,9 @@ from compat_io.v1._private import additions as _additions
 
 _mode.start_as_tf1()
 _additions.attributes()
+_additions.gradient_of_abs()
 _additions.keras_hooks()
 _imports.before_import("tf_slim", _additions.for_tf_slim)
 _imports.supply("tensorflow", _original.root)
 _namespace.install()
+_imports.after_import("tf_slim.layers.layers", _additions.in_tf_slim)

@@ -74,6 +74,16 @@ class TestPositionalArguments:
         assert list(statuses(TF + "tf." + call).values()) == ["works"]
 
 
+class TestPlainGather:
+    @pytest.mark.parametrize("call", ["gather(a, b, axis=2, batch_dims=1)", "gather(a, b, **options)"])
+    def test_reported(self, call):
+        assert list(statuses(TF + "tf." + call).values()) == ["drifts"]
+
+    @pytest.mark.parametrize("call", ["gather(a, b)", "gather(a, b, axis=1)", "keras.backend.gather(a, b)"])
+    def test_left_alone(self, call):
+        assert list(statuses(TF + "tf." + call).values()) == ["works"]
+
+
 class TestDatasetMethod:
     @pytest.mark.parametrize(
         "source",

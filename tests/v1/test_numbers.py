@@ -1,5 +1,7 @@
 """What the sweep does not see of the drop-in's arithmetic: the names of ops, loops, and imported graphs."""
 
+import importlib.util
+
 import numpy as np
 import pytest
 
@@ -60,3 +62,10 @@ def test_fused_batch_norm_raises_a_tiny_epsilon(tf, session, layer):
     y = layer(tf, tf.constant([-1e-3, 1e-3], shape=[2, 1, 1, 1]))
     session.run(tf.global_variables_initializer())
     np.testing.assert_allclose(session.run(y).max(), 1e-3 / np.sqrt(1e-6 + 1.001e-5), 1e-5)  # float32's rounding
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("tf_slim"), reason="needs tf-slim")
+def test_so_does_a_programs_own_tf_slim(tf, session):
+    y = importlib.import_module("tf_slim").batch_norm(tf.ones([2, 1, 1, 1]), epsilon=1e-8, updates_collections=None)
+    (norm,) = [op for op in y.graph.get_operations() if op.type.startswith("FusedBatchNorm")]
+    assert norm.get_attr("epsilon") == np.float32(1.001e-5)

@@ -8,6 +8,7 @@ from compat_io.scan.rules import (
     dotted_name,
     hub_module,
     imported_name,
+    plain_gather,
     positional_arguments,
     removed_argument,
     removed_method,
@@ -19,6 +20,7 @@ from compat_io.scan.rules import (
 
 RULES = (
     positional_arguments,
+    plain_gather,
     dotted_name,
     imported_name,
     dataset_method,

@@ -42,6 +42,16 @@ def attributes() -> None:
         strategy._in_multi_worker_mode = lambda self: self.extended._in_multi_worker_mode()
 
 
+def gradient_of_abs() -> None:
+    """It was 0 at a NaN, so that a loss could mask missing labels. No name of the drop-in reaches ``abs(tensor)``."""
+
+    def gradient(op: Symbol, upstream: Symbol) -> Symbol:
+        return upstream * sys.modules["compat_io.v1"].sign(op.inputs[0])
+
+    if has("spreading_nan"):
+        installed("python.framework.ops._gradient_registry")._registry["Abs"]["type"] = gradient
+
+
 def _from_keras(path: str) -> Callable[..., Symbol]:
     return lambda *args: operator.attrgetter(path)(sys.modules["compat_io.v1"].keras)(*args)
 
@@ -69,3 +79,8 @@ def for_tf_slim() -> None:
         _add("ops.control_flow_ops", Assert=v1.Assert, case=v1.case, cond=v1.cond, while_loop=v1.while_loop)
         _add("ops.variable_scope", variable=v1.Variable)
         _add("layers.normalization", BatchNormalization=_batch_normalization)
+
+
+def in_tf_slim() -> None:
+    """Its layers get the drop-in's ``nn``, whose fused batch norm raises a small epsilon."""
+    vars(sys.modules["tf_slim.layers.layers"])["nn"] = sys.modules["compat_io.v1"].python.ops.nn

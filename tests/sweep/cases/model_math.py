@@ -31,6 +31,7 @@ computes(
     call(VECTOR),
     call(INTEGERS[0]),
     call(fed([-2.5, -1.5, -0.5, 0.5, 1.5, 2.5])),
+    quick=EDGES,
 )
 computes("math.sign", call(VECTOR), call(INTEGERS[0]), call(COMPLEX), quick=EDGES)
 computes("math.{angle,conj,imag,real}", call(VECTOR), call(COMPLEX), quick=EDGES)
