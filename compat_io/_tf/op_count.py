@@ -77,6 +77,7 @@ _MORE: Dict[str, Union[int, Callable[[Operation], int]]] = {
     "Mul": _scaled_draw,
     "Range": _axes_of_a_scalar,
     "Slice": _crop,
+    "Split": 1,
 }
 
 

@@ -43,6 +43,8 @@ def _parsing(tf):
     yield tf.decode_csv(text, [[0.0], [""]]), tf.decode_raw(tf.read_file(text), tf.uint8)
     yield tf.string_to_number(tf.string_split(texts).values), tf.string_to_number("1")
     yield tf.image.decode_jpeg(text, 3), tf.image.decode_png(text, 3)
+    png = tf.image.encode_png(tf.zeros([1, 1, 3], tf.uint8))
+    yield tf.image.decode_image(png, 3), tf.image.decode_image(png, 3, tf.float32, expand_animations=False)
     yield tf.assert_equal(tf.size(texts), 1)
 
 
@@ -57,7 +59,7 @@ def _pictures(tf):
         yield image.resize_image_with_crop_or_pad(pixels, 4, 12)
         yield image.crop_to_bounding_box(pixels, 1, 1, 4, 4), image.crop_to_bounding_box(pixels, side, 1, side, 4)
         yield image.pad_to_bounding_box(pixels, 1, 1, 12, 12), image.rot90(pixels)
-        yield image.random_flip_left_right(pixels), image.flip_up_down(pixels)
+        yield image.random_flip_left_right(pixels), image.flip_up_down(pixels), tf.split(pixels, 3, 2)
         yield image.random_brightness(pixels, 0.1), image.random_contrast(pixels, 0.1, 0.2)
         yield image.random_hue(pixels, 0.1), image.random_saturation(pixels, 0.1, 0.2)
         yield tf.random_uniform([]), tf.random_uniform([], 0, 2), tf.random_uniform([], 0, 3, tf.int32)
