@@ -38,9 +38,20 @@ def _check_of_a_picture(op: Operation) -> int:
 def _crop(op: Operation) -> int:
     """``crop_to_bounding_box`` reads two sizes from the picture, and gave -1 for them."""
     size = op.inputs[2].op
-    if not _is_named(op, "crop_to_bounding_box/Slice") or size.type != "Pack" or size.inputs[0].op.type == "Const":
+    if not _is_named(op, "crop_to_bounding_box/Slice") or len(size.inputs) != 4 or size.inputs[0].op.type == "Const":
         return 0
     return -12 if all(_is_named(size.inputs[at].op, f"stack/{at}") for at in (1, 2)) else -8
+
+
+def _open_bounds(op: Operation) -> int:
+    """In ``x[:n]`` the bounds that are left out are tensors, and are stacked. A row of plain numbers was a constant."""
+    more = 0
+    for bounds, left_out in zip(op.inputs[1:], (op.get_attr("begin_mask"), op.get_attr("end_mask"), -1)):
+        parts = [each.op for each in bounds.op.inputs] if bounds.op.type == "Pack" else []
+        is_ours = [part.name.startswith(bounds.op.name + "/") or left_out >> at & 1 for at, part in enumerate(parts)]
+        if all(is_ours) and all(part.type == "Const" for part in parts):
+            more -= len(parts)
+    return more
 
 
 def _scaled_draw(op: Operation) -> int:
@@ -50,7 +61,7 @@ def _scaled_draw(op: Operation) -> int:
 
 def _keys(op: Operation) -> int:
     """How many features a parsing op reads. Their keys are now one constant for each kind of feature."""
-    return sum(len(internals.constant_value(each)) for each in op.inputs if each.op.name.endswith("_keys"))
+    return sum(each.shape.num_elements() or 0 for each in op.inputs[1:] if each.op.name.endswith("_keys"))
 
 
 def _is_single(op: Operation) -> bool:
@@ -78,6 +89,7 @@ _MORE: Dict[str, Union[int, Callable[[Operation], int]]] = {
     "Range": _axes_of_a_scalar,
     "Slice": _crop,
     "Split": 1,
+    "StridedSlice": _open_bounds,
 }
 
 

@@ -97,7 +97,7 @@ def decode_image(
     # 1.15 chose the format with 76 ops. Converting the dtype, taking a frame and bytes as constants made more.
     count = 76 + {tf.uint8: 0, tf.uint16: 6}.get(dtype, 8) + (0 if expand_animations else 3)
     count += 0 if internals.is_tensor(contents) else 2
-    count = 11 if internals.building_function() else count  # There each branch had a graph of its own.
+    count = 10 if internals.building_function() else count  # There each branch had a graph of its own.
     with op_count.counted_as(count), v1.name_scope(name, "decode_image"):
         contents = tf.convert_to_tensor(contents, tf.string)
         return flow.when(_starts(contents, "BM|GIF8"), bmp_or_gif, jpeg_or_png)
@@ -120,4 +120,5 @@ def decode_and_crop_jpeg(contents: TensorLike, crop_window: TensorLike, *args: A
 
 
 def encode_png(image: TensorLike, compression: int = -1, name: Optional[str] = None) -> Tensor:
-    return v1.image.encode_png(with_rank(image), compression, name)
+    with as_one_op(image):
+        return v1.image.encode_png(with_rank(image), compression, name)

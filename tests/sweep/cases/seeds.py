@@ -55,6 +55,7 @@ def _pictures(tf):
         side = tf.placeholder_with_default(4, [])
         yield (pixels / 255.0 - 0.5) * 2 * 3, tf.cast(pixels, tf.uint8)
         yield image.convert_image_dtype(pixels, tf.uint8, saturate=True)
+        yield pixels[:, :side], pixels[side:, 1:side, ::2], pixels[side, ..., None], pixels[: tf.constant(2)]
         yield image.resize_images(pixels, [4, 4]), tf.random_crop(pixels, [2, 2, 3])
         yield image.resize_image_with_crop_or_pad(pixels, 4, 12)
         yield image.crop_to_bounding_box(pixels, 1, 1, 4, 4), image.crop_to_bounding_box(pixels, side, 1, side, 4)
