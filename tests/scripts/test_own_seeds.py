@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, needs_tf115, place, record, report
+from tests.scripts.helpers import OLD_PYTHON, PROGRAMS, needs_tf115, place, report
 from tests.verify.helpers import command
 
 SEEDED = PROGRAMS / "seeded.py"
@@ -26,11 +26,9 @@ def test_the_same_split_matches_and_other_weights_and_orders_are_a_line():
 
 
 @pytest.mark.parametrize("way, line", [("dataset", "shuffle"), ("indices", "indices")])
-def test_another_split_is_a_difference_and_the_seed_that_is_named_ends_it(tmp_path, way, line):
-    old, new, words = tmp_path / "old.npz", tmp_path / "new.npz", [SEEDED, way, "more"]
-    subprocess.check_call([OLD_PYTHON, "-m", "compat_io", "record", "-o", old, "--", *words])
-    record(new, *words, options=["--against", old])
-    status, result = report("compare", old, new)
+def test_another_split_is_a_difference_and_the_seed_that_is_named_ends_it(way, line):
+    words = [SEEDED, way, "more"]
+    status, result = report("verify", "--old-python", OLD_PYTHON, "--", *words)
     assert (status, result["causes"]) == (1, ["split"])
     seed, where = re.match(r"pass seed=(\d+) at (\S+),", result["findings"][0]["fix"]).groups()
     assert where.endswith(place(SEEDED, line))
