@@ -1,5 +1,6 @@
 """The recorder pins every seed, so the seeds that a script would get by itself are compared apart."""
 
+import os
 import re
 import subprocess
 import sys
@@ -14,7 +15,10 @@ pytestmark = [pytest.mark.once, pytest.mark.slow, pytest.mark.releases("newest")
 
 
 def held_out(*words):
-    return re.search(r"held out .*", subprocess.check_output(list(map(str, words)), encoding="utf-8")).group()
+    # Importing TensorFlow 2 sets this variable, and 1.15 obeys it.
+    environment = {name: value for name, value in os.environ.items() if name != "TF2_BEHAVIOR"}
+    printed = subprocess.check_output(list(map(str, words)), env=environment, encoding="utf-8")
+    return re.search(r"held out .*", printed).group()
 
 
 def test_the_same_split_matches_and_other_weights_and_orders_are_a_line():
