@@ -7,14 +7,17 @@ from compat_io._tf.release import has, require, tf, v1
 from compat_io._types import Array, Dataset, DatasetIterator, Graph, Leaf, Operation, Session, Shape, Tensor
 
 # isort: split
+from tensorflow.core.framework import attr_value_pb2
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.eager import context, function
 from tensorflow.python.framework import function as graph_function
 from tensorflow.python.framework import ops, tensor_util
-from tensorflow.python.ops import gen_dataset_ops
+from tensorflow.python.ops import gen_dataset_ops, script_ops
 
 if has("row_partitions"):
     from tensorflow.python.ops.ragged import row_partition
+if has("tracing_to_save"):
+    from tensorflow.python.saved_model import save_context
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FOR_FUNCTION = ("compat_io", "goes inside a function")
@@ -64,6 +67,30 @@ def switch_process(eager: bool) -> None:
 def building_function() -> bool:
     """Whether the caller is being traced, by ``tf.function`` or a dataset transformation."""
     return not executing_eagerly() and bool(v1.get_default_graph().building_function)
+
+
+def saving() -> bool:
+    """Whether the caller is being traced for a SavedModel. ``tf.saved_model.save`` traces each tf.function anew."""
+    return has("tracing_to_save") and building_function() and bool(save_context.in_save_context())
+
+
+def refuse_saving(reason: str) -> None:
+    """Makes ``tf.saved_model.save`` raise a ValueError if it is given one of the traces that are being built."""
+    graph = v1.get_default_graph()
+    while hasattr(graph, "mark_as_unsaveable"):
+        graph.mark_as_unsaveable(reason)
+        graph = graph.outer_graph
+
+
+def add_remark(python_op: Operation, remark: str) -> None:
+    """Makes a process that lacks the function of ``python_op`` quote ``remark`` in its error."""
+    token = python_op.get_attr("token").decode()
+    script_ops._py_funcs._funcs[f"{token} {remark}"] = script_ops._py_funcs._funcs[token]
+    longer = attr_value_pb2.AttrValue(s=f"{token} {remark}".encode())
+    if hasattr(python_op, "_set_attr"):
+        python_op._set_attr("token", longer)
+    else:
+        python_op.node_def.attr["token"].CopyFrom(longer)
 
 
 def mark_for_function(graph: Graph) -> None:

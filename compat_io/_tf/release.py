@@ -41,6 +41,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "none_in_datasets": Capability((2, 8), "None among a dataset's elements"),
     "leaving_eager": Capability((1, 13), "switching back to graph mode"),
     "unchecked_compression": Capability((2, 8), "reading compressed files unchecked (native_only=True)"),
+    "export": Capability((2, 8), "export"),
     # Kernels and calls that older releases lack.
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
     "substr_at_end": Capability((1, 12), "a substring that starts at the end of its string"),
@@ -116,6 +117,7 @@ PROBES: Dict[str, Callable[[], bool]] = {
     "int64_parallel_calls": lambda: _is_there(":raw_ops.ParallelMapDatasetV2"),
     "shard_policies": lambda: _is_there(":data.experimental.AutoShardPolicy"),
     "ignore_errors_method": lambda: _is_there(":data.Dataset.ignore_errors"),
+    "tracing_to_save": lambda: _is_there(".python.saved_model.save_context:in_save_context"),
     "op_callbacks": lambda: _is_there(".python.framework.op_callbacks:add_op_callback"),
     # The runtime applies a dataset's options, where earlier releases added ops for them.
     "finalized_datasets": lambda: _is_there(_DEBUG_OPTIONS),

@@ -56,6 +56,8 @@ def tap(
     """
     if fn is not None:
         arguments.function("tap", fn)
+    if internals.saving():  # A SavedModel cannot call Python.
+        return value
     if isinstance(value, names.DATASET):
         return elements.map_whole(value, lambda element: tap(element, fn, label=label))
 

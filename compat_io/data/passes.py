@@ -57,7 +57,7 @@ class Counter:
         if self.native:
             return self._in_table(known)
         (number,) = python_op.call(self._in_python, known, [tf.int64], [[]], stateful=False)
-        counters.add_remark(number.op, _ELSEWHERE)
+        internals.add_remark(number.op, _ELSEWHERE)
         return number
 
     def each(self, make: Callable[[Tensor], Dataset], readers: int = 1) -> Dataset:

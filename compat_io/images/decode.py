@@ -22,11 +22,11 @@ _OTHER_TAGS = (
 )
 
 
-def _what_else(contents: Tensor, native_only: bool) -> Tensor:
-    """Returns the text that says why no decoder takes the file, judging by its first bytes."""
+def _what_else(contents: Tensor, limit: str) -> Tensor:
+    """Says why no decoder takes the file, judging by its first bytes. ``limit`` is what keeps Pillow out, if any."""
     known = "its header is damaged or cut short, or Pillow cannot read this kind of BMP, GIF, TIFF or WebP"
-    if native_only:
-        known = "it is a BMP, GIF, TIFF or WebP, and native_only=True reads only JPEG and PNG"
+    if limit:
+        known = f"it is a BMP, GIF, TIFF or WebP, and {limit} reads only JPEG and PNG"
     offsets, tags, reasons = zip(*[(0, tag, known) for tag in _PILLOW_TAGS], *_OTHER_TAGS)
     head = flow.text(backports.remove(backports.substring(contents, 0, 256), "^(\ufeff)?[ \t\r\n]*"), " " * 8)
     found = tf.equal(
@@ -53,8 +53,9 @@ def _by_format(
         return native(lambda data: jpeg.decode(data, options))()
 
     def other() -> Stored:
-        unknown = _what_else(contents, options.native_only)
-        return refused(unknown, options.channels) if options.native_only else with_pillow(contents, options, unknown)
+        limit = "native_only=True" if options.native_only else "a SavedModel" if internals.saving() else ""
+        unknown = _what_else(contents, limit)
+        return refused(unknown, options.channels) if limit else with_pillow(contents, options, unknown)
 
     cases = [
         (lambda: binary.starts_with(contents, jpeg.MAGIC), as_jpeg),
@@ -125,7 +126,8 @@ def decode_image(
 
     ``dtype`` is uint8, uint16, or float32 in [0, 1]. ``dct="fast"`` is TensorFlow's JPEG default and
     ``"accurate"`` is Pillow's. ``upright`` applies the EXIF or XMP orientation. ``native_only`` builds no
-    Python op, and so reads only JPEG and PNG. A header that claims over ``max_pixels`` is refused.
+    Python op, and so reads only JPEG and PNG, as a SavedModel does. A header that claims over ``max_pixels`` is
+    refused.
 
     >>> cio.evaluate(cio.decode_image(cio.read_file("cat.jpg"))).shape
     (48, 64, 3)

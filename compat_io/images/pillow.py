@@ -8,7 +8,7 @@ from typing import Any, Callable, NamedTuple, Optional, Sequence, Tuple
 
 import numpy as np
 
-from compat_io._tf import backports, tf
+from compat_io._tf import backports, internals, tf
 from compat_io._types import Array, Tensor
 from compat_io.images.exif import ORIENTATION_TAG, XMP_LABELS
 from compat_io.images.options import LUMA, Options, Stored, lossy
@@ -37,6 +37,11 @@ _SIGNATURE = re.compile(rb"BM|GIF8|II|MM|RIFF|P[0-7Ffy]|\xff\x4f\xff\x51|....(jP
 _OLDEST = (8, 3, 2)
 # Starts each problem that is not the file's fault. It is returned as text, since a batch drops any file that raises.
 _NO_FAULT = "the file was not examined: "
+_UNSAVEABLE = (
+    "It decodes pictures with a Python op, which cannot run in a SavedModel. Pass native_only=True to compat_io's "
+    "decoder. From TensorFlow 2.4 on, you can instead save the tf.function itself, with an input_signature, in place "
+    "of the result of get_concrete_function()."
+)
 
 
 class _RefusedError(Exception):
@@ -257,6 +262,11 @@ def _call(read: Callable[[_Frame, Options], Array], contents: Tensor, options: O
 
     dtypes = [tf.bool, tf.string, tf.uint8, tf.int32, tf.int32]
     known, problem, *rest = python_op.call(run, contents, dtypes, [[], [], [None] * 3, [None] * 3, []])
+    if not internals.executing_eagerly():
+        internals.refuse_saving(_UNSAVEABLE)
+        # TF1's exporters save the op all the same. Where they are loaded, its number may be another decoder's.
+        asked = options.channels, options.dtype.name, options.upright, options.lossless, read.__name__
+        internals.add_remark(known.op, f"{asked} (Pillow runs only in the process that built this graph)")
     return Stored(tf.gather(tf.stack([unknown, problem]), tf.cast(known, tf.int32)), *rest)
 
 

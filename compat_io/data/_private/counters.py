@@ -3,11 +3,10 @@
 from typing import Callable, List
 
 from compat_io._tf import backports, internals, tf
-from compat_io._types import Operation, Tensor
+from compat_io._types import Tensor
 
 # isort: split
-from tensorflow.core.framework import attr_value_pb2
-from tensorflow.python.ops import gen_functional_ops, gen_lookup_ops, script_ops
+from tensorflow.python.ops import gen_functional_ops, gen_lookup_ops
 
 _new_table = backports.kernel(gen_lookup_ops, "mutable_hash_table_v2")
 _find = backports.kernel(gen_lookup_ops, "lookup_table_find_v2")
@@ -53,14 +52,3 @@ def started(key: int, start: Tensor) -> Callable[[Tensor], Tensor]:
     """Gives a counter the least number and the step in ``start``. Where that has not run, both are zero."""
     keys = _call(_start, tf.constant([2 * key, 2 * key + 1], tf.int64), start)
     return lambda known: tf.reshape(_call(_advance, keys, known), [])
-
-
-def add_remark(python_op: Operation, remark: str) -> None:
-    """Makes a process that lacks the function of ``python_op`` quote ``remark`` in its error."""
-    token = python_op.get_attr("token").decode()
-    script_ops._py_funcs._funcs[f"{token} {remark}"] = script_ops._py_funcs._funcs[token]
-    longer = attr_value_pb2.AttrValue(s=f"{token} {remark}".encode())
-    if hasattr(python_op, "_set_attr"):
-        python_op._set_attr("token", longer)
-    else:
-        python_op.node_def.attr["token"].CopyFrom(longer)

@@ -29,6 +29,7 @@ def table_function(name: str) -> Symbol:
     def make(*args: Any, **kwargs: Any) -> Table:
         table = original(*args, **kwargs)
         vars(table).update(init=table.initializer, table_ref=table.resource_handle)
+        dropin.track_vocabulary(table)
         return table
 
     make.__module__, make.__name__, make.__qualname__ = _HOME, name, name
@@ -39,8 +40,14 @@ def table_function(name: str) -> Symbol:
 def table_class(name: str) -> Symbol:
     """``HashTable`` or ``IdTableWithHashBuckets``, which have kept ``init``."""
     original = _later(name)
-    namespace = {"table_ref": original.resource_handle, "__module__": _HOME, "__doc__": original.__doc__}
-    return _graph_only.stand_in_for(original)(name, (original,), namespace)
+
+    @functools.wraps(original.__init__)
+    def start(self: Table, *args: Any, **kwargs: Any) -> None:
+        original.__init__(self, *args, **kwargs)
+        dropin.track_vocabulary(self)
+
+    namespace = {"__init__": start, "table_ref": original.resource_handle, "__doc__": original.__doc__}
+    return _graph_only.stand_in_for(original)(name, (original,), {**namespace, "__module__": _HOME})
 
 
 MutableHashTable = _later("MutableHashTable")

@@ -127,6 +127,13 @@ def shared_name_methods(base: Symbol) -> Dict[str, Symbol]:
     return {"__init__": __init__, "_create_resource": _create_resource}
 
 
+def track_vocabulary(table: Symbol) -> None:
+    """Makes a table with spare buckets own its vocabulary, so that a SavedModel takes the file along."""
+    source = getattr(getattr(table, "_table", None), "_initializer", None)
+    if has("tf_function") and hasattr(source, "_track_trackable"):
+        table._track_trackable(source, "_initializer")
+
+
 def close_unwritten(file: Symbol) -> bool:
     """Closes a ``GFile`` that has not opened its file for writing, and says whether it was one."""
     file._read_buf = None
