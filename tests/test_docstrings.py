@@ -10,7 +10,7 @@ from PIL import Image
 import compat_io as cio
 from compat_io import testing
 from tests.images import made
-from tests.support import v1
+from tests.support import RELEASE, v1
 
 CALLS = {name: getattr(cio, name) for name in cio.__all__ if name != "UnsupportedError"}
 CALLS["assert_parity"] = testing.assert_parity
@@ -33,6 +33,8 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", sorted(CALLS))
 @pytest.mark.slow
 def test_the_example(name, files):
+    if name == "export" and RELEASE < (2, 8):
+        pytest.skip("it needs 2.8")
     test = doctest.DocTestParser().get_doctest(CALLS[name].__doc__, {"cio": cio, "tf": tf, "np": np}, name, None, 0)
     assert any(example.want for example in test.examples)
     assert not doctest.DocTestRunner().run(test).failed

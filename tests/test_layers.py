@@ -18,6 +18,7 @@ LAYERS = [
     "launch",
     "v1",
     "__init__ _api",
+    "models",
     "bridge",
     "data",
     "tables",

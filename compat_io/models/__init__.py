@@ -1,0 +1,1 @@
+"""A TensorFlow 1 model in eager code, and its export."""

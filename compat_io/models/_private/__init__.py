@@ -1,0 +1,1 @@
+"""What ``compat_io.models`` alone needs of TensorFlow's private API."""
