@@ -23,7 +23,9 @@ from compat_io.images.load import load_image as load_image
 from compat_io.images.masks import decode_mask as decode_mask
 from compat_io.images.masks import load_mask as load_mask
 from compat_io.images.resize import resize as resize
+from compat_io.launch.importing import legacy_import as legacy_import
 from compat_io.models.export import export as export
+from compat_io.models.legacy import legacy_model as legacy_model
 from compat_io.runtime.evaluate import evaluate as evaluate
 from compat_io.runtime.evaluate import function as function
 from compat_io.runtime.mode import graph_mode as graph_mode

@@ -32,9 +32,11 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.since("1.15")
 @pytest.mark.parametrize("name", sorted(CALLS))
 @pytest.mark.slow
-def test_the_example(name, files):
-    if name == "export" and RELEASE < (2, 8):
+def test_the_example(name, files, mode):
+    if name in ("export", "legacy_model") and RELEASE < (2, 8):
         pytest.skip("it needs 2.8")
+    if name == "legacy_model" and mode == "graph":
+        pytest.skip("it needs eager mode")
     test = doctest.DocTestParser().get_doctest(CALLS[name].__doc__, {"cio": cio, "tf": tf, "np": np}, name, None, 0)
     assert any(example.want for example in test.examples)
     assert not doctest.DocTestRunner().run(test).failed

@@ -42,6 +42,7 @@ CAPABILITIES: Dict[str, Capability] = {
     "leaving_eager": Capability((1, 13), "switching back to graph mode"),
     "unchecked_compression": Capability((2, 8), "reading compressed files unchecked (native_only=True)"),
     "export": Capability((2, 8), "export"),
+    "legacy_model": Capability((2, 8), "legacy_model"),
     # Kernels and calls that older releases lack.
     "string_ops": Capability((1, 12), "regular expressions, string lengths and splitting on a sequence"),
     "substr_at_end": Capability((1, 12), "a substring that starts at the end of its string"),

@@ -25,8 +25,10 @@ _MOCKS = ("unittest.mock", "mock.mock")
 class Redirect:
     """A context manager, inside which imports of ``tensorflow`` by ``UserCode(folders, packages)`` give the drop-in."""
 
-    def __init__(self, folders: Iterable[Any] = (), packages: Iterable[str] = ()) -> None:
-        self._code = UserCode(folders, packages)
+    def __init__(
+        self, folders: Iterable[Any] = (), packages: Iterable[str] = (), code: Optional[UserCode] = None
+    ) -> None:
+        self._code = code or UserCode(folders, packages)
         self._undo = contextlib.ExitStack()
 
     def _legacy(self, name: str, fromlist: Sequence[str]) -> Optional[ModuleType]:

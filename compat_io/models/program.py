@@ -1,0 +1,170 @@
+"""The graph that a TF1 model function builds, and what running it takes."""
+
+import inspect
+from typing import Any, Callable, Dict, List, Mapping, Sequence, Set, Tuple
+
+from compat_io._tf import tf, v1
+from compat_io._types import Nest, Operation, Symbol, Table, Tensor
+from compat_io.models._private import copies, graphs
+from compat_io.models.replay import Replay, Values
+
+_KEYS = v1.GraphKeys
+#: Ops that have a state, and yet give the same at each run for as long as the variables stay the same.
+_READS = ("ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape")
+
+
+def takes(fn: Callable[..., Nest], parameter: str) -> bool:
+    return parameter in inspect.signature(fn).parameters
+
+
+def _as_fetched(leaf: Any) -> Any:
+    return tf.convert_to_tensor(leaf) if isinstance(leaf, tf.Variable) else leaf
+
+
+def _parts(nest: Nest) -> List[Any]:
+    return list(tf.nest.flatten(nest, expand_composites=True))
+
+
+class Program:
+    """``fn`` is run once, in a graph of its own, so names, reuse and collections are what they were on TF1."""
+
+    def __init__(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: bool) -> None:
+        #: The graph's variables by name, in the order of their making. They hold no values.
+        self.variables: Dict[str, Symbol] = {}
+        self._graph = graphs.LegacyGraph()
+        with self._graph.as_default(), graphs.as_tf1(), v1.variable_creator_scope(self._create):
+            self._build(fn, specs, training)
+        self.trainable = {each.op.name for each in self._graph.get_collection(_KEYS.TRAINABLE_VARIABLES)}
+        #: The variables that a Saver would keep.
+        self.saved = {each.op.name for each in self._graph.get_collection(_KEYS.GLOBAL_VARIABLES)}
+        self._handles = {variable.handle.name: name for name, variable in self.variables.items()}
+        self._tables = [op for op in self._graph.get_operations() if op.type == "HashTableV2"]
+        self._given = {*self._inputs, *self._handles, *(op.outputs[0].name for op in self._tables)}
+
+        of_the_call = [not self._is_of_weights(loss) for loss in self._losses]
+        self._weight_losses = self._replay([loss for loss, varies in zip(self._losses, of_the_call) if not varies])
+        call_losses = [loss for loss, varies in zip(self._losses, of_the_call) if varies]
+        self.has_call_losses = bool(call_losses)
+        results = [*filter(graphs.is_symbolic, _parts(self._outputs)), *call_losses]
+        effects = [leaf for leaf in _parts(self._outputs) if isinstance(leaf, tf.Operation)]
+        self._calls = {False: self._replay(results, effects)}
+        if training:
+            self._calls[True] = self._replay(results, [*effects, *self._updates])
+        needs = {name for replay in (*self._calls.values(), self._weight_losses) for name in replay.needs}
+        #: The variables that a call or a loss reads or writes.
+        self.read = {self._handles[name] for name in needs if name in self._handles}
+
+    def _create(self, create: Callable[..., Symbol], **options: Any) -> Symbol:
+        variable = create(**{**options, "use_resource": True, "caching_device": None})
+        self.variables[variable.op.name] = variable
+        return variable
+
+    def _build(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: bool) -> None:
+        with v1.name_scope("legacy_model_inputs"):
+            slots = [v1.placeholder(spec.dtype, spec.shape) for spec in _parts(specs)]
+            inputs = tf.nest.pack_sequence_as(specs, slots, expand_composites=True)
+        self._inputs = [slot.name for slot in slots]
+        feed_dict: Dict[Any, Any] = {}
+        offered = {"training": training, "feed_dict": feed_dict}
+        outputs = fn(*inputs, **{name: value for name, value in offered.items() if takes(fn, name)})
+        self._outputs = tf.nest.map_structure(_as_fetched, outputs)
+        self._feeds: Values = {}
+        for key, value in feed_dict.items():
+            self._feed(key, value)
+        self._losses = [tf.convert_to_tensor(loss) for loss in v1.get_collection(_KEYS.REGULARIZATION_LOSSES)]
+        self._updates = [getattr(each, "op", each) for each in tf.nest.flatten(v1.get_collection(_KEYS.UPDATE_OPS))]
+
+    def _feed(self, key: Any, value: Any) -> None:
+        if isinstance(key, tuple):
+            for inner_key, inner_value in zip(key, value):
+                self._feed(inner_key, inner_value)
+        elif isinstance(key, (tf.SparseTensor, tf.RaggedTensor)):
+            self._feed(tuple(_parts(key)), _parts(value))
+        else:
+            key = self._graph.as_graph_element(key, allow_operation=False)
+            value = tf.convert_to_tensor(value, key.dtype)
+            if not key.shape.is_compatible_with(value.shape):
+                raise ValueError(f"legacy_model: feed_dict gives {key.name}, of shape {key.shape}, a {value.shape}")
+            self._feeds[key.name] = tf.ensure_shape(value, key.shape)
+
+    def _replay(self, results: Sequence[Tensor], effects: Sequence[Operation] = ()) -> Replay:
+        for each in (*results, *effects):
+            if each.graph is not self._graph:
+                raise ValueError(
+                    f"legacy_model: {each.name} is a result, an update op or a loss, but was made inside a tf.cond or "
+                    "a tf.while_loop, or outside the function. No Session could fetch it either."
+                )
+        replay = Replay(results, self._given, effects, self._feeds)
+        for op in replay.ops:
+            if op.type == "Placeholder":
+                raise ValueError(
+                    f"legacy_model: nothing feeds the placeholder {op.name!r}. Give the function a parameter named "
+                    "feed_dict, and fill it there: feed_dict[placeholder] = an input or a value."
+                )
+            if [each.dtype for each in op.outputs[:1]] == [tf.resource] and not op.inputs:
+                raise ValueError(
+                    f"legacy_model: {op.name} ({op.type}) has a state that is no variable and no fixed lookup table. "
+                    "Keep it outside the function, and pass what it gives as an input."
+                )
+        return replay
+
+    def _is_of_weights(self, loss: Tensor) -> bool:
+        replay = self._replay([loss])
+        varies = any(op.op_def.is_stateful and op.type not in _READS for op in replay.ops)
+        return not varies and replay.needs <= set(self._handles)
+
+    def _run(self, replay: Replay, state: Mapping[str, Any], inputs: Sequence[Tensor] = ()) -> List[Tensor]:
+        """``state`` has the eager variables and tables, by the names of their ops."""
+        values = dict(zip(self._inputs, inputs))
+        for name in sorted(replay.needs.difference(self._inputs)):
+            held = state[name.rpartition(":")[0]]
+            values[name] = copies.handle_of(held) if name in self._handles else held.resource_handle
+        return replay(values)
+
+    def initial_value(self, name: str, state: Mapping[str, Any]) -> Tensor:
+        replay = self._replay([self.variables[name].initializer.inputs[1]])
+        if replay.needs.intersection(self._inputs):
+            raise ValueError(f"legacy_model: the first value of {name} depends on an input, so it needs a checkpoint")
+        return self._run(replay, state)[0]
+
+    def tables(self, state: Mapping[str, Any]) -> Dict[str, Table]:
+        """The lookup tables that a call reads, filled. They hold their entries, and no longer need a file."""
+        tables = {}
+        for op in self._tables:
+            name, dtypes = op.outputs[0].name, (op.get_attr("key_dtype"), op.get_attr("value_dtype"))
+            if any(name in replay.needs for replay in self._calls.values()):
+                handle = tf.raw_ops.AnonymousHashTable(key_dtype=dtypes[0], value_dtype=dtypes[1])
+                fillers = [each for each in op.outputs[0].consumers() if each.type.startswith(_FILLERS)]
+                replay = self._replay([], fillers)
+                self._run(replay, {**state, op.name: _Handle(handle)})
+                keys, values = tf.raw_ops.LookupTableExportV2(table_handle=handle, Tkeys=dtypes[0], Tvalues=dtypes[1])
+                entries = tf.lookup.KeyValueTensorInitializer(keys, values)
+                tables[op.name] = tf.lookup.StaticHashTable(
+                    entries, tf.zeros([], dtypes[1])
+                )  # each lookup has a default
+        return tables
+
+    def uses(self, name: str) -> Set[str]:
+        """The kinds of op that a training call applies to the variable ``name``."""
+        users = self.variables[name].handle.consumers() if name in self.variables else ()
+        return {op.type for op in {*self._calls[True].ops, *self._weight_losses.ops}.intersection(users)}
+
+    def call(self, state: Mapping[str, Any], inputs: Nest, updating: bool) -> Tuple[Nest, List[Tensor]]:
+        """The function's result, and those of its losses that depend on more than the variables."""
+        results = iter(self._run(self._calls[updating], state, _parts(inputs)))
+        leaves = [
+            next(results) if graphs.is_symbolic(leaf) else None if isinstance(leaf, tf.Operation) else leaf
+            for leaf in _parts(self._outputs)
+        ]
+        return tf.nest.pack_sequence_as(self._outputs, leaves, expand_composites=True), list(results)
+
+    def weight_losses(self, state: Mapping[str, Any]) -> List[Tensor]:
+        return self._run(self._weight_losses, state)
+
+
+_FILLERS = ("InitializeTable", "LookupTableImport")
+
+
+class _Handle:
+    def __init__(self, handle: Tensor) -> None:
+        self.resource_handle = handle

@@ -1,0 +1,127 @@
+"""Finds the optimisers of the TF1 program that wrote a checkpoint.
+
+The checkpoint has their slots. Which optimiser a slot belongs to, and that one's settings, are only in the graph in the
+.meta file. Without that file, the names of the slots say what they can.
+"""
+
+import collections
+import re
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+
+from compat_io._tf import tf
+from compat_io._types import Proto
+from compat_io.models.checkpoints import Checkpoint
+
+_APPLY = re.compile(r"(?:Resource)?(?:Sparse)?Apply(?:Centered)?(\w+)")
+_SLOT = re.compile(r"(.+)/(Adam|Momentum|RMSProp|Adagrad|Adadelta|Ftrl|ProximalAdagrad|AdagradDA|AdaMax)(?:_(\d+))?")
+_POWER = re.compile(r"(.*/)?beta1_power(_\d+)?")
+_VARIABLES = ("Variable", "VariableV2", "VarHandleOp")
+#: Keras's name for each constant that an optimiser leaves in the graph.
+_CONSTANTS = {"beta1": "beta_1", "beta2": "beta_2", "epsilon": "epsilon", "momentum": "momentum", "decay": "rho"}
+
+
+class Saved(NamedTuple):
+    #: The name of its training op, or without a graph that of its ``beta1_power`` or its kind.
+    name: str
+    #: TF1's name, without "Optimizer".
+    kind: str
+    #: The names of each variable's slots, in the order of their making.
+    slots: Dict[str, List[str]]
+    #: The names of Adam's two powers.
+    powers: Tuple[str, ...] = ()
+    #: By Keras's names. None without a graph. A setting that was no constant is left out.
+    settings: Optional[Dict[str, float]] = None
+    #: The variable that it added 1 to.
+    counter: Optional[str] = None
+
+
+def find(checkpoint: Checkpoint) -> List[Saved]:
+    graph = checkpoint.graph()
+    return (graph and _merged(_in_graph(graph))) or list(_by_names(checkpoint))
+
+
+def _in_graph(graph: Proto) -> Iterator[Saved]:
+    nodes = {node.name: node for node in graph.node}
+    order = {name: index for index, name in enumerate(nodes)}
+
+    def variables_of(node: Proto) -> Iterator[str]:
+        for name in node.input:
+            source = nodes.get(name.partition(":")[0])
+            if source is not None and source.op in _VARIABLES:
+                yield source.name
+            elif source is not None and source.op in ("Identity", "ReadVariableOp"):
+                yield from variables_of(source)
+
+    # Each variable is updated in the scope "<training op>/update_<variable>".
+    updates: Dict[str, Dict[str, List[Proto]]] = collections.defaultdict(lambda: collections.defaultdict(list))
+    for node in graph.node:
+        for mark in re.finditer("/update_", node.name):
+            variable = node.name[mark.end() :].rpartition("/")[0]
+            if variable in nodes and nodes[variable].op in _VARIABLES:
+                updates[node.name[: mark.start()]][variable].append(node)
+
+    for scope, by_variable in updates.items():
+        steps = [node for each in by_variable.values() for node in each]
+        slots, powers = {}, set()
+        for variable, own in by_variable.items():
+            read = sorted({name for node in own for name in variables_of(node)}, key=order.__getitem__)
+            slots[variable] = [name for name in read if f"/{variable}/" in f"/{name}"]
+            powers |= {name for name in read if re.search(r"beta\d_power(_\d+)?$", name)}
+        settings = {
+            theirs: float(str(np.float32(tf.make_ndarray(nodes[f"{scope}/{ours}"].attr["value"].tensor))))
+            for ours, theirs in _CONSTANTS.items()
+            if f"{scope}/{ours}" in nodes
+        }
+        settings["nesterov"] = any("use_nesterov" in node.attr and node.attr["use_nesterov"].b for node in steps)
+        settings["centered"] = any("Centered" in node.op for node in steps)
+        ends = [nodes[name] for name in (scope, scope + "/AssignAddVariableOp") if name in nodes]
+        counter = next((node.input[0] for node in ends if node.op.startswith("AssignAdd")), None)
+        kind = _kind(scope, {node.op for node in steps}, bool(powers), bool(settings["nesterov"]))
+        yield Saved(scope, kind, slots, tuple(sorted(powers)), settings, counter)
+
+
+def _kind(scope: str, ops: "set[str]", has_powers: bool, nesterov: bool) -> str:
+    kinds = sorted({match[1] for match in map(_APPLY.fullmatch, ops) if match})
+    scatters = {op.replace("Resource", "") for op in ops if "Scatter" in op}
+    if has_powers and "ScatterUpdate" in scatters:
+        return "LazyAdam"
+    if kinds:
+        return "Nadam" if kinds == ["Adam"] and nesterov else " and ".join(kinds)
+    # With sparse gradients alone, these two are made of plain ops.
+    if has_powers and scatters == {"ScatterAdd"}:
+        return "Adam"
+    return "GradientDescent" if scatters and not ops & {"Sqrt", "Rsqrt"} else scope.rpartition("/")[2]
+
+
+def _merged(found: Iterator[Saved]) -> List[Saved]:
+    """One optimiser may have made several training ops."""
+    merged: Dict[object, Saved] = {}
+    for saved in found:
+        first = merged.setdefault(saved.powers or (saved.kind, str(sorted(saved.slots.items()))), saved)
+        first.slots.update(saved.slots)
+    return list(merged.values())
+
+
+def _by_names(checkpoint: Checkpoint) -> Iterator[Saved]:
+    slots: Dict[str, Dict[str, List[str]]] = collections.defaultdict(lambda: collections.defaultdict(list))
+    for match in sorted(filter(None, map(_SLOT.fullmatch, checkpoint.shapes)), key=lambda match: int(match[3] or 0)):
+        parts = match[1].split("/")  # the scope that minimize was called in comes before the variable's name
+        owners = ("/".join(parts[start:]) for start in range(len(parts)))
+        owner = next((name for name in owners if name in checkpoint.shapes), None)
+        if owner is not None:
+            slots[match[2]][owner].append(match[0])
+            continue
+        # For a partitioned variable, that scope garbles the key: "kernel/part_0/Adam" may become "kernel/t_0/Adam".
+        wholes = ("/".join(parts[:end]) for end in range(len(parts) - 1, 0, -1))
+        whole = next((name for name in wholes if name in checkpoint.shapes), None)
+        if whole is not None:
+            owner = f"{whole}/part_{match[1].rpartition('_')[2]}"
+            slots[match[2]][owner].append(owner + match[0][len(whole) :])
+    for kind, own in slots.items():
+        firsts = sorted(filter(_POWER.fullmatch, checkpoint.shapes)) if kind == "Adam" else []
+        for first in firsts:
+            yield Saved(first, kind, dict(own), (first, "beta2_power".join(first.rsplit("beta1_power", 1))))
+        if not firsts:
+            yield Saved(kind, kind, dict(own))
