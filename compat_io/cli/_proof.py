@@ -59,6 +59,10 @@ def split_script(words: List[str]) -> Tuple[List[str], Optional[List[str]]]:
     """
     if words[:1] not in (["record"], ["verify"]) or "--" not in words:
         return words, None
+    # The old script's arguments may look like an option of ours, which argparse takes only after an equals sign.
+    if "--old-args" in words[: words.index("--") - 1]:
+        at = words.index("--old-args")
+        words = [*words[:at], "--old-args=" + words[at + 1], *words[at + 2 :]]
     cut = words.index("--")
     rest = words[cut + 1 :]
     if not rest or (re.fullmatch(r".+:[\w.]+", rest[0]) and not os.path.exists(rest[0])):
@@ -92,7 +96,7 @@ def job(args: argparse.Namespace, function: Optional[str]) -> Job:
     if bool(function) == bool(args.script_words):
         raise CannotRun("give either -- and a script, or FILE.py:FUNC")
     if function:
-        options = "--seed --timeout --disk --package --rtol --old-script --against"
+        options = "--seed --timeout --disk --package --rtol --old-script --old-args --against --for-port"
         refuse(args, options, "is for a script, which goes after --")
         made = Job("function", [function], args.steps or DEFAULT_STEPS, mode=args.mode)
     else:
@@ -157,6 +161,7 @@ def refuse_tolerances(args: argparse.Namespace) -> None:
 
 def judged(old: "Recording", new: "Recording", args: argparse.Namespace) -> "Verdict":
     from compat_io.verify.compare.exact import Exact
+    from compat_io.verify.compare.port import PortProof
     from compat_io.verify.compare.tolerance import Tolerance
 
     if args.distribution:
@@ -166,7 +171,8 @@ def judged(old: "Recording", new: "Recording", args: argparse.Namespace) -> "Ver
     if not old.streams and not new.streams:
         refuse(args, "--rtol", "is for the results of a script, and these recordings are of functions")
     named = dict(args.atol)
-    return Exact(old, new, Tolerance(named.pop("", 0.0), named), args.rtol)
+    kind = PortProof if old.header.get("port") or new.header.get("port") else Exact
+    return kind(old, new, Tolerance(named.pop("", 0.0), named), args.rtol)
 
 
 def report(verdict: "Verdict", args: argparse.Namespace) -> int:

@@ -24,6 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--against", metavar="OLD.npz", help="keep the script in step with this recording of the old one"
     )
+    parser.add_argument(
+        "--for-port", action="store_true", default=None, help="record the old script for an eager port of it"
+    )
 
 
 def _against(job: Job, args: argparse.Namespace) -> Job:
@@ -39,7 +42,7 @@ def _against(job: Job, args: argparse.Namespace) -> Job:
         steps=args.steps or old.header["limit"], seed=old.header["seed"] if args.seed is None else job.seed
     )
     if old.header["version"] > 2:
-        return job._replace(against=os.path.abspath(args.against))
+        return job._replace(against=os.path.abspath(args.against), port=bool(old.header.get("port")))
     _output.note(args, f"{args.against} has format version 2, which holds no variables, so the script runs on its own")
     return job
 
@@ -52,7 +55,7 @@ def main(args: argparse.Namespace) -> int:
     job, note = _proof.job(args, args.target), functools.partial(_output.note, args)
     if os.path.realpath(args.output) == (Target(args.target).file if args.target else os.path.realpath(job.words[0])):
         raise CannotRun(f"-o {args.output} would overwrite the code")
-    driver.record(_against(job, args) if args.against else job, args.output, note)
+    driver.record(_against(job, args) if args.against else job._replace(port=bool(args.for_port)), args.output, note)
     recording = Recording(args.output)
     _output.say(f"Recorded {recording} in {args.output}")
     _output.lines(f"  {stream}: {stream.steps}" for stream in recording.inputs)

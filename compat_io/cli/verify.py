@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import shlex
 from typing import Tuple
 
 from compat_io.cli import _output, _proof
@@ -18,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW", nargs="?", help="default: OLD again")
     parser.add_argument("--old-python", metavar="EXE", help="the old interpreter; nothing is installed into it")
     parser.add_argument("--old-script", metavar="FILE", help="what the old side runs in place of SCRIPT")
+    parser.add_argument("--old-args", metavar='"ARGS"', help="the old side's own arguments, in place of ARGS")
     parser.add_argument("--old-mode", choices=MODES, help="the mode for OLD")
     parser.add_argument("--mode", choices=MODES, help="the mode for NEW")
     parser.add_argument(
@@ -35,7 +37,12 @@ def _scripts(job: Job, args: argparse.Namespace) -> Tuple[Job, Job]:
         raise CannotRun("give the interpreter that has the old TensorFlow, as --old-python EXE")
     # A rewritten script gets the drop-in only if asked: that would give it TF1's numbers, and hide the differences.
     new = job._replace(legacy=args.legacy or not args.old_script, inputs_only=args.distribution)
-    words = [args.old_script, *job.words[1 + (job.words[0] == "-m") :]] if args.old_script else job.words
+    start = 1 + (job.words[0] == "-m")
+    try:
+        arguments = job.words[start:] if args.old_args is None else shlex.split(args.old_args)
+    except ValueError as error:
+        raise CannotRun(f"--old-args: {error}") from None
+    words = [*([args.old_script] if args.old_script else job.words[:start]), *arguments]
     return new._replace(words=words, python=args.old_python, legacy=not args.old_python), new
 
 
@@ -61,6 +68,8 @@ def main(args: argparse.Namespace) -> int:
     _proof.refuse_tolerances(args)
     job, note = _proof.job(args, args.old), functools.partial(_output.note, args)
     jobs = _scripts(job, args) if job.kind == "script" else _functions(job, args)
+    if args.old_script and not args.distribution and sides.is_eager_port(*jobs, note):
+        jobs = jobs[0]._replace(port=True), jobs[1]._replace(port=True)
     with sides.recorded(*jobs, args.keep, note) as recordings:
         for each, recording in zip(jobs, recordings) if args.old and not (args.new or args.old_python) else ():
             if recording.header["mode"] != each.mode:

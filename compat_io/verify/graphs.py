@@ -4,6 +4,8 @@ import re
 import weakref
 from typing import Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
+import numpy as np
+
 from compat_io._types import Graph, Nest, Operation, Symbol, Tensor
 from compat_io.verify.sites import Site
 
@@ -53,6 +55,8 @@ def constant(value: Any) -> Any:
 
     if not internals.is_tensor(value):
         return value
+    if internals.is_eager_tensor(value):
+        return np.asarray(value.numpy()).tolist()
     return v1.make_ndarray(value.op.get_attr("value")).tolist() if value.op.type == "Const" else None
 
 

@@ -47,6 +47,10 @@ class Job(NamedTuple):
     against: Optional[str] = None
     #: Whether to record the inputs alone, with no results and no variables.
     inputs_only: bool = False
+    #: Whether this is either side of an eager port: the port itself, with ``against``, or the script that it is of.
+    port: bool = False
+    #: Whether to run only until it shows in which mode the script trains. The recording is ``stopped`` by that mode.
+    probe: bool = False
     #: ``PYTHONHASHSEED``.
     hashing: int = 0
     #: The number of a run of which every tensor is to be recorded.

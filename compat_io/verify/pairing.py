@@ -2,8 +2,14 @@
 
 from typing import Any, Dict, Mapping
 
+from compat_io._types import Array
+
 #: The description of one kind of run in a recording. docs/recording-format.md has its keys.
 About = Dict[str, Any]
+
+
+def form_of(value: Array) -> str:
+    return f"{'string' if value.dtype == object else value.dtype.name} {list(value.shape)}"
 
 
 def paired(old: Mapping[str, About], new: Mapping[str, About]) -> Dict[str, str]:

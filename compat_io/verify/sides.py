@@ -40,6 +40,16 @@ def replacing_pair(folder: str, scratch: str) -> Iterator[List[str]]:
             os.remove(os.path.realpath(kept[1]))  # so that at no moment do the recordings of two runs look like a pair
 
 
+def is_eager_port(old: Job, new: Job, note: driver.Note) -> bool:
+    """Whether the script ``new`` trains eagerly. The old side has to know, so ``new`` is started once before it."""
+    _ = old.folder
+    with driver.temporary_folder() as scratch:
+        path = _pair_in(scratch)[1]
+        note(f"starting the new code, {new}, to see whether it is an eager port")
+        driver.record(new._replace(probe=True, inputs_only=True), path, note, old)
+        return bool(Recording(path).header["stopped"] == "eager")
+
+
 @contextlib.contextmanager
 def recorded(old: Job, new: Job, keep: Optional[str], note: driver.Note) -> Iterator[Tuple[Recording, Recording]]:
     """Gives the two recordings, which last until the block ends, or in the folder ``keep``."""
@@ -57,7 +67,7 @@ def recorded(old: Job, new: Job, keep: Optional[str], note: driver.Note) -> Iter
 
 def look_closer(verdict: Exact, old: Job, new: Job, note: driver.Note) -> None:
     """Runs two scripts that differ once more: to see that the old one repeats itself, and where their tensors part."""
-    if old.kind != "script" or verdict.outcome != "different":
+    if old.kind != "script" or old.port or verdict.outcome != "different":
         return
     run = verdict.run_to_trace
     again = {"against": os.path.abspath(verdict.old.path), "trace": run}

@@ -5,7 +5,7 @@ lengths to about 5%. So the distance between two sketches is that between their 
 """
 
 import functools
-from typing import Tuple
+from typing import Optional, Sequence, Tuple
 
 import numpy as np
 
@@ -60,6 +60,19 @@ def distance(old: Array, new: Array) -> Tuple[float, float]:
     """How far apart two sketched arrays are, and the length of the longer. Unlike arrays are infinitely far."""
     alike = old.shape == new.shape and old[-1] == new[-1]
     return length(old - new) if alike else np.inf, max(length(old), length(new))
+
+
+def total(parts: Sequence[Tuple[Array, Optional[Array]]], shape: Sequence[int]) -> Array:
+    """The sum of gradients, as one dense array. Each is its values and, if it is sparse, the rows that they are for."""
+    if len(parts) == 1 and parts[0][1] is None:
+        return parts[0][0]
+    found = np.zeros(shape, parts[0][0].dtype)
+    for values, rows in parts:
+        if rows is None:
+            found += values
+        else:
+            np.add.at(found, rows, values)
+    return found
 
 
 def picks(gradient: Array) -> Array:

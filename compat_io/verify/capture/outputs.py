@@ -63,7 +63,7 @@ def _form(variable: Operation) -> str:
 
 class Outputs:
     def __init__(self, flow: Flow, losses: List[Tensor], fetched: List[Tensor], trainable: Set[Operation]) -> None:
-        self._flow, self._losses, self._trainable = flow, losses, trainable
+        self._flow, self.losses, self._trainable = flow, losses, trainable
         #: By the name of each number that a summary shows, its tag. Gradients are judged with the updates.
         self._tags = {
             op.inputs[1].name: v1.make_ndarray(op.inputs[0].op.get_attr("value")).tolist()
@@ -167,11 +167,11 @@ class Outputs:
         return any("AssignMovingAvg" in op.name for op in self._flow.writes.get(variable, ()))
 
     def _role(self, tensor: Tensor) -> str:
-        if any(tensor is loss for loss in self._losses):
+        if any(tensor is loss for loss in self.losses):
             return "loss"
         if root(tensor) in self._flow.writes or self._is_count(tensor):
             return "variable"  # Its update is judged. The fetch itself may race with that.
-        if any(_is_copy(tensor, loss) for loss in self._losses):
+        if any(_is_copy(tensor, loss) for loss in self.losses):
             return "copy"
         return "summary" if tensor.name in self._tags else "result"
 

@@ -1,10 +1,10 @@
 """What one ``Session.run`` reads, worked out from its graph, and whether it trains."""
 
 import re
-from typing import List, NamedTuple, Optional, Sequence, Set
+from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set
 
 from compat_io._tf import v1
-from compat_io._types import Graph, Nest, Operation, Tensor
+from compat_io._types import Array, Graph, Nest, Operation, Tensor
 from compat_io.verify import graphs
 from compat_io.verify.capture.outputs import Outputs
 from compat_io.verify.graphs import Flow, notes, root
@@ -60,6 +60,8 @@ class Plan:
         self.sources = [Source(op, element) for op, element in found if element is not None]
         self.unfetchable = [op for op, element in found if element is None]
         self.unseeded = [op for op in ops if _seeds_of(op) == [0, 0]] if shown else []
+        #: The random ops that the run draws from. A queue's shuffle only decides its batch.
+        self.draws = [op for op in ops if _seeds_of(op) and "Queue" not in op.type and "Sampler" not in op.type]
         self.inputs = flow.in_order(tensor for tensor in fed if shown and self._is_data(tensor))
         #: The tensors that the sources give.
         self.batch = [each for source in self.sources for each in nests.components(source.element)]
@@ -78,6 +80,13 @@ class Plan:
         """What the other side's run must do too, to be the same run."""
         kinds = sorted({*(f"its {kind_of(op)}" for op, _ in self.sources), *("its feeds" for _ in self.inputs)})
         return ("trains" if self.trains else "computes") + (" on " + " and ".join(kinds) if kinds else "")
+
+    def elements(self, values: Dict[str, Array]) -> Iterator[Source]:
+        """What each source gave in a run with these values."""
+        from compat_io.runtime import values as nests
+
+        for op, element in self.sources:
+            yield Source(op, nests.rebuild_numpy(element, (values[each.name] for each in nests.components(element))))
 
     def _element(self, op: Operation) -> Optional[Nest]:
         """Returns the tensors that a source op gives; None inside a cond or a loop, where nothing can be fetched."""

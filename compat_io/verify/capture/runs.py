@@ -2,7 +2,6 @@
 
 import contextlib
 import threading
-import time
 from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 import numpy as np
@@ -10,26 +9,23 @@ import numpy as np
 from compat_io._tf import tf
 from compat_io._types import Array, Operation, Session, Tensor
 from compat_io.verify.capture import plans, trace
-from compat_io.verify.capture.lockstep import Leader, Lockstep, Values
+from compat_io.verify.capture.lockstep import Values
 from compat_io.verify.capture.outputs import Outputs
 from compat_io.verify.capture.plans import Plan
 from compat_io.verify.capture.process import Process
 from compat_io.verify.capture.remote import Remote
+from compat_io.verify.capture.session_runs import EachRun
 from compat_io.verify.capture.tape import Tape
-from compat_io.verify.pin.queues import Queues, Run
-from compat_io.verify.recording import Recording
+from compat_io.verify.pin.queues import Queues
 
 #: Takes the tensors to fetch, and feeds to add to the script's own. It runs the script's targets too.
 Execute = Callable[[List[Tensor], List[Tuple[Tensor, Array]]], List[Array]]
 
 
 class Runs:
-    def __init__(
-        self, process: Process, tape: Tape, queues: Queues, remote: Remote, unseen: Run, old: Optional[Recording]
-    ) -> None:
+    def __init__(self, process: Process, tape: Tape, queues: Queues, remote: Remote, judge: EachRun) -> None:
         self._job, self._own_work = process.job, process.leaving_on_error
-        self._tape, self._queues, self._remote = tape, queues, remote
-        self._lockstep = Lockstep(tape, unseen, Leader(old) if old else None)
+        self._tape, self._queues, self._remote, self._judge = tape, queues, remote, judge
         #: Held during a run that is judged. Such runs are compared in their order, so they must have one.
         self._turn = threading.Lock()
         #: The error that the last run to read data ended in, other than the end of the data.
@@ -40,7 +36,11 @@ class Runs:
         in_main = threading.current_thread() is threading.main_thread()
         if not in_main and (plan.outputs or plan.fills):
             self._tape.remarks["the timing of the script's own threads"] = None
+        if self._job.probe and in_main and plan.outputs and plan.outputs.variables:
+            self._tape.stop("graph")
         if not plan.outputs or self._job.inputs_only or not (in_main or plan.outputs.variables):
+            return None
+        if not self._judge.judges(plan):
             return None
         if not self._turn.acquire(blocking=False):
             self._tape.remarks["the results of a run that starts while another is under way"] = None
@@ -69,8 +69,10 @@ class Runs:
             wanted, more = [*fetches, *plan.batch], []
             if outputs:
                 with self._own_work():
-                    values.update(self._lockstep.before(session, plan, outputs))
-                more = [(read, values[read.name]) for read, _ in outputs.races if read.name in values]
+                    self._judge.before(session, plan, outputs)
+                last = self._judge.variables(session).last
+                more = [(read, last[op.name]) for read, op in outputs.races if op.name in last]
+                values.update((read.name, value) for read, value in more)
                 wanted += [*outputs.needed(), *(trace.tensors(plan.flow) if self._is_traced else [])]
             wanted = list({tensor.name: tensor for tensor in wanted if tensor.name not in values}.values())
             try:
@@ -78,9 +80,9 @@ class Runs:
                     values.update(zip([tensor.name for tensor in wanted], execute(wanted, more)))
             except tf.errors.OpError as raised:
                 error = raised
-            self._lockstep.variables(session).stale.update(plan.flow.writes)
-            if plan.outputs:
-                with self._own_work():
+            with self._own_work():
+                self._judge.wrote(session, plan)
+                if plan.outputs:
                     self._keep(session, plan, outputs, values, error)
         if error:
             raise error
@@ -96,32 +98,23 @@ class Runs:
         tape = self._tape
         if plan.sources or plan.inputs:
             self.error = None if isinstance(error, (tf.errors.OutOfRangeError, tf.errors.CancelledError)) else error
-        traced = trace.record(plan.flow, outputs, values) if outputs and not error and self._is_traced else None
-        record = self._lockstep.after(session, outputs, values, error) if outputs else None
+        is_traced = outputs and not error and self._is_traced
         with tape.lock:
-            tape.activity = time.monotonic()
+            tape.note_activity()
             if not error:
                 self._keep_inputs(plan, values)
-            if record:
-                tape.add("runs", record)
-                tape.runs += 1
-            if traced:
-                tape.add("trace", traced)
-                tape.stop("trace")
-            if plan.trains and not error and tape.count_training_step():
-                tape.stop("steps")
-            leader = self._lockstep.leader
-            if record and leader and leader.next:
-                tape.progress = tape.activity
-            elif record and leader and leader.header["stopped"] != "end":
-                tape.stop(leader.header["stopped"])
+            if outputs and is_traced:
+                tape.add("trace", trace.record(plan.flow, outputs, values))
+        if outputs:
+            self._judge.after(session, plan, outputs, values, error)
+        elif plan.trains and not error and not self._job.port:
+            tape.count_training_step()
+        if is_traced:
+            tape.stop("trace")
 
     def _keep_inputs(self, plan: Plan, values: Dict[str, Any]) -> None:
-        from compat_io.runtime import values as nests
-
-        for op, element in plan.sources:
-            arrays = (values[tensor.name] for tensor in nests.components(element))
-            self._tape.read(str(plans.kind_of(op)), op, plan.trains, nests.rebuild_numpy(element, arrays))
+        for op, element in plan.elements(values):
+            self._tape.read(str(plans.kind_of(op)), op, plan.trains, element)
         inputs = [(tensor, np.asarray(values[tensor.name])) for tensor in plan.inputs if tensor.name in values]
         if inputs:
             self._tape.fed(inputs, plan.trains)

@@ -72,6 +72,9 @@ class _Recorder:
 
     def _end(self) -> None:
         if os.getpid() == self._process.pid:
+            with self._process.leaving_on_error():
+                if self._watch:
+                    self._watch.eager.end()
             self._finish("end")
 
     def _exit(self, plain: Plain, status: int) -> None:
@@ -92,7 +95,7 @@ class _Recorder:
             self._writer.finish(
                 why == "end",
                 target=self._job.shown,
-                mode="graph",
+                mode="eager" if self._watch and self._watch.eager.was_seen else "graph",
                 legacy=self._job.legacy,
                 id=uuid.uuid4().hex,
                 against=self._old.header["id"] if self._old else None,
@@ -103,6 +106,7 @@ class _Recorder:
                 plans=self._tape.plans,
                 shuffles=self._tape.shuffles,
                 own_seeds=self._tape.own_seeds,
+                port=self._tape.port,
                 not_covered=list(self._tape.remarks),
             )
             self._files.close()
@@ -110,19 +114,19 @@ class _Recorder:
 
     def _require_something(self, why: str) -> None:
         """Raises CannotRun if the recording would prove nothing, or the wrong thing."""
+        if self._job.probe:
+            return
         if self._watch and self._watch.runs.error:
             raise CannotRun(f"it caught this error and read no more: {self._watch.runs.error}")
         stray = self._checkout.problem()
         if stray:
             raise CannotRun(stray)
-        if why == "eager" or (self._watch and not self._writer.streams and self._watch.is_eager_program()):
-            raise CannotRun(
-                "it runs eagerly, and only a Session is recorded: name its input function instead, as FILE.py:FUNC"
-            )
+        if self._job.port and not self._tape.trained:
+            raise CannotRun("it did not train, and a port is proved by its training steps")
         if not self._writer.streams and why != "end":
             raise CannotRun(f"it read no data in {self._job.timeout:g} seconds: if it needs longer, raise --timeout")
         if not self._writer.streams:
-            raise CannotRun("it read no data, and no Session.run computed anything")
+            raise CannotRun("it read no data, and computed nothing that could be judged")
 
 
 def main(process: Process) -> None:

@@ -6,29 +6,36 @@ import sys
 import threading
 from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
-from compat_io._tf import has, op_count, v1
+from compat_io._tf import has, internals, op_count, v1
 from compat_io._types import Array, Feeds, Nest, Proto, Session, Symbol, Tensor
 from compat_io.verify._private import patch_points
+from compat_io.verify.capture.eager import Eager
+from compat_io.verify.capture.lockstep import Leader, Lockstep
 from compat_io.verify.capture.own_seeds import OwnSeeds
+from compat_io.verify.capture.port import Port
 from compat_io.verify.capture.process import Process
 from compat_io.verify.capture.remote import Remote
 from compat_io.verify.capture.runs import Runs
+from compat_io.verify.capture.session_runs import EachRun, ForPort
+from compat_io.verify.capture.steps import Steps
 from compat_io.verify.capture.tape import Tape
 from compat_io.verify.graphs import constant, notes
 from compat_io.verify.patching import Plain, around
-from compat_io.verify.pin import datasets, gradients
+from compat_io.verify.pin import datasets, gradients, shared_draws
 from compat_io.verify.pin.queues import QUEUE_TYPES, Queues
 from compat_io.verify.pin.seeds import Seeds
 from compat_io.verify.recording import Recording
 
 
 class Watch:
-    is_eager_program = staticmethod(patch_points.is_eager_program)
-
     def __init__(self, process: Process, seeds: Seeds, tape: Tape, old: Optional[Recording]) -> None:
         self._pid, self._sites, self._seeds, self._tape = process.pid, tape.sites, seeds, tape
         self._queues, self._remote = Queues(self._run_unseen), Remote(lambda problem: process.leave(1, problem))
-        self.runs = Runs(process, tape, self._queues, self._remote, self._run_unseen, old)
+        self._job, lockstep = process.job, Lockstep(tape, Leader(old) if old else None)
+        steps = Steps(tape, lockstep, Port(old, tape.port) if old and tape.port else None)
+        parts = tape, self._run_unseen, lockstep
+        judge = ForPort(*parts, steps) if tape.port else EachRun(*parts)
+        self.runs, self.eager = Runs(process, tape, self._queues, self._remote, judge), Eager(process, tape, steps)
         self._own, self._own_seeds = threading.local(), OwnSeeds(tape.own_seeds)
 
     def install(self) -> None:
@@ -42,8 +49,11 @@ class Watch:
             around(*point)(self._callable_from_options)
         for point in patch_points.GRADIENTS:
             around(*point)(gradients.gradients)
-        for point in patch_points.EAGER_WORK:
-            around(*point)(self._refuse_eager)
+        for point in patch_points.eager_ops():
+            around(*point)(self._eager_op)
+        self.eager.install()
+        if self._job.port:
+            shared_draws.install(self._job.seed)
         # A timed summary could use up a batch at any moment. So each timer fires at its start, and not again.
         around(*patch_points.SUPERVISOR_THREADS)(lambda plain, supervisor, sess: [])
         around(*patch_points.NEW_TIMER)(_timer_that_fires_once)
@@ -51,15 +61,34 @@ class Watch:
         self._remote.install()
         datasets.stop_reading_ahead()
 
-    def _refuse_eager(self, plain: Plain, *args: Any, **kwargs: Any) -> Any:
-        if patch_points.is_eager_program() and os.getpid() == self._pid:
-            self._tape.stop("eager")
-        return plain(*args, **kwargs)
-
     def _get_seed(self, plain: Plain, op_seed: Any) -> Tuple[Optional[int], Any]:
         pinned = self._seeds.get_seed(op_seed, caller=sys._getframe(2))
-        self._own_seeds.asked(plain, op_seed, pinned[1])
+        if not patch_points.is_eager_program():
+            self._own_seeds.asked(plain, op_seed, pinned[1])
+        elif not self._job.port and plain(op_seed)[0] is not None:
+            self._tape.remarks["the draws that the script's own seeds give in eager mode"] = None
         return pinned
+
+    def _pin(self, op_type: str, keywords: Dict[str, Any]) -> bool:
+        """Changes the arguments of an op in either mode. Says whether it had no seeds, and got some."""
+        if op_type == "CreateSummaryFileWriter":
+            self._remote.check(constant(keywords["logdir"]))
+        if "use_locking" in keywords:  # or one of two writes to a variable could be lost
+            keywords["use_locking"] = True
+        self._note_shuffle(op_type, keywords)
+        if "parallel_iterations" in keywords:  # the turns of a loop would race for a random op's draws
+            keywords["parallel_iterations"] = 1
+        return self._seeds.pin_op(op_type, keywords)
+
+    def _eager_op(self, plain: Plain, *args: Any, **kwargs: Any) -> Any:
+        if not internals.executing_eagerly():
+            return plain(*args, **kwargs)
+        op_type, keywords = plain.__name__.title().replace("_", ""), patch_points.arguments(plain, args, kwargs)
+        if op_type.startswith(("Save", "WriteFile")):
+            self._remote.check(constant(next(iter(keywords.values()))))
+        self._pin(op_type, keywords)
+        other = datasets.rewritten(op_type, keywords, lambda: plain(**keywords)) if "Dataset" in op_type else None
+        return plain(**keywords) if other is None else other
 
     def _new_op(self, plain: Plain, *args: Any, **keywords: Any) -> Any:
         op_type = next(each for each in args if isinstance(each, str))
@@ -74,14 +103,7 @@ class Watch:
         def output() -> Tensor:
             return patch_points.op_made(make()).outputs[0]
 
-        is_pinned_late = self._seeds.pin_op(op_type, keywords)
-        if op_type == "CreateSummaryFileWriter":
-            self._remote.check(constant(keywords["logdir"]))
-        if "use_locking" in keywords:  # or one of two writes to a variable could be lost
-            keywords["use_locking"] = True
-        self._note_shuffle(op_type, keywords)
-        if "parallel_iterations" in keywords:  # the turns of a loop would race for a random op's draws
-            keywords["parallel_iterations"] = 1
+        is_pinned_late = self._pin(op_type, keywords)
         if op_type in QUEUE_TYPES:
             return patch_points.as_result(self._queues.make(keywords, output))
         if "Dataset" not in op_type:

@@ -9,7 +9,7 @@ import numpy as np
 
 from compat_io._types import Array, Nest, Operation, Tensor
 from compat_io.errors import CannotRun
-from compat_io.verify.fields import Field, flatten
+from compat_io.verify.fields import Field, flatten, name_of
 from compat_io.verify.graphs import notes
 from compat_io.verify.job import Job
 from compat_io.verify.pairing import About
@@ -56,6 +56,14 @@ class Tape:
         self.shuffles: List[Dict[str, Any]] = []
         self.remarks: Dict[str, None] = {}
         self.own_seeds: Dict[str, About] = {}
+        #: On each side of an eager port, what the header says of that. Otherwise it is empty.
+        self.port: About = {"unshared": []} if job.port else {}
+
+    def note_activity(self) -> None:
+        self.activity = time.monotonic()
+
+    def note_progress(self) -> None:
+        self.progress = time.monotonic()
 
     def site_of(self, op: Operation) -> Site:
         """Where an op was made, or for one that came from a file, where the script is now."""
@@ -86,15 +94,26 @@ class Tape:
             self._write(self._others[kind], element)
 
     def _add_input(self, kind: str, key: str, trains: bool, element: Nest, **about: object) -> None:
+        if self.port:  # its pipeline is not judged
+            return
         if (kind, key, trains) not in self._inputs:
             self._inputs[kind, key, trains] = self._writer.stream(kind=kind, key=key, trains=trains, **about)
         stream = self._inputs[kind, key, trains]
         if stream.steps < self._job.steps:
             self._write(stream, element)
-            self.progress = time.monotonic()
+            self.note_progress()
 
     def read(self, kind: str, op: Operation, trains: bool, element: Nest) -> None:
         self._add_input(kind, self._key(kind, op), trains, element, where=self.site_of(op).where)
+
+    def read_eagerly(self, site: Site, trains: bool, element: Nest) -> None:
+        """Eager code makes a new iterator for each epoch, so a source is a function and the fields that it reads."""
+        fields = " ".join(f"{name_of(path)}:{field.dtype}" for path, field in flatten(element).items())
+        self._add_input("iterator", f"{site.scope} {fields}", trains, element, where=site.where)
+
+    def shown(self, key: str, where: str, value: Array) -> None:
+        """Records a value that a line of eager code takes out of a tensor."""
+        self._add_input("shown", key, False, {"value": value, "trained": self.trained}, where=where)
 
     def fed(self, feeds: Sequence[Tuple[Tensor, Array]], trains: bool) -> None:
         """Records the feeds of one run as one source, so that an example stays with its label."""
@@ -115,9 +134,10 @@ class Tape:
             )
         self.stop("disk")
 
-    def count_training_step(self) -> bool:
-        """Counts one training step, and says whether enough have been recorded to stop the script."""
+    def count_training_step(self) -> None:
+        """Counts one training step, and stops the script if enough have been recorded."""
         self.trained += 1
-        self.progress, limit = time.monotonic(), self._job.steps
-        reads = [stream.steps for (_, _, trains), stream in self._inputs.items() if trains]
-        return self.trained >= limit * (1 if min(reads, default=limit) == limit else _PATIENCE)
+        self.note_progress()
+        limit, reads = self._job.steps, [each.steps for (_, _, trains), each in self._inputs.items() if trains]
+        if self.trained >= limit * (1 if min(reads, default=limit) == limit else _PATIENCE):
+            self.stop("steps")

@@ -42,24 +42,23 @@ def _access(variable: Operation) -> _Access:
 class Variables:
     def __init__(self, run: Run) -> None:
         self._run = run
-        #: Each variable's value when it was last recorded.
-        self.last: Dict[Operation, Array] = {}
+        #: By name, each variable's value when it was last recorded.
+        self.last: Dict[str, Array] = {}
         #: Those that a run may have written since then.
         self.stale: Set[Operation] = set()
 
-    def read(self, session: Session, variables: Sequence[Operation]) -> Dict[Operation, Array]:
+    def read(self, session: Session, variables: Sequence[Operation]) -> Dict[str, Array]:
         """The values of those that may have changed, and that have a value by now."""
-        wanted = [each for each in variables if each in self.stale or each not in self.last]
-        new = [each for each in wanted if each not in self.last]
+        wanted = [each for each in variables if each in self.stale or each.name not in self.last]
+        new = [each for each in wanted if each.name not in self.last]
         flags = self._run(session, [_access(each).is_set for each in new], None) if new else []
         unset = {each for each, is_set in zip(new, flags) if not is_set}
         ready = [each for each in wanted if each not in unset]
         values: List[Array] = self._run(session, [_access(each).value for each in ready], None) if ready else []
         self.stale.difference_update(wanted)
-        return dict(zip(ready, map(np.asarray, values)))
+        return {each.name: np.asarray(value) for each, value in zip(ready, values)}
 
-    def write(self, session: Session, values: Dict[Operation, Array]) -> None:
-        if values:
-            feeds = {_access(each).new_value: value for each, value in values.items()}
-            self._run(session, [_access(each).assign for each in values], feeds)
-            self.last.update(values)
+    def write(self, session: Session, values: Dict[str, Array]) -> None:
+        pairs = [(_access(session.graph.get_operation_by_name(name)), value) for name, value in values.items()]
+        if pairs:
+            self._run(session, [each.assign for each, _ in pairs], {each.new_value: value for each, value in pairs})

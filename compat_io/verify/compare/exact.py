@@ -19,6 +19,8 @@ _DOUBTS = {
     "timeout": "the script was stopped before training had had its steps",
     "not-in-step": "the runs were not kept in step, so rounding may have grown into this difference",
     "nothing-judged": "the script computed no number that could be compared",
+    "not-handed": "the port was not given the old batches, so its results cannot be expected to agree",
+    "own-draws": "the old script makes random draws that a port cannot be given",
 }
 _NOT_IN_STEP = Finding(
     "not-in-step", "each recording was made on its own", "record the old code anew, and the new with --against OLD.npz"
@@ -127,7 +129,7 @@ class Exact(Verdict):
 
     @property
     def run_to_trace(self) -> Optional[int]:
-        first = self.runs.first
+        first = self.runs.first if self.new.header["mode"] == "graph" else None
         return first.run if first and self.differs == "results" and first.what in ("results", "updates") else None
 
     def locate(self, old: Recording, new: Recording) -> None:
@@ -172,8 +174,11 @@ class Exact(Verdict):
             ", first at step {} in {}.".format(*first) if first and first[1] else "."
         )
 
+    def _left_out(self) -> List[str]:
+        return [*self.old.header["not_covered"], *self.new.header["not_covered"], *summary.not_judged(self.runs)]
+
     def coverage(self) -> str:
-        left = [*self.old.header["not_covered"], *self.new.header["not_covered"], *summary.not_judged(self.runs)]
+        left = self._left_out()
         left += [
             f"{each.old.name_of(path)}, which format version 2 lacks" for each in self.inputs for path in each.left
         ]

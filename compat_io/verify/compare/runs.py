@@ -23,7 +23,8 @@ class Parting(NamedTuple):
     run: int
     #: How many training steps came before it.
     trained: int
-    trains: bool
+    #: None for a value that eager code reads, which is in no run.
+    trains: Optional[bool]
     #: "results", "updates", "variables" for their values as the run starts, or "runs" if it is another run altogether.
     what: str
     #: The new side's keys of the results and variables that differ in it. For "runs", what each side does.
@@ -66,7 +67,26 @@ class Runs:
         #: The most by which the gradients of one run differ, as a share of their length.
         self.gradient_gap = 0.0
         self._gradients = Gradients()
+        #: A port's variables that have no partner are its own affair.
+        self._is_port = bool(old.header.get("port"))
         self._walk(old, new)
+        self._shown(old, new)
+
+    def _shown(self, old: Recording, new: Recording) -> None:
+        """Judges the values that the lines of an eager script take out of tensors."""
+        olds, news = ({each.id: each for each in side.of_kind("shown")} for side in (old, new))
+        for key, stream in {**olds, **news}.items():
+            about = {"role": "value", "where": stream.header["where"]}
+            if key not in olds or key not in news:
+                self.remarks[f"the value at {about['where']}, which only one side reads"] = None
+                continue
+            if not stream.ended:
+                self.remarks[f"values after the first {stream.steps} that a line reads"] = None
+            result = self.result(key[1], about, True)
+            for one, other in zip(olds[key], news[key]):
+                trained = int(one["trained",].values)
+                if result.add(one["value",], other["value",]) and (not self.first or trained < self.first.trained):
+                    self.first = Parting(self.count, trained, None, "results", [key[1]])
 
     def _walk(self, old: Recording, new: Recording) -> None:
         pairs: Dict[Tuple[int, ...], _Pair] = {}
@@ -116,7 +136,7 @@ class Runs:
                 if result.count(gap, about["dtype"], f"differs by {gap:.2g} of its length"):
                     differing.append(key)
         for key, theirs in pair.keys["results"].items():
-            about = pair.new["results"][key]
+            about = {**pair.new["results"][key], "deep": pair.old["results"][theirs].get("deep")}
             fields, is_flipped = (old["result", theirs], new["result", key]), not flipped.isdisjoint(about["choices"])
             if about["role"] not in _UNJUDGED and self.result(key, about, trains).add(*fields, is_flipped):
                 differing.append(key)
@@ -136,11 +156,12 @@ class Runs:
         olds, news = _entries(old, phase), _entries(new, phase)
         if not olds and not news:
             return
+        deep = {"deep": any(each.get("deep") for each in pair.old["variables"].values())}  # eager code cannot tell
         found: List[Tuple[str, About, Entry, Entry]] = [
-            (name, pair.new["variables"][name], olds.get(theirs, {}), news.get(name, {}))
+            (name, {**pair.new["variables"][name], **deep}, olds.get(theirs, {}), news.get(name, {}))
             for name, theirs in pair.keys["variables"].items()
         ]
-        for side, name, about in pair.alone("variables") if phase == "update" else ():
+        for side, name, about in pair.alone("variables") if phase == "update" and not self._is_port else ():
             found.append((name, about, *((olds.get(name, {}), {}) if side == "old" else ({}, news.get(name, {})))))
         whole = self._gradients = self._gradients.followed_by([each[2:] for each in found], self.rtol)
         differing = []

@@ -49,6 +49,7 @@ def difference(first: Optional[Parting], place: Optional[str]) -> str:
     if not first or first.what == "runs":
         return "the scripts do not make the same runs"
     when = f"in training step {first.trained}" if first.trains else f"in run {first.run}, which does not train"
+    when = f"after {counted(first.trained, 'training step')}" if first.trains is None else when
     return f"the {first.what} differ {when}" + (f", first at {place}" if place else "")
 
 

@@ -59,7 +59,7 @@ class Variable:
         self.run: Optional[int] = None
         self.difference: Optional[str] = None
         #: The size of its updates so far. One in which momentum and gradient cancel has the error of the others.
-        self._usual = 0.0
+        self._usual = self._noise = 0.0
 
     def add(self, run: int, what: str, old: Entry, new: Entry, whole: Gradients) -> bool:
         """Judges one change, and says whether it differs."""
@@ -93,7 +93,9 @@ class Variable:
             if strain > 1 or not math.isfinite(gap):
                 return max(2, strain), f"follows a gradient that differs by {_share(gap, length):.2g} of its length"
             noise = _share(gap, length) + whole.gap if self.about["clipped"] else 0.0
-            return max(strain, self._by_picks(old, new, noise)), evidence
+            # An optimiser whose own variables are not kept in step remembers how earlier gradients differed.
+            self._noise = max(noise, self._noise if self.about.get("own_slots") else 0.0)
+            return max(strain, self._by_picks(old, new, self._noise)), evidence
         size, count = some["size"]
         allowed = (share if self.about["from_gradient"] else self._rtol) * longer
         allowed += 2 * self._step * size if math.isfinite(size) else 0
