@@ -71,6 +71,8 @@ OLD_KERAS_OPTIMIZERS = ROOT + ".tensorflow_core.python.keras.optimizer_v2.optimi
 _ITERATORS = ("OwnedIterator", "IteratorV2", "EagerIterator")
 NEXT_ELEMENT = _points(*(f"data.ops.iterator_ops:{name}._next_internal" for name in _ITERATORS))[:1]
 NEXT_OPTIONAL = _points("data.ops.iterator_ops:OwnedIterator.get_next_as_optional")
+#: A ``for`` loop inside a ``tf.function``.
+TRACED_LOOP = _points("autograph.operators:for_stmt")
 NEW_FUNCTION = _points("eager.def_function:Function.__init__")
 #: How Python code takes the value out of a tensor or a variable.
 _WAYS = ("numpy", "__float__", "__int__", "__format__", "__str__", "__repr__")
@@ -237,6 +239,12 @@ def as_result(tensor: Tensor) -> Tuple[Any, ...]:
     """Wraps ``tensor`` as a result of ``NEW_OP``, so that the caller gets it in place of the op that it asked for."""
     made = (None, False, _InPlaceOf(tensor.op))
     return made if isinstance(NEW_OP.owner, type) else (*made, [tensor])
+
+
+def waits_after_a_loop(graph: Graph) -> bool:
+    """Whether the graph has a loop of TensorFlow 1's kind, and new ops, outside any loop, get control dependencies."""
+    is_outside = graph._get_control_flow_context() is None
+    return bool(is_outside and graph._control_dependencies_stack and graph.get_collection(v1.GraphKeys.WHILE_CONTEXT))
 
 
 def is_function(graph: Graph) -> bool:

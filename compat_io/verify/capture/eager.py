@@ -32,6 +32,11 @@ from compat_io.verify.patching import Plain, around
 from compat_io.verify.sites import Site
 
 
+def _loop_over_iterator(plain: Plain, iterable: Any, *args: Any, **kwargs: Any) -> Any:
+    """AutoGraph would make the loop a step of the dataset, which is then read by no iterator."""
+    return plain(iter(iterable) if isinstance(iterable, tf.data.Dataset) else iterable, *args, **kwargs)
+
+
 class Eager:
     def __init__(self, process: Process, tape: Tape, steps: Steps) -> None:
         self._process, self._job, self._tape, self._steps = process, process.job, tape, steps
@@ -51,6 +56,7 @@ class Eager:
             (patch_points.TAPE_GRADIENTS, self._gradients),
             (patch_points.NEXT_ELEMENT, self._next_element),
             (patch_points.NEXT_OPTIONAL if self._job.port else (), self._next_optional),
+            (patch_points.TRACED_LOOP if self._job.port else (), _loop_over_iterator),
             (patch_points.APPLY if not self._job.port else (), self._applied),
         ]
         for points, hook in hooks:

@@ -31,9 +31,10 @@ class PortProof(Exact):
 
     def _run_findings(self) -> Iterator[Finding]:
         first = self.runs.first
-        if first and first.what in ("results", "updates") and (first.what == "results" or not self.runs.results):
-            yield from self._doubts(first.trained)
-        yield from (each._replace(fix=_FIXES.get(each.cause, each.fix)) for each in super()._run_findings())
+        # Equal losses show that the port had the same batch and the same draws.
+        is_doubtful = first and (first.what == "results" or (first.what == "updates" and not self.runs.results))
+        doubts = list(self._doubts(first.trained)) if first and is_doubtful else []
+        yield from doubts or (each._replace(fix=_FIXES.get(each.cause, each.fix)) for each in super()._run_findings())
 
     def _doubts(self, step: int) -> Iterator[Finding]:
         """Why a port that is right might compute other numbers."""
