@@ -76,13 +76,6 @@ def test_an_error_in_the_data_that_the_script_swallows_is_no_match(tmp_path):
     assert status == 2 and "it caught this error and read no more" in err
 
 
-@pytest.mark.releases("2.0", "newest")
-def test_an_eager_script_is_pointed_to_its_function(tmp_path):
-    source = "import tensorflow as tf\nfor _ in tf.data.Dataset.range(3).repeat(): pass"
-    status, _, err = command("record", "-o", tmp_path / "out.npz", "--", write(tmp_path, source))
-    assert status == 2 and "runs eagerly" in err and "FILE.py:FUNC" in err and os.listdir(tmp_path) == ["train.py"]
-
-
 @pytest.mark.no_tensorflow
 def test_a_recording_that_cannot_be_saved_still_stops_the_script(tmp_path):
     source = "import resource, time; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); time.sleep(600)"

@@ -74,7 +74,7 @@ class Exact(Verdict):
                 yield length.EMPTY
         yield from (finding for each in self.inputs for finding in each.findings)
 
-    def _run_findings(self) -> Iterator[Finding]:
+    def run_findings(self) -> Iterator[Finding]:
         first = self.runs.first
         if first:
             yield summary.finding(self.runs, first, self.place)
@@ -92,7 +92,7 @@ class Exact(Verdict):
         return bool(only_feeds and has_rounded)
 
     def _findings(self) -> List[Finding]:
-        found, later = list(self._input_findings()), list(self._run_findings())
+        found, later = list(self._input_findings()), list(self.run_findings())
         stops = [side.header.get("stopped") for side in (self.old, self.new)]
         shorter = self.runs.shorter.header["stopped"] if self.runs.shorter else None
         if "timeout" in stops or shorter in ("time", "disk", "trace"):  # where one was cut off proves nothing
@@ -174,11 +174,11 @@ class Exact(Verdict):
             ", first at step {} in {}.".format(*first) if first and first[1] else "."
         )
 
-    def _left_out(self) -> List[str]:
+    def left_out(self) -> List[str]:
         return [*self.old.header["not_covered"], *self.new.header["not_covered"], *summary.not_judged(self.runs)]
 
     def coverage(self) -> str:
-        left = self._left_out()
+        left = self.left_out()
         left += [
             f"{each.old.name_of(path)}, which format version 2 lacks" for each in self.inputs for path in each.left
         ]

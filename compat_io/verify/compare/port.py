@@ -29,12 +29,12 @@ class PortProof(Exact):
     def _input_findings(self) -> Iterator[Finding]:
         return iter(())
 
-    def _run_findings(self) -> Iterator[Finding]:
+    def run_findings(self) -> Iterator[Finding]:
         first = self.runs.first
         # Equal losses show that the port had the same batch and the same draws.
         is_doubtful = first and (first.what == "results" or (first.what == "updates" and not self.runs.results))
         doubts = list(self._doubts(first.trained)) if first and is_doubtful else []
-        yield from doubts or (each._replace(fix=_FIXES.get(each.cause, each.fix)) for each in super()._run_findings())
+        yield from doubts or (each._replace(fix=_FIXES.get(each.cause, each.fix)) for each in super().run_findings())
 
     def _doubts(self, step: int) -> Iterator[Finding]:
         """Why a port that is right might compute other numbers."""
@@ -60,8 +60,8 @@ class PortProof(Exact):
             name for name, each in old.items() if name not in new and (each["trainable"] or "[]" not in each["form"])
         ]
 
-    def _left_out(self) -> List[str]:
-        left, names = super()._left_out(), self._unpaired()
+    def left_out(self) -> List[str]:
+        left, names = super().left_out(), self._unpaired()
         if names:
             left.append(
                 f"the updates of {counted(len(names), 'variable')} with no partner in the port, such as {names[0]}"

@@ -3,7 +3,6 @@
 import sys
 
 import numpy as np
-
 import tensorflow as tf
 
 
@@ -16,7 +15,9 @@ def network(words, training):
 
 
 if __name__ == "__main__":
-    data = tf.data.Dataset.from_tensor_slices({"words": np.random.randint(30, size=(64, 4)), "label": np.arange(64) % 3})
+    data = tf.data.Dataset.from_tensor_slices(
+        {"words": np.random.randint(30, size=(64, 4)), "label": np.arange(64) % 3}
+    )
     batch = data.shuffle(64).repeat().batch(16).make_one_shot_iterator().get_next()
     tf.losses.sparse_softmax_cross_entropy(batch["label"], network(batch["words"], True))
     with tf.control_dependencies(tf.get_collection(tf.GraphKeys.UPDATE_OPS)):

@@ -4,7 +4,6 @@ import sys
 
 import keras
 import numpy as np
-
 import tensorflow as tf
 
 old, asked = tf.train.load_checkpoint(sys.argv[1]), sys.argv[2:]
