@@ -27,6 +27,11 @@ class Process:
     def __init__(self, folders: Folders) -> None:
         self.folders, self.job, self.pid = folders, Job.load(folders), os.getpid()
 
+    @property
+    def is_own(self) -> bool:
+        """Whether this is the process itself, and not a worker that the script forked."""
+        return os.getpid() == self.pid
+
     def leave(self, status: int, problem: object = "") -> NoReturn:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
             with contextlib.suppress(Exception):

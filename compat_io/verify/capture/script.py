@@ -55,7 +55,7 @@ class _Recorder:
         try:
             self._script.run(self._job.legacy, self._job.packages)
         except BaseException as error:
-            if os.getpid() != self._process.pid:  # a worker that the script forked
+            if not self._process.is_own:
                 raise
             if not isinstance(error, SystemExit):
                 sys.excepthook(*sys.exc_info())
@@ -71,10 +71,10 @@ class _Recorder:
             self._watch.install()
 
     def _end(self) -> None:
-        if os.getpid() == self._process.pid:
+        if self._process.is_own:
             with self._process.leaving_on_error():
                 if self._watch:
-                    self._watch.eager.end()
+                    self._watch.training.end()
             self._finish("end")
 
     def _exit(self, plain: Plain, status: int) -> None:
@@ -95,7 +95,7 @@ class _Recorder:
             self._writer.finish(
                 why == "end",
                 target=self._job.shown,
-                mode="eager" if self._watch and self._watch.eager.was_seen else "graph",
+                mode="eager" if self._watch and self._watch.hooks.was_called else "graph",
                 legacy=self._job.legacy,
                 id=uuid.uuid4().hex,
                 against=self._old.header["id"] if self._old else None,

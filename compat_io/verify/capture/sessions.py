@@ -1,15 +1,16 @@
-"""Sees each op as it is made, and each ``Session.run``."""
+"""Puts in all the patches of TensorFlow. Those here see each op as it is made, and each ``Session.run``."""
 
 import contextlib
-import os
 import sys
 import threading
 from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
 from compat_io._tf import has, internals, op_count, v1
 from compat_io._types import Array, Feeds, Nest, Proto, Session, Symbol, Tensor
-from compat_io.verify._private import patch_points
-from compat_io.verify.capture.eager import Eager
+from compat_io.verify._private import kernels, patch_points
+from compat_io.verify.capture.eager.hooks import Hooks
+from compat_io.verify.capture.eager.reading import Reading
+from compat_io.verify.capture.eager.training import Training
 from compat_io.verify.capture.lockstep import Leader, Lockstep
 from compat_io.verify.capture.own_seeds import OwnSeeds
 from compat_io.verify.capture.port import Port
@@ -29,13 +30,15 @@ from compat_io.verify.recording import Recording
 
 class Watch:
     def __init__(self, process: Process, seeds: Seeds, tape: Tape, old: Optional[Recording]) -> None:
-        self._pid, self._sites, self._seeds, self._tape = process.pid, tape.sites, seeds, tape
+        self._process, self._sites, self._seeds, self._tape = process, tape.sites, seeds, tape
         self._queues, self._remote = Queues(self._run_unseen), Remote(lambda problem: process.leave(1, problem))
         self._job, lockstep = process.job, Lockstep(tape, Leader(old) if old else None)
         steps = Steps(tape, lockstep, Port(old, tape.port) if old and tape.port else None)
         parts = tape, self._run_unseen, lockstep
         judge = ForPort(*parts, steps) if tape.port else EachRun(*parts)
-        self.runs, self.eager = Runs(process, tape, self._queues, self._remote, judge), Eager(process, tape, steps)
+        self.runs, self.hooks = Runs(process, tape, self._queues, self._remote, judge), Hooks(process, tape)
+        self._reading = Reading(self.hooks, steps)
+        self.training = Training(self.hooks, steps, self._reading)
         self._own, self._own_seeds = threading.local(), OwnSeeds(tape.own_seeds)
 
     def install(self) -> None:
@@ -49,9 +52,10 @@ class Watch:
             around(*point)(self._callable_from_options)
         for point in patch_points.GRADIENTS:
             around(*point)(gradients.gradients)
-        for point in patch_points.eager_ops():
+        for point in kernels.eager_ops():
             around(*point)(self._eager_op)
-        self.eager.install()
+        self._reading.install()
+        self.training.install()
         if self._job.port:
             shared_draws.install(self._job.seed)
         # A timed summary could use up a batch at any moment. So each timer fires at its start, and not again.
@@ -83,7 +87,7 @@ class Watch:
     def _eager_op(self, plain: Plain, *args: Any, **kwargs: Any) -> Any:
         if not internals.executing_eagerly():
             return plain(*args, **kwargs)
-        op_type, keywords = plain.__name__.title().replace("_", ""), patch_points.arguments(plain, args, kwargs)
+        op_type, keywords = plain.__name__.title().replace("_", ""), kernels.arguments(plain, args, kwargs)
         if op_type.startswith(("Save", "WriteFile")):
             self._remote.check(constant(next(iter(keywords.values()))))
         self._pin(op_type, keywords)
@@ -150,7 +154,7 @@ class Watch:
 
     def _is_unseen(self) -> bool:
         """Whether a run is the recorder's own, or that of a worker that the script forked."""
-        return getattr(self._own, "run", False) or os.getpid() != self._pid
+        return getattr(self._own, "run", False) or not self._process.is_own
 
     def _do_run(self, plain: Plain, session: Session, handle: object, *rest: Any) -> List[Array]:
         targets, fetches, feeds, *options = rest

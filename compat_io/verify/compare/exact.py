@@ -65,6 +65,8 @@ class Exact(Verdict):
             for side, streams in (("old", _alone(old, new)), ("new", _alone(new, old))):
                 for stream in streams[:1]:
                     fix = "if the code was rewritten, compare with --distribution"
+                    if old.header["mode"] != new.header["mode"]:
+                        fix = "for an eager port, which trains with a GradientTape or fit, record old with --for-port"
                     yield Finding("source", f"only the {side} code reads {stream}", fix)
             yield from filter(None, [shuffle.explain(old, new)])
             yield from own_seeds.explain(old, new)

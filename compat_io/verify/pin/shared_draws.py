@@ -9,14 +9,14 @@ from typing import Any, Tuple
 
 from compat_io._tf import tf
 from compat_io._types import Tensor
-from compat_io.verify._private import patch_points
+from compat_io.verify._private import kernels
 from compat_io.verify.patching import Plain, around
 
 
 def install(seed: int) -> None:
     def draw(distribution: str, shape: Any, dtype: Any) -> Tensor:
         # Each dtype makes other numbers from the same bits.
-        drawn = patch_points.stateless(distribution)(shape, tf.constant([seed, 0], tf.int64), dtype=tf.float32)
+        drawn = kernels.stateless(distribution)(shape, tf.constant([seed, 0], tf.int64), dtype=tf.float32)
         return tf.cast(drawn, dtype)
 
     def whole(arguments: Any) -> Tensor:
@@ -24,22 +24,22 @@ def install(seed: int) -> None:
         span = tf.cast(high - low, tf.float64)
         return low + tf.cast(draw("random_uniform", arguments["shape"], tf.float64) * span, low.dtype)
 
-    for distribution, points in patch_points.DRAWS.items():
+    for distribution, points in kernels.DRAWS.items():
         for point in points:
 
             @around(*point)
             def shared(plain: Plain, *args: Any, _distribution: str = distribution, **kwargs: Any) -> Tensor:
-                arguments = patch_points.arguments(plain, args, kwargs)
+                arguments = kernels.arguments(plain, args, kwargs)
                 if "minval" in arguments:
                     return whole(arguments)
                 return draw(_distribution, arguments["shape"], arguments["dtype"])
 
-    for point in patch_points.SAMPLERS:
+    for point in kernels.SAMPLERS:
 
         @around(*point)
         def sampled(plain: Plain, *args: Any, **kwargs: Any) -> Tuple[Tensor, Tensor, Tensor]:
             """Where a class may be drawn twice, how often it is expected does not depend on the draw."""
-            arguments = {**patch_points.arguments(plain, args, kwargs), "unique": False}
+            arguments = {**kernels.arguments(plain, args, kwargs), "unique": False}
             classes = whole({"shape": [arguments["num_sampled"]], "minval": 0, "maxval": arguments["range_max"]})
             classes = tf.cast(classes, tf.int64)
             expected = plain(**{**arguments, "true_classes": classes[:, None], "num_true": 1})[1][:, 0]

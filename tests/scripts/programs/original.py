@@ -1,4 +1,4 @@
-"""A TensorFlow 1 script with an LSTM, batch norm, dropout and a regulariser. It resumes from the folder that it is given."""
+"""TensorFlow 1 with an LSTM, batch norm, dropout and a regulariser. It resumes from the folder that it is given."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""original.py, written anew with Keras 3. The arguments are the checkpoint's folder and any of the words asked for below."""
+"""original.py, rewritten with Keras 3. The arguments are the checkpoint's folder and any words that are asked for."""
 
 import sys
 
