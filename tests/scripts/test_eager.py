@@ -128,7 +128,7 @@ GAN = """
     import numpy as np, tensorflow as tf
     real, noise = tf.placeholder(tf.float32, [8, 3], "real"), tf.placeholder(tf.float32, [8, 3], "noise")
     draw = tf.random_normal_initializer()
-    maker, critic = tf.get_variable("maker", [3, 3], initializer=draw), tf.get_variable("critic", [3, 1], initializer=draw)
+    maker, critic = tf.Variable(draw([3, 3]), name="maker"), tf.Variable(draw([3, 1]), name="critic")
     fake = tf.reduce_mean(tf.tanh(tf.matmul(tf.matmul(noise, maker) + tf.random_normal([8, 3]), critic)))
     gap = fake - tf.reduce_mean(tf.tanh(tf.matmul(real, critic)))
     judge = tf.train.GradientDescentOptimizer(0.5).minimize(gap, var_list=[critic])

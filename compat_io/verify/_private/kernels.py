@@ -5,7 +5,7 @@ import importlib
 import inspect
 from typing import Any, Callable, Dict, Iterator, List, Sequence
 
-from compat_io._tf import backports, has
+from compat_io._tf import backports, has, tf, v1
 from compat_io._types import Tensor
 from compat_io.verify._private.patch_points import Point, points
 
@@ -42,14 +42,18 @@ def arguments(kernel: Callable[..., Any], args: Sequence[Any], kwargs: Dict[str,
 
 def eager_ops() -> Iterator[Point]:
     """Eager ops do not pass ``NEW_OP``. These are the functions of those that draw, make a dataset or write a file."""
+    if not has("eager"):
+        return
     modules = ("random", "candidate_sampling", "image", "dataset", "experimental_dataset")
-    for point in points(*(f"ops.gen_{name}_ops:__name__" for name in modules)) if has("eager") else ():
+    for point in points(*(f"ops.gen_{name}_ops:__name__" for name in modules)):
         for name, function in list(vars(point.owner).items()):
             is_kernel = hasattr(point.owner, name + "_eager_fallback")
             if is_kernel and ("_dataset" in name or "seed2" in _signature(function).parameters):
                 yield Point(point.owner, name)
     writers = ("gen_io_ops:save_v2", "gen_io_ops:write_file", "gen_summary_ops:create_summary_file_writer")
-    yield from _kernels(*writers) if has("eager") else ()
+    yield from _kernels(*writers)
+    # The public name of this one is the generated function itself.
+    yield from (Point(owner, "write_file") for owner in {tf, tf.io, v1, v1.io} if hasattr(owner, "write_file"))
 
 
 def stateless(distribution: str) -> Callable[..., Tensor]:

@@ -3,7 +3,6 @@
 import sys
 
 import numpy as np
-
 import tensorflow as tf
 
 tf.enable_eager_execution()
