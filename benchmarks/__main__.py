@@ -14,7 +14,7 @@ import tensorflow as tf
 from PIL import Image
 
 import compat_io as cio
-from benchmarks import calls, chart, growth, images, legacy, models, photos, tables, training
+from benchmarks import calls, chart, eager_models, growth, images, legacy, models, photos, tables, training
 from benchmarks.timing import Contest, measure
 
 IS_TF2 = tf.__version__.startswith("2")
@@ -34,6 +34,7 @@ def contests(pictures: List[Image.Image], scratch: pathlib.Path) -> Iterator[Con
         yield from calls.contests()
         yield from legacy.contests(photos.write(pictures, scratch / "legacy", *images.SMALL), scratch)
         yield from models.contests()
+        yield from eager_models.contests()
         yield from training.contests(scratch)
 
 

@@ -21,6 +21,7 @@ if has("tracing_to_save"):
 
 F = TypeVar("F", bound=Callable[..., Any])
 _FOR_FUNCTION = ("compat_io", "goes inside a function")
+_FOR_MODEL = ("compat_io", "holds a legacy_model")
 
 is_tensor: Callable[[object], bool] = tensor_util.is_tensor
 constant_value: Callable[[Tensor], Array] = tensor_util.constant_value
@@ -96,6 +97,15 @@ def add_remark(python_op: Operation, remark: str) -> None:
 def mark_for_function(graph: Graph) -> None:
     """Notes that the ops of ``graph`` may later be copied into a function, as ``from_legacy`` does."""
     graph.add_to_collection(_FOR_FUNCTION, True)
+
+
+def mark_for_model(graph: Graph) -> None:
+    """Notes that ``legacy_model`` has just made ``graph`` for a model function."""
+    graph.add_to_collection(_FOR_MODEL, True)
+
+
+def is_for_model(graph: Graph) -> bool:
+    return bool(graph.get_collection(_FOR_MODEL))
 
 
 def may_be_in_function() -> bool:

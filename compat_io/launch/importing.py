@@ -55,6 +55,8 @@ class _LegacyCode(UserCode):
 
 
 class _Redirect(Redirect):
+    mocks, is_for_graphs = (), True
+
     def __reduce__(self) -> Tuple[Any, ...]:
         return str, ()  # A spawned process runs the program's own call of legacy_import.
 

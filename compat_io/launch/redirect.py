@@ -18,12 +18,15 @@ from compat_io.launch.user_code import UserCode
 from compat_io.legacy_names.original import PACKAGES, ROOT
 
 _DROP_IN = "compat_io.v1"
-#: Modules that import a name that they were given as text, as in ``mock.patch("tensorflow.Session")``.
-_MOCKS = ("unittest.mock", "mock.mock")
 
 
 class Redirect:
     """A context manager, inside which imports of ``tensorflow`` by ``UserCode(folders, packages)`` give the drop-in."""
+
+    #: Modules that import a name that they were given as text, as in ``mock.patch("tensorflow.Session")``.
+    mocks: Tuple[str, ...] = ("unittest.mock", "mock.mock")
+    #: Whether ``import keras`` gives the old one in an eager process too.
+    is_for_graphs = False
 
     def __init__(
         self, folders: Iterable[Any] = (), packages: Iterable[str] = (), code: Optional[UserCode] = None
@@ -40,7 +43,7 @@ class Redirect:
             module = _imports.plain_import(_DROP_IN + dot + rest, fromlist)
             return module if fromlist else sys.modules[_DROP_IN]
         elif top in PACKAGES and not self._has_own(top):
-            return importlib.import_module(_DROP_IN + "._original").package(name, fromlist)
+            return importlib.import_module(_DROP_IN + "._original").package(name, fromlist, self.is_for_graphs)
         return None
 
     def _has_own(self, package: str) -> bool:
@@ -52,7 +55,7 @@ class Redirect:
             return None
         if asker.f_globals.get("__name__") == "pkgutil" and asker.f_back:
             asker = asker.f_back
-        is_legacy = asker.f_globals.get("__name__") in _MOCKS or self._code.runs(asker)
+        is_legacy = asker.f_globals.get("__name__") in self.mocks or self._code.runs(asker)
         return self._legacy(name, fromlist) if is_legacy else None
 
     def install(self) -> "Redirect":

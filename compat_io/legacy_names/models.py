@@ -22,6 +22,11 @@ ROWS = (
     Row("nn.{conv1d_transpose,conv2d_transpose,conv_transpose,atrous_conv2d_transpose,conv2d_backprop_input}",
         why="the static shape is `output_shape`, as on 1.15", mend=Computed("_mends.convolutions", "with_asked_shape")),
 
+    Row("get_variable", why="in eager mode, drawing a model's weights again is an error that names `legacy_model`",
+        mend=Ours("_private.redraws")),
+    Row("reset_default_graph", why="at the start of a function for `legacy_model`, it has nothing to do",
+        mend=Ours("_mends.modes")),
+
     # Layers, cells and Keras
     _instead("layers.*", "_api.v1.layers"),
     _instead("nn.rnn_cell.*", "_api.v1.nn.rnn_cell"),

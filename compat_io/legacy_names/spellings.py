@@ -32,6 +32,7 @@ PRIVATE_HOMES = {
     "python.ops.image_ops": "image.", "python.ops.image_ops_impl": "image.", "python.ops.gen_image_ops": "image.",
     "python.ops.array_ops": "", "python.ops.math_ops": "", "python.ops.io_ops": "", "python.ops.data_flow_ops": "",
     "python.ops.parsing_ops": "", "python.ops.string_ops": "", "python.ops.script_ops": "",
+    "python.ops.variable_scope": "",
     "python.client.session": "", "python.framework.random_seed": "", "python.platform.gfile": "gfile.",
     "python.training.input": "train.", "python.training.training": "train.", "python.training.supervisor": "train.",
     "python.training.queue_runner": "train.", "python.training.queue_runner_impl": "train.",

@@ -1,10 +1,11 @@
 """A Keras layer around a ``legacy_model``. It holds the model's own variables, and no copies."""
 
 import contextlib
-from typing import Any, Sequence
+from typing import Any, Callable, NoReturn, Sequence, Tuple
 
 from compat_io._tf import tf
 from compat_io._types import Nest, Symbol
+from compat_io.models._private import graphs
 
 keras = tf.keras
 
@@ -36,14 +37,17 @@ def _weight(name: str, variable: Symbol) -> Symbol:
 class LegacyLayer(keras.layers.Layer):  # type: ignore[misc,name-defined]
     def __init__(self, model: Symbol, specs: Sequence[Nest], **options: Any) -> None:
         super().__init__(autocast=False, **options)
-        # Functions, so that Keras neither counts the variables twice nor wraps the nests.
-        self._model, self._specs = lambda: model, lambda: specs
+        # In a function, so that Keras neither counts the variables twice nor wraps the nests.
+        self._hidden: Callable[[], Tuple[Symbol, Sequence[Nest]]] = lambda: (model, specs)
         self.legacy_weights = [_weight(name, variable) for name, variable in model.variables_by_name.items()]
         self.built = True
 
-    @tf.autograph.experimental.do_not_convert
+    def get_config(self) -> NoReturn:
+        raise NotImplementedError("A .keras file cannot hold TF1 code. Use save_weights, or compat_io.export.")
+
+    @graphs.unconverted
     def call(self, inputs: Nest, training: Any = False) -> Nest:
-        model, specs = self._model(), self._specs()
+        model, specs = self._hidden()
         # Keras gives float32 where it is not told a dtype, even for token numbers.
         leaves = [
             tf.cast(leaf, spec.dtype) if leaf.dtype != spec.dtype and spec.dtype != tf.string else leaf

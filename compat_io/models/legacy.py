@@ -16,9 +16,9 @@ def legacy_model(
 ) -> "LegacyModel":
     """Makes a trainable ``tf.Module`` of the TF1 model function ``fn``, with the weights in ``checkpoint``.
 
-    ``inputs`` has a ``tf.TensorSpec``, or a nest of them, for each positional argument. ``fn`` also gets ``training``,
-    a bool, and ``feed_dict``, a dict to fill, if it has parameters of those names. ``checkpoint`` is a prefix or a
-    folder. A variable that it lacks, or has in another shape, is an error, unless a pattern in ``fresh`` names it.
+    ``inputs`` has a ``tf.TensorSpec``, or a nest of them, for each positional argument. ``fn`` also gets ``training``
+    or ``is_training``, a bool, and ``feed_dict``, a dict to fill, if it has such parameters. ``checkpoint`` is a prefix
+    or a folder. A variable that it lacks, or has in another shape, is an error unless a pattern in ``fresh`` names it.
 
     >>> def double(x):
     ...     return x * tf.compat.v1.get_variable("factor", initializer=2.0)

@@ -7,8 +7,9 @@ from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 from compat_io._tf import internals, tf, v1
 from compat_io._types import Leaf, Nest, PathLike, Symbol, Tensor
+from compat_io.models._private import graphs
 from compat_io.models.checkpoints import Checkpoint
-from compat_io.models.program import Program, takes
+from compat_io.models.program import TRAINING, Program, wanted
 from compat_io.models.training import Training
 from compat_io.models.weights import Weights
 
@@ -16,7 +17,7 @@ from compat_io.models.weights import Weights
 def _programs(fn: Callable[..., Nest], specs: Sequence[Nest]) -> Tuple[Program, Program]:
     """The programs for ``training=False`` and for ``training=True``."""
     training = Program(fn, specs, training=True)
-    if not takes(fn, "training"):
+    if not wanted(fn, len(specs), TRAINING):
         return training, training
     try:
         return Program(fn, specs, training=False), training
@@ -37,7 +38,7 @@ def _as_input(spec: Any, value: Any) -> Leaf:
     tensor = tf.convert_to_tensor(value, spec.dtype)
     if not spec.shape.is_compatible_with(tensor.shape):
         raise ValueError(f"legacy_model: an input must have the shape {spec.shape}, got {tensor.shape}")
-    return tensor if spec.shape.merge_with(tensor.shape) == tensor.shape else tf.ensure_shape(tensor, spec.shape)
+    return graphs.fitted(tensor, spec.shape)
 
 
 def _as_inputs(specs: Nest, values: Any) -> Nest:
@@ -86,7 +87,7 @@ class LegacyModel(tf.Module):  # type: ignore[misc]
     def trainable_variables(self) -> Tuple[Symbol, ...]:
         return tuple(variable for variable in self.variables if variable.trainable)
 
-    @tf.autograph.experimental.do_not_convert
+    @graphs.unconverted
     def __call__(self, *inputs: Nest, training: bool = False) -> Nest:
         """The function's result. With ``training=True`` the update ops run too."""
         parts = self._parts

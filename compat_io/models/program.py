@@ -1,20 +1,27 @@
 """The graph that a TF1 model function builds, and what running it takes."""
 
 import inspect
+import types
 from typing import Any, Callable, Dict, List, Mapping, Sequence, Set, Tuple
 
-from compat_io._tf import tf, v1
+from compat_io._tf import internals, tf, v1
 from compat_io._types import Nest, Operation, Symbol, Table, Tensor
 from compat_io.models._private import copies, graphs
 from compat_io.models.replay import Replay, Values
 
+#: What TF1 code calls the flag. One that stayed at its default would give training's numbers in a prediction.
+TRAINING = ("training", "is_training", "is_train", "phase_train", "train")
 _KEYS = v1.GraphKeys
+_FILLERS = ("InitializeTable", "LookupTableImport")
 #: Ops that have a state, and yet give the same at each run for as long as the variables stay the same.
 _READS = ("ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape")
 
 
-def takes(fn: Callable[..., Nest], parameter: str) -> bool:
-    return parameter in inspect.signature(fn).parameters
+def wanted(fn: Callable[..., Nest], inputs: int, names: Sequence[str]) -> List[str]:
+    """Those parameters of ``fn`` in ``names`` that neither the inputs nor a ``functools.partial`` have filled."""
+    signature = inspect.signature(fn)
+    filled = {*signature.bind_partial(*[None] * inputs).arguments, *getattr(fn, "keywords", ())}
+    return [name for name in signature.parameters if name in names and name not in filled]
 
 
 def _as_fetched(leaf: Any) -> Any:
@@ -25,14 +32,35 @@ def _parts(nest: Nest) -> List[Any]:
     return list(tf.nest.flatten(nest, expand_composites=True))
 
 
+def _slots(specs: Sequence[Nest]) -> List[Tensor]:
+    with v1.name_scope("legacy_model_inputs"):
+        return [v1.placeholder(spec.dtype, spec.shape) for spec in _parts(specs)]
+
+
+def _pairs(key: Any, value: Any) -> List[Tuple[Any, Any]]:
+    """An entry of a ``feed_dict`` as entries for dense tensors. Its key may be an LSTM's state or a sparse tensor."""
+    if isinstance(key, (tf.SparseTensor, tf.RaggedTensor)):
+        return list(zip(_parts(key), _parts(value)))
+    if not isinstance(key, tuple):
+        return [(key, value)]
+    if len(key) != len(value):
+        raise ValueError(f"legacy_model: feed_dict gives {len(value)} values to the {len(key)} parts of {key}")
+    return [pair for inner in zip(key, value) for pair in _pairs(*inner)]
+
+
+def _as_resource(create: Callable[..., Symbol], **options: Any) -> Symbol:
+    """Makes a variable that has a handle, for an eager one's to replace, and that some collection lists."""
+    variable = create(**{**options, "use_resource": True, "caching_device": None})
+    variable.graph.add_to_collection("legacy_model_variables", variable)
+    return variable
+
+
 class Program:
     """``fn`` is run once, in a graph of its own, so names, reuse and collections are what they were on TF1."""
 
     def __init__(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: bool) -> None:
-        #: The graph's variables by name, in the order of their making. They hold no values.
-        self.variables: Dict[str, Symbol] = {}
-        self._graph = graphs.LegacyGraph()
-        with self._graph.as_default(), graphs.as_tf1(), v1.variable_creator_scope(self._create):
+        self._feeds: Values = {}
+        with graphs.as_tf1():
             self._build(fn, specs, training)
         self.trainable = {each.op.name for each in self._graph.get_collection(_KEYS.TRAINABLE_VARIABLES)}
         #: The variables that a Saver would keep.
@@ -54,38 +82,43 @@ class Program:
         #: The variables that a call or a loss reads or writes.
         self.read = {self._handles[name] for name in needs if name in self._handles}
 
-    def _create(self, create: Callable[..., Symbol], **options: Any) -> Symbol:
-        variable = create(**{**options, "use_resource": True, "caching_device": None})
-        self.variables[variable.op.name] = variable
-        return variable
-
     def _build(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: bool) -> None:
-        with v1.name_scope("legacy_model_inputs"):
-            slots = [v1.placeholder(spec.dtype, spec.shape) for spec in _parts(specs)]
-            inputs = tf.nest.pack_sequence_as(specs, slots, expand_composites=True)
-        self._inputs = [slot.name for slot in slots]
         feed_dict: Dict[Any, Any] = {}
-        offered = {"training": training, "feed_dict": feed_dict}
-        outputs = fn(*inputs, **{name: value for name, value in offered.items() if takes(fn, name)})
-        self._outputs = tf.nest.map_structure(_as_fetched, outputs)
-        self._feeds: Values = {}
-        for key, value in feed_dict.items():
-            self._feed(key, value)
-        self._losses = [tf.convert_to_tensor(loss) for loss in v1.get_collection(_KEYS.REGULARIZATION_LOSSES)]
-        self._updates = [getattr(each, "op", each) for each in tf.nest.flatten(v1.get_collection(_KEYS.UPDATE_OPS))]
+        offered = {"feed_dict": feed_dict, **dict.fromkeys(TRAINING, training)}
+        with graphs.LegacyGraph().as_default() as first, v1.variable_creator_scope(_as_resource):
+            internals.mark_for_model(first)
+            slots = _slots(specs)
+            inputs = tf.nest.pack_sequence_as(specs, slots, expand_composites=True)
+            outputs = fn(*inputs, **{name: offered[name] for name in wanted(fn, len(specs), list(offered))})
+        # A model object may have made a graph of its own. That one then gets the inputs.
+        self._graph = next((leaf.graph for leaf in _parts(outputs) if graphs.is_symbolic(leaf)), first)
+        with self._graph.as_default():
+            moved = {id(slot): new for slot, new in zip(slots, slots if self._graph is first else _slots(specs))}
+            self._inputs = [slot.name for slot in moved.values()]
+            for key, value in (pair for item in feed_dict.items() for pair in _pairs(*item)):
+                self._feed(key, moved.get(id(value), value))
+            self._outputs = tf.nest.map_structure(_as_fetched, outputs)
+            self._losses = [tf.convert_to_tensor(loss) for loss in v1.get_collection(_KEYS.REGULARIZATION_LOSSES)]
+            updates = tf.nest.flatten(v1.get_collection(_KEYS.UPDATE_OPS))
+        self._updates = [getattr(each, "op", each) for each in updates]
+        collected = (each for key in self._graph.collections for each in self._graph.get_collection(key))
+        # What an assignment returns is a Variable too, but has no initialiser.
+        found = {each.op: each for each in collected if isinstance(each, tf.Variable) and each.initializer is not None}
+        #: The graph's variables by name, in the order of their making. They hold no values.
+        self.variables = {op.name: found[op] for op in sorted(found, key=graphs.age)}
 
     def _feed(self, key: Any, value: Any) -> None:
-        if isinstance(key, tuple):
-            for inner_key, inner_value in zip(key, value):
-                self._feed(inner_key, inner_value)
-        elif isinstance(key, (tf.SparseTensor, tf.RaggedTensor)):
-            self._feed(tuple(_parts(key)), _parts(value))
-        else:
-            key = self._graph.as_graph_element(key, allow_operation=False)
-            value = tf.convert_to_tensor(value, key.dtype)
-            if not key.shape.is_compatible_with(value.shape):
-                raise ValueError(f"legacy_model: feed_dict gives {key.name}, of shape {key.shape}, a {value.shape}")
-            self._feeds[key.name] = tf.ensure_shape(value, key.shape)
+        if isinstance(key, tf.Variable):
+            raise TypeError(f"legacy_model: feed_dict cannot feed the variable {key.name}. Assign to it instead.")
+        key = self._graph.as_graph_element(key, allow_operation=False)
+        value = tf.convert_to_tensor(value, key.dtype)
+        if value.graph is not self._graph:
+            raise ValueError(
+                f"legacy_model: {key.name} is in the model's own graph, so feed it an input as it is, or a constant"
+            )
+        if not key.shape.is_compatible_with(value.shape):
+            raise ValueError(f"legacy_model: feed_dict gives {key.name}, of shape {key.shape}, a {value.shape}")
+        self._feeds[key.name] = graphs.fitted(value, key.shape)
 
     def _replay(self, results: Sequence[Tensor], effects: Sequence[Operation] = ()) -> Replay:
         for each in (*results, *effects):
@@ -136,7 +169,7 @@ class Program:
                 handle = tf.raw_ops.AnonymousHashTable(key_dtype=dtypes[0], value_dtype=dtypes[1])
                 fillers = [each for each in op.outputs[0].consumers() if each.type.startswith(_FILLERS)]
                 replay = self._replay([], fillers)
-                self._run(replay, {**state, op.name: _Handle(handle)})
+                self._run(replay, {**state, op.name: types.SimpleNamespace(resource_handle=handle)})
                 keys, values = tf.raw_ops.LookupTableExportV2(table_handle=handle, Tkeys=dtypes[0], Tvalues=dtypes[1])
                 entries = tf.lookup.KeyValueTensorInitializer(keys, values)
                 tables[op.name] = tf.lookup.StaticHashTable(
@@ -160,11 +193,3 @@ class Program:
 
     def weight_losses(self, state: Mapping[str, Any]) -> List[Tensor]:
         return self._run(self._weight_losses, state)
-
-
-_FILLERS = ("InitializeTable", "LookupTableImport")
-
-
-class _Handle:
-    def __init__(self, handle: Tensor) -> None:
-        self.resource_handle = handle

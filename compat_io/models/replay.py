@@ -65,7 +65,7 @@ class Replay:
             if op not in before:
                 before[op] = self._before(op)
                 waiting += before[op]
-        waiting = [op for op in reversed(last[0].graph.get_operations()) if op in before] if last else []
+        waiting = sorted(before, key=graphs.age, reverse=True)
         ordered: Dict[Operation, None] = {}
         while waiting:
             if waiting[-1] in before:
@@ -75,7 +75,8 @@ class Replay:
         return list(ordered)
 
     def __call__(self, given: Mapping[str, Tensor]) -> List[Tensor]:
-        values, made = dict(given), {}
+        values = dict(given)
+        made: Dict[str, Operation] = {}
         in_graph = not tf.executing_eagerly()
         for step in self._steps:
             after = [made[name] for name in step.after if name in made]
@@ -112,7 +113,9 @@ class _Step:
         for source, output in zip(self._op.outputs, outputs):
             copies.describe_like(source, output)
         values.update(zip(self.outputs, outputs))
-        return None if tf.executing_eagerly() else tf.group(outputs)
+        # A loop passes some inputs on, and a function that waits for a tensor from outside cannot be saved.
+        made = [each for each in outputs if not any(each is given for given in inputs)]
+        return None if tf.executing_eagerly() else tf.group(made)
 
     def _gradient(self, values: Values, copy: Operation, *upstream: Tensor) -> List[Optional[Tensor]]:
         """Builds the gradient once in the op's own graph, and replays that on the values of the forward run."""
@@ -148,13 +151,25 @@ class _Body:
         return bool(tensor.name == self._names[index])
 
 
+def _branches(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Callable[[], List[Tensor]]]:
+    """They learn no more of a shape than the graph knew. The branch that is not taken may not fit this call's."""
+    passed = inputs[1:]
+    if not tf.executing_eagerly():
+        passed = [
+            value
+            if value.shape == source.shape or source.dtype in (tf.resource, tf.variant)
+            else v1.placeholder_with_default(value, source.shape)
+            for source, value in zip(op.inputs[1:], passed)
+        ]
+    return [functools.partial(body, passed) for body in bodies]
+
+
 def _cond(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Tensor]:
-    branches = [functools.partial(body, inputs[1:]) for body in bodies]
-    return list(v1.cond(inputs[0], *branches, strict=True))
+    return list(v1.cond(inputs[0], *_branches(op, bodies, inputs), strict=True))
 
 
 def _switch(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Tensor]:
-    return list(tf.nest.flatten(tf.switch_case(inputs[0], [functools.partial(body, inputs[1:]) for body in bodies])))
+    return list(tf.nest.flatten(tf.switch_case(inputs[0], _branches(op, bodies, inputs))))
 
 
 def _loop(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Tensor]:

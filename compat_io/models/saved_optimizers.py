@@ -6,7 +6,7 @@ The checkpoint has their slots. Which optimiser a slot belongs to, and that one'
 
 import collections
 import re
-from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+from typing import Container, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 import numpy as np
 
@@ -44,29 +44,41 @@ def find(checkpoint: Checkpoint) -> List[Saved]:
 
 def _in_graph(graph: Proto) -> Iterator[Saved]:
     nodes = {node.name: node for node in graph.node}
-    order = {name: index for index, name in enumerate(nodes)}
+    # In the order of their making. A strategy's other copies are in no checkpoint.
+    variables = {
+        name: index
+        for index, (name, node) in enumerate(nodes.items())
+        if node.op in _VARIABLES and "/replica_" not in name
+    }
 
     def variables_of(node: Proto) -> Iterator[str]:
         for name in node.input:
             source = nodes.get(name.partition(":")[0])
-            if source is not None and source.op in _VARIABLES:
+            if source is not None and source.name in variables:
                 yield source.name
-            elif source is not None and source.op in ("Identity", "ReadVariableOp"):
+            elif source is not None and source.op in (
+                "Identity",
+                "ReadVariableOp",
+                "Switch",
+                "RefSwitch",
+                "Enter",
+                "RefEnter",
+            ):
                 yield from variables_of(source)
 
     # Each variable is updated in the scope "<training op>/update_<variable>".
     updates: Dict[str, Dict[str, List[Proto]]] = collections.defaultdict(lambda: collections.defaultdict(list))
     for node in graph.node:
         for mark in re.finditer("/update_", node.name):
-            variable = node.name[mark.end() :].rpartition("/")[0]
-            if variable in nodes and nodes[variable].op in _VARIABLES:
+            variable = _longest_start(node.name[mark.end() :], variables)
+            if variable is not None:
                 updates[node.name[: mark.start()]][variable].append(node)
 
     for scope, by_variable in updates.items():
         steps = [node for each in by_variable.values() for node in each]
         slots, powers = {}, set()
         for variable, own in by_variable.items():
-            read = sorted({name for node in own for name in variables_of(node)}, key=order.__getitem__)
+            read = sorted({name for node in own for name in variables_of(node)}, key=variables.__getitem__)
             slots[variable] = [name for name in read if f"/{variable}/" in f"/{name}"]
             powers |= {name for name in read if re.search(r"beta\d_power(_\d+)?$", name)}
         settings = {
@@ -79,10 +91,27 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
         ends = [nodes[name] for name in (scope, scope + "/AssignAddVariableOp") if name in nodes]
         counter = next((node.input[0] for node in ends if node.op.startswith("AssignAdd")), None)
         kind = _kind(scope, {node.op for node in steps}, bool(powers), bool(settings["nesterov"]))
+        if any(map(_does_more, by_variable.values())):
+            kind = f"a variant of {kind}"
         yield Saved(scope, kind, slots, tuple(sorted(powers)), settings, counter)
 
 
-def _kind(scope: str, ops: "set[str]", has_powers: bool, nesterov: bool) -> str:
+def _does_more(update: List[Proto]) -> bool:
+    """Whether a variable's update does more than its kernel: AdamW also subtracts, and LARS works out a rate."""
+    made = {
+        node.name for node in update if node.op not in ("Cast", "ReadVariableOp", "Identity", "Switch", "RefSwitch")
+    }
+    kernels = [node for node in update if _APPLY.fullmatch(node.op) and "Sparse" not in node.op]
+    subtracts = any(node.op.startswith("AssignSub") for node in update)
+    return any(subtracts or not made.isdisjoint(kernel.input) for kernel in kernels)
+
+
+def _longest_start(path: str, names: Container[str]) -> Optional[str]:
+    parts = path.split("/")
+    return next(filter(names.__contains__, ("/".join(parts[:end]) for end in range(len(parts) - 1, 0, -1))), None)
+
+
+def _kind(scope: str, ops: Set[str], has_powers: bool, nesterov: bool) -> str:
     kinds = sorted({match[1] for match in map(_APPLY.fullmatch, ops) if match})
     scatters = {op.replace("Resource", "") for op in ops if "Scatter" in op}
     if has_powers and "ScatterUpdate" in scatters:
@@ -114,8 +143,7 @@ def _by_names(checkpoint: Checkpoint) -> Iterator[Saved]:
             slots[match[2]][owner].append(match[0])
             continue
         # For a partitioned variable, that scope garbles the key: "kernel/part_0/Adam" may become "kernel/t_0/Adam".
-        wholes = ("/".join(parts[:end]) for end in range(len(parts) - 1, 0, -1))
-        whole = next((name for name in wholes if name in checkpoint.shapes), None)
+        whole = _longest_start(match[1], checkpoint.shapes)
         if whole is not None:
             owner = f"{whole}/part_{match[1].rpartition('_')[2]}"
             slots[match[2]][owner].append(owner + match[0][len(whole) :])

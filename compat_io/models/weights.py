@@ -1,7 +1,7 @@
 """Makes the eager variables of a model: one for each TF1 name, with the checkpoint's value."""
 
 import fnmatch
-from typing import Dict, List, Sequence, Tuple
+from typing import Dict, List, Sequence, Set, Tuple
 
 from compat_io._tf import tf
 from compat_io._types import Symbol
@@ -64,7 +64,7 @@ def _matches(name: str, pattern: str) -> bool:
     return fnmatch.fnmatchcase(name, pattern) or fnmatch.fnmatchcase(name, pattern.rstrip("/") + "/*")
 
 
-def _explain(faults: List[Tuple[str, str]], checkpoint: Checkpoint, used: "set[str]") -> str:
+def _explain(faults: List[Tuple[str, str]], checkpoint: Checkpoint, used: Set[str]) -> str:
     lines = [f"legacy_model: in the checkpoint {checkpoint.prefix!r},"]
     unused = sorted(set(checkpoint.shapes) - used, key=len)
     for key, why in dict(faults).items():

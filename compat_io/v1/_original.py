@@ -28,11 +28,11 @@ def root(name: str) -> Optional[ModuleType]:
     return package
 
 
-def package(name: str, fromlist: Sequence[str]) -> Optional[ModuleType]:
+def package(name: str, fromlist: Sequence[str], is_for_graphs: bool = False) -> Optional[ModuleType]:
     """What legacy code's import of a package beside TensorFlow gives. None leaves it to what is installed."""
     top = name.partition(".")[0]
     keeps_its_keras = top == "keras" and internals.process_is_eager() and f"{ROOT}.keras" not in sys.modules
-    if not has("contrib_removed") or keeps_its_keras:
+    if not has("contrib_removed") or (keeps_its_keras and not is_for_graphs):
         return None
     try:
         found: ModuleType = modules(f"`import {top}`").package(name, fromlist)

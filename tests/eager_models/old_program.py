@@ -82,6 +82,7 @@ RUNS = {
     "descent": (bag, TOKENS, [(lambda step: T.GradientDescentOptimizer(falling(step)), "")]),
     "frozen": (bag, TOKENS, [(lambda step: T.AdamOptimizer(0.1), "dense")]),
     "adadelta": (bag, TOKENS, [(lambda step: T.AdadeltaOptimizer(0.1), "")]),
+    "decayed": (bag, TOKENS, [(lambda step: tf.contrib.opt.AdamWOptimizer(0.01), "")]),
     "two": (
         bag,
         TOKENS,
@@ -113,7 +114,7 @@ def train(name, folder, resume):
     for make, start in optimizers:
         with tf.variable_scope("train"), tf.control_dependencies([loss, *tf.get_collection(tf.GraphKeys.UPDATE_OPS)]):
             # Reading the step first keeps the rate from racing with the step's increase.
-            steps.append(make(step + 0).minimize(loss, step, tf.trainable_variables(start)))
+            steps.append(make(step + 0).minimize(loss, step, var_list=tf.trainable_variables(start)))
     saver, losses = tf.train.Saver(), []
     with tf.Session(config=tf.ConfigProto(inter_op_parallelism_threads=1)) as session:
         session.run(tf.global_variables_initializer())

@@ -1,6 +1,8 @@
 """A checkpoint of real 1.15 predicts and trains on as it does there."""
 
+import runpy
 import shutil
+import types
 
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ import tensorflow as tf
 import compat_io as cio
 from tests.eager_models import old_runs
 from tests.eager_models.old_runs import Run, close
-from tests.processes import python
+from tests.processes import ROOT, python
 
 pytestmark = [*old_runs.EAGER, old_runs.NEEDS_TF1, pytest.mark.slow]
 
@@ -106,6 +108,15 @@ def test_keras_2s_legacy_optimizers_train_on(root, name):
     run.check(model, run.train(model, [(optimizer, model.trainable_variables)]))
 
 
+def test_a_saved_model_predicts_as_on_tf1(root, tmp_path):
+    run = Run(root, "recurrent")
+    model = run.model()
+    model.serve = tf.function(model, input_signature=[run.spec])
+    tf.saved_model.save(model, str(tmp_path), model.serve)
+    loaded = tf.saved_model.load(str(tmp_path))
+    close(loaded.serve(run.old.batch(run.kind, 0)[0]), run.expected()["predicted"])
+
+
 def test_two_optimizers_each_get_their_own(root):
     run = Run(root, "two")
     model = run.model()
@@ -155,6 +166,7 @@ def test_without_the_meta_file_it_asks_for_what_it_cannot_know(root, tmp_path):
         ("adam", lambda keras: keras.Adam(epsilon=1e-7), "had epsilon=1e-08"),
         ("adam", lambda keras: keras.Adam(amsgrad=True), "no amsgrad"),
         ("adam", lambda keras: keras.Nadam(), "needs Keras's Adam, SGD, RMSprop or Adagrad"),
+        ("decayed", lambda keras: keras.Adam(), "a variant of Adam.*cannot be carried over"),
         ("adadelta", lambda keras: keras.Adam(), "Adadelta.*cannot be carried over.*fresh=True"),
     ],
 )
@@ -197,5 +209,19 @@ def test_a_model_that_reads_the_step_needs_something_to_advance_it(root):
         run.model()(run.batches()[0][0], training=True)
 
 
+def test_the_example_in_the_reference(root, tmp_path, monkeypatch):
+    run = Run(root, "layers")
+    shutil.copytree(str(run.folder), str(tmp_path / "runs" / "1"))
+    monkeypatch.chdir(tmp_path)
+    # The real call would last for the whole process. port.py makes it.
+    monkeypatch.setattr(cio, "legacy_import", lambda name: types.SimpleNamespace(net=run.fn))
+    (tmp_path / "example.py").write_text(
+        (ROOT / "docs" / "models.md").read_text("utf-8").split("```")[1][len("python") :]
+    )
+    left = runpy.run_path("example.py", {"batches": run.batches()})
+    run.check(left["model"], left["losses"])
+    assert tf.train.load_variable("runs/2", "global_step") == run.old.LAST
+
+
 def test_a_plain_tf2_program_imports_it_and_trains_on_two_replicas(root):
-    python(old_runs.HERE / "port.py", root, env={"PYTHONPATH": str(old_runs.HERE.parent.parent)})
+    python(old_runs.HERE / "port.py", root, env={"PYTHONPATH": str(ROOT)})

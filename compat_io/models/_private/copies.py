@@ -42,7 +42,7 @@ def closed_gradient(op: Operation) -> Optional[Gradient]:
     if function is not None:
         return function.python_grad_func or (lambda op, *upstream: gradients_util._SymGrad(op, upstream))
     if op.node_def.attr["_gradient_op_type"].s.startswith(b"CustomGradient"):
-        return ops.get_gradient_function(op)  # type: ignore[no-any-return]
+        return ops.get_gradient_function(op)
     return None
 
 
@@ -66,10 +66,13 @@ def _for_eager(value: Any) -> Any:
     return execute.make_shape(tf.TensorShape(value), "shape") if hasattr(value, "unknown_rank") else value
 
 
-def _add_function(graph: Graph, name: str, source: Graph) -> None:
-    function = source._get_function(name)
+def _add_function(graph: Graph, name: str, op: Operation) -> None:
+    function = op.graph._get_function(name)
     if hasattr(function, "add_to_graph"):
         function.add_to_graph(graph)
+        if op.type == name:
+            with tf.init_scope():  # Eager mode looks for a Defun in its own library, and not in the caller's graph.
+                function.add_to_graph(None)
     elif function is not None:
         graph._add_function_recursive(function)
 
@@ -123,7 +126,7 @@ class Copier:
     def _in_graph(self, inputs: List[Tensor]) -> Operation:
         graph, op = v1.get_default_graph(), self._op
         for name in self._functions:
-            _add_function(graph, name, op.graph)
+            _add_function(graph, name, op)
         attrs = {**self._attrs, **{name: v1.AttrValue(i=seed) for name, seed in self._seeds().items()}}
         dtypes = [output.dtype for output in op.outputs]
         copy = graph._create_op_internal(op.type, list(inputs), dtypes, name=op.name, attrs=attrs, op_def=op.op_def)
@@ -155,4 +158,4 @@ class Copier:
         """Eager mode does not know a graph's functions, so an op that calls one runs inside another."""
         if "_function" not in vars(self):
             self._function = tf.function(lambda inputs: list(self._in_graph(inputs).outputs), autograph=False)
-        return self._function  # type: ignore[no-any-return]
+        return self._function

@@ -2,14 +2,15 @@
 
 import contextlib
 import sys
-from typing import Iterator, List, Optional, Tuple
+from typing import Iterator, List, Optional, Tuple, cast
 
 from compat_io._tf import behavior, internals, tf, v1
-from compat_io._types import Graph, Operation, Symbol, Tensor
+from compat_io._types import Graph, Operation, Shape, Symbol, Tensor
 
 # isort: split
 from tensorflow.python.framework import ops
 from tensorflow.python.ops import control_flow_util, control_flow_util_v2
+from tensorflow.python.util import deprecation
 
 #: The functions that ask whether a graph can take an eager tensor, before 2.13 and since.
 _CONVERTERS = ("convert_to_tensor", "__tf_tensor__")
@@ -35,16 +36,19 @@ class LegacyGraph(tf.Graph):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def as_tf1() -> Iterator[None]:
-    """TF1's behaviour, except that a cond or a loop is one op, and gives only the results that it was asked for."""
+    """TF1's behaviour, but with resource variables, and each cond or loop as one op with no spare outputs."""
     with behavior.tf1():
         was = control_flow_util.ENABLE_CONTROL_FLOW_V2
         intermediates = control_flow_util_v2._EXPERIMENTAL_OUTPUT_ALL_INTERMEDIATES_OVERRIDE
         control_flow_util.ENABLE_CONTROL_FLOW_V2 = True
         v1.experimental.output_all_intermediates(False)
+        v1.enable_resource_variables()
         try:
             yield
         finally:
             control_flow_util.ENABLE_CONTROL_FLOW_V2 = was
+            with deprecation.silence():
+                v1.disable_resource_variables()
             v1.experimental.output_all_intermediates(intermediates)
 
 
@@ -71,6 +75,25 @@ def place_of(variable: Symbol) -> Tuple[str, List[int], Tuple[slice, ...]]:
         return variable.op.name, variable.shape.as_list(), ()
     spans = tuple(slice(start, start + size) for start, size in zip(part.var_offset, part.var_shape))
     return part.full_name, list(part.full_shape), spans
+
+
+def unconverted(fn: internals.F) -> internals.F:
+    """Keeps AutoGraph out of ``fn``, even where that is reached through an object's ``__call__``."""
+    return cast(internals.F, tf.autograph.experimental.do_not_convert(fn))
+
+
+def fitted(tensor: Tensor, shape: Shape) -> Tensor:
+    """``tensor``, with a check at run time if ``shape`` says more than is known of it."""
+    return (
+        tensor
+        if shape.rank is None or tensor.shape.merge_with(shape) == tensor.shape
+        else tf.ensure_shape(tensor, shape)
+    )
+
+
+def age(op: Operation) -> int:
+    """Sorts ops in the order of their making."""
+    return int(op._id)
 
 
 def is_symbolic(value: object) -> bool:

@@ -55,7 +55,7 @@ def build(optimizer: Symbol, variables: Sequence[Symbol], names: Sequence[str]) 
 def key(variable: Symbol) -> str:
     """The same for a mirrored variable and for each replica's copy."""
     variable = plain(variable)
-    owner = variable if hasattr(variable, "_distributed_container") else getattr(variable, "_handle", None)
+    owner: Symbol = variable if hasattr(variable, "_distributed_container") else getattr(variable, "_handle", None)
     whole = owner._distributed_container() if hasattr(owner, "_distributed_container") else variable
     return str(whole._unique_id)
 
@@ -74,7 +74,7 @@ def replace_update(optimizer: Symbol, update: Callable[[Symbol, Leaf, Tensor], N
         return dense(tf.IndexedSlices(values, indices, tf.shape(variable)), variable)
 
     first = {"_resource_apply_dense": dense, "_resource_apply_sparse_duplicate_indices": sparse}
-    vars(optimizer).update(first if _is_first(optimizer) else {"update_step": step})
+    optimizer.__dict__.update(first if _is_first(optimizer) else {"update_step": step})
 
 
 def after_each_step(optimizer: Symbol, action: Callable[[], object]) -> None:
@@ -86,4 +86,4 @@ def after_each_step(optimizer: Symbol, action: Callable[[], object]) -> None:
         action()
         return result
 
-    vars(optimizer)[name] = tf.autograph.experimental.do_not_convert(apply_then_act)
+    optimizer.__dict__[name] = tf.autograph.experimental.do_not_convert(apply_then_act)

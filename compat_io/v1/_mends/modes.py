@@ -37,3 +37,10 @@ def disable_eager_execution() -> None:
 
 def disable_v2_behavior() -> None:
     disable_eager_execution()
+
+
+def reset_default_graph() -> None:
+    """A model's constructor often starts with this call. Under ``legacy_model``, the graph is new already."""
+    graph = v1.get_default_graph()
+    if not internals.is_for_model(graph) or graph.get_collection(v1.GraphKeys.GLOBAL_VARIABLES):
+        v1.reset_default_graph()

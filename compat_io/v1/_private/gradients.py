@@ -17,6 +17,11 @@ _registry = installed("python.framework.ops._gradient_registry")
 _tapes = installed("python.eager.tape" if installed("python.eager.record") is MISSING else "python.eager.record")
 
 
+def is_recording() -> bool:
+    """Whether a GradientTape is open."""
+    return bool(_tapes.could_possibly_record())
+
+
 def gradient_of(op_type: str, inputs: Sequence[Tensor], upstream: Tensor) -> Gradients:
     """What TensorFlow gives for the inputs of such an op."""
     gradients: Gradients = _registry.lookup(op_type)(types.SimpleNamespace(inputs=inputs), upstream)
