@@ -1,12 +1,16 @@
 """A *site* is where in the user's code something was made. Op names change with the release; a site does not."""
 
+import ast
+import bisect
 import collections
+import functools
+import linecache
 import os
 import re
 import sys
 import threading
 from types import FrameType
-from typing import Dict, NamedTuple, Optional, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from compat_io.launch.kernel import cell_of
 from compat_io.launch.user_code import UserCode, within
@@ -25,6 +29,12 @@ class Site(NamedTuple):
 
 
 NOWHERE = Site("", "a line outside your code")
+
+
+@functools.lru_cache(maxsize=None)
+def _statements(file: str) -> List[int]:
+    tree = ast.parse("".join(linecache.getlines(file)))
+    return sorted({0, *(node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt))})
 
 
 class Sites:
@@ -67,6 +77,12 @@ class Sites:
                     return Site(f"{frame.f_globals.get('__name__')}.{name}", where or f"{file}, in {name}")
             frame = frame.f_back
         return NOWHERE
+
+    def statement(self, frame: FrameType) -> str:
+        """Where the frame's statement starts. Releases of Python put its calls on different ones of its lines."""
+        starts = _statements(frame.f_code.co_filename)
+        line = starts[bisect.bisect(starts, frame.f_lineno) - 1] or frame.f_lineno
+        return f"{self.file_of(frame)}{cell_of(frame.f_code)}:{line}"
 
     def numbered(self, kind: str, site: Site) -> str:
         """A name for the next thing of a kind that a function makes."""

@@ -1,8 +1,10 @@
 """What the recorder patches, and calls, in an eager program. This module finds them, and patches none."""
 
 import importlib
-from typing import Any, ContextManager, List, Tuple
+import sys
+from typing import Any, Callable, ContextManager, List, Tuple
 
+from compat_io._imports import after_import
 from compat_io._tf import has, internals, tf
 from compat_io._types import Nest, Symbol, Tensor
 from compat_io.legacy_names.original import ROOT
@@ -16,9 +18,11 @@ NEW_VARIABLE = points(
 NEW_TAPE = points("eager.tape:push_new_tape")
 TAPE_GRADIENTS = points("eager.imperative_grad:imperative_grad")
 APPLY = points("training.optimizer:Optimizer.apply_gradients")
-APPLY += [] if has("contrib_removed") else points("keras.optimizer_v2.optimizer_v2:OptimizerV2.apply_gradients")
-#: The module that has the second of those under the drop-in.
-OLD_KERAS_OPTIMIZERS = ROOT + ".tensorflow_core.python.keras.optimizer_v2.optimizer_v2"
+#: These are in 1.15's Keras: see ``in_old_keras``.
+KERAS_APPLY = "optimizer_v2.optimizer_v2:OptimizerV2.apply_gradients"
+#: With an optimiser of ``tf.train``, Keras opens no tape: it takes gradients in a graph of its own, and calls that.
+KERAS_CALL = "backend:EagerExecutionFunction.__call__"
+KERAS_RESULTS = [f"engine.training:Model.{name}" for name in ("predict", "predict_on_batch", "evaluate")]
 _ITERATORS = ("OwnedIterator", "IteratorV2", "EagerIterator")
 NEXT_ELEMENT = points(*(f"data.ops.iterator_ops:{name}._next_internal" for name in _ITERATORS))[:1]
 NEXT_OPTIONAL = points("data.ops.iterator_ops:OwnedIterator.get_next_as_optional")
@@ -29,6 +33,17 @@ NEW_FUNCTION = points("eager.def_function:Function.__init__")
 _WAYS = ("numpy", "__float__", "__int__", "__format__", "__str__", "__repr__")
 SHOW = points(*(f"framework.ops:_EagerTensorBase.{name}" for name in _WAYS))
 SHOW += [Point(point.owner, "numpy") for point in NEW_VARIABLE if hasattr(point.owner, "numpy")]
+
+
+def in_old_keras(path: str, found: Callable[[List[Point]], None]) -> None:
+    """Calls ``found`` with ``module:Class.method`` of TensorFlow 1's Keras. The drop-in loads that when it is used."""
+    module, _, method = path.partition(":")
+    owner, name = method.split(".")
+    full = f"{ROOT}.tensorflow_core.python.keras.{module}"
+    if has("contrib_removed"):
+        after_import(full, lambda: found([Point(getattr(sys.modules[full], owner), name)]))
+    else:
+        found(points("keras." + path))
 
 
 def is_eager_variable(variable: Symbol) -> bool:

@@ -92,10 +92,10 @@ class Steps:
         def named(values: Values) -> Values:
             return {name: values[key] for key, name in names.items() if key in values}
 
-        start, now = named(self._start), named(self._now)
-        self._lockstep.before(number, self._last, start, now)
+        now = named({key: value for key, value in self._now.items() if key in moved or key in gradients})
+        theirs = self._lockstep.before(number, self._last, named(self._start), now)
         found = {key: np.reshape(value, ()) for key, (_, value) in results.items()}
-        theirs = self._lockstep.after(now, named(gradients), result=found)
+        theirs.update(self._lockstep.after(now, named(gradients), result=found))
         wanted = {key: theirs[name] for key, name in names.items() if name in theirs}
         self._now.update(wanted)
         self._start, self._fresh, self._losses = dict(self._now), {}, []

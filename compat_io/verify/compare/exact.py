@@ -186,6 +186,8 @@ class Exact(Verdict):
         ]
         if self.new.header.get("own_seeds") and "own_seeds" not in self.old.header:
             left.append("the script's own seeds, which the old recording lacks")
+        if self.old.header["mode"] == "eager" and not self.old.header.get("port"):
+            left.append("tensors that only NumPy or another library reads")
         if not self.old.ended:
             left.append("later steps")
         elif not all(each.ended for each in self.old.inputs):

@@ -80,7 +80,7 @@ class Runs:
             if key not in olds or key not in news:
                 self.remarks[f"the value at {about['where']}, which only one side reads"] = None
                 continue
-            if not stream.ended:
+            if not stream.ended and old.ended:
                 self.remarks[f"values after the first {stream.steps} that a line reads"] = None
             result = self.result(key[1], about, True)
             for one, other in zip(olds[key], news[key]):

@@ -10,13 +10,13 @@ from compat_io.verify._private import patch_points
 from compat_io.verify.patching import Plain
 
 
-def _listed(value: Nest) -> List[Any]:
+def listed(value: Nest) -> List[Any]:
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
-def _after(losses: List[Tensor], gradient: Optional[Tensor]) -> Optional[Tensor]:
+def after(losses: List[Tensor], gradient: Optional[Tensor]) -> Optional[Tensor]:
     if isinstance(gradient, tf.IndexedSlices):
-        return tf.IndexedSlices(_after(losses, gradient.values), gradient.indices, gradient.dense_shape)
+        return tf.IndexedSlices(after(losses, gradient.values), gradient.indices, gradient.dense_shape)
     if gradient is None:
         return None
     with gradient.graph.as_default(), gradient.graph.control_dependencies(losses), op_count.counted_as(0):
@@ -40,12 +40,12 @@ def gradients(plain: Plain, ys: Nest, xs: Nest, *args: Any, **kwargs: Any) -> Li
     if not _values(found) or patch_points.is_function(_values(found)[0].graph):
         return found
     notes = graphs.notes(_values(found)[0].graph)
-    losses = [each for each in _listed(ys) if isinstance(each, tf.Tensor) and graphs.is_float_scalar(each)]
+    losses = [each for each in listed(ys) if isinstance(each, tf.Tensor) and graphs.is_float_scalar(each)]
     needed = ancestors(_values(found)) if losses else set()
     free = [loss for loss in losses if graphs.is_free(loss, needed)]
-    found = [_after(free, each) for each in found] if free or is_freed else found
+    found = [after(free, each) for each in found] if free or is_freed else found
     notes.losses += [(loss.name, {each.op.name for each in _values(found)}) for loss in losses]
-    for x, each in zip(_listed(xs), found):
+    for x, each in zip(listed(xs), found):
         if each is not None:
             gradient = graphs.Gradient(getattr(each, "values", each), getattr(each, "indices", None))
             name = graphs.name_of(x) if hasattr(x, "initializer") else graphs.root(x).name

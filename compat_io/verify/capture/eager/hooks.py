@@ -41,6 +41,10 @@ class Hooks:
         finally:
             self._inside.depth -= 1
 
+    def note_call(self) -> None:
+        self.tape.note_activity()
+        self.was_called = True
+
     def call(self, work: Callable[..., Any], tensors: Sequence[Tensor], replaces: bool = False) -> List[Tensor]:
         """Gives ``work`` the tensors' values, now or whenever the function that is being traced comes to this point.
 
@@ -49,8 +53,7 @@ class Hooks:
 
         def call(*arrays: Array) -> List[Array]:
             with self.tape.lock, self.process.leaving_on_error():
-                self.tape.note_activity()
-                self.was_called = True
+                self.note_call()
                 # Copies, since TensorFlow may go on to use an array's memory as a variable's.
                 found = work(*map(np.array, arrays))
                 return list(map(np.array, found)) if replaces else [np.array(True)]

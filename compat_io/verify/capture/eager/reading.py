@@ -4,10 +4,13 @@ import sys
 import threading
 from typing import Any, List, Optional, Tuple
 
+import numpy as np
+
 from compat_io._tf import internals, tf
-from compat_io._types import Array, DatasetIterator, Nest, Tensor
+from compat_io._types import Array, DatasetIterator, Nest
 from compat_io.verify import graphs
 from compat_io.verify._private import eager_points
+from compat_io.verify._private.patch_points import Point
 from compat_io.verify.capture.eager.hooks import Hooks
 from compat_io.verify.capture.port import Part, Port, last_key
 from compat_io.verify.capture.steps import Steps
@@ -19,6 +22,10 @@ from compat_io.verify.sites import Site
 def _is_main() -> bool:
     """Another thread, such as a generator's, only prepares data, and does so at no fixed time."""
     return threading.current_thread() is threading.main_thread()
+
+
+def _array(value: Any) -> Array:
+    return np.asarray(value.numpy() if internals.is_tensor(value) else value)
 
 
 def _loop_over_iterator(plain: Plain, iterable: Any, *args: Any, **kwargs: Any) -> Any:
@@ -39,8 +46,13 @@ class Reading:
             self._hooks.add(eager_points.NEXT_OPTIONAL, self._next_optional)
             self._hooks.add(eager_points.TRACED_LOOP, _loop_over_iterator)
         else:
-            for point in eager_points.SHOW:
-                around(*point)(self._shown)
+            self._watch_values(eager_points.SHOW)
+            for path in eager_points.KERAS_RESULTS:
+                eager_points.in_old_keras(path, self._watch_values)
+
+    def _watch_values(self, points: List[Point]) -> None:
+        for point in points:
+            around(*point)(self._shown)
 
     def keep(self, trains: bool) -> None:
         """Records the element that was last read."""
@@ -95,10 +107,16 @@ class Reading:
             tensors[at] = handed
         return tf.nest.pack_sequence_as(element, tensors, expand_composites=True)
 
-    def _shown(self, plain: Plain, tensor: Tensor, *args: Any) -> Any:
-        """Records a tensor that a line of the user's turns into a number or into text."""
-        is_users = self._tape.sites.file_of(sys._getframe(2)) and _is_main() and self._hooks.process.is_own
-        if is_users and internals.executing_eagerly() and graphs.is_number(tensor):
-            where = self._tape.sites.here().where
-            self._hooks.call(lambda value: self._tape.shown(f"{where} {plain.__name__}", where, value), [tensor])
-        return plain(tensor, *args)
+    def _shown(self, plain: Plain, owner: Any, *args: Any, **kwargs: Any) -> Any:
+        """Records a tensor that the user's line turns into a number or into text, or what Keras computes for it."""
+        from compat_io.runtime.values import leaves
+
+        found, caller, process = plain(owner, *args, **kwargs), sys._getframe(2), self._hooks.process
+        if self._tape.sites.file_of(caller) and _is_main() and process.is_own and internals.executing_eagerly():
+            with self._tape.lock, process.leaving_on_error():
+                self._hooks.note_call()
+                where, is_tensor = self._tape.sites.statement(caller), internals.is_tensor(owner)
+                values = ([owner] if graphs.is_number(owner) else []) if is_tensor else leaves(found)
+                for number, value in enumerate(map(_array, values)):
+                    self._tape.shown(f"{where} {plain.__name__} {number}", where, value)
+        return found

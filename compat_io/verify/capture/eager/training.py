@@ -5,17 +5,17 @@ import sys
 from types import FrameType
 from typing import Any, Callable, Dict, List, Optional
 
-from compat_io import _imports
 from compat_io._tf import internals, tf
 from compat_io._types import Array, Symbol, Tensor
 from compat_io.verify import graphs, sketches
 from compat_io.verify._private import eager_points
-from compat_io.verify._private.patch_points import Point, resource_ops
+from compat_io.verify._private.patch_points import GRADIENTS, resource_ops
 from compat_io.verify.capture.eager.hooks import Hooks
 from compat_io.verify.capture.eager.reading import Reading
 from compat_io.verify.capture.lockstep import Values
 from compat_io.verify.capture.steps import Steps
 from compat_io.verify.patching import Plain
+from compat_io.verify.pin.gradients import after, listed
 
 
 class Training:
@@ -27,10 +27,6 @@ class Training:
         self._has_started = False
 
     def install(self) -> None:
-        def in_old_keras() -> None:
-            optimizer = sys.modules[eager_points.OLD_KERAS_OPTIMIZERS].OptimizerV2
-            self._hooks.add([Point(optimizer, "apply_gradients")], self._applied)
-
         self._hooks.add(eager_points.TAPE_GRADIENTS, self._gradients)
         if self._job.inputs_only:
             return
@@ -38,7 +34,9 @@ class Training:
         self._hooks.add(eager_points.NEW_TAPE, self._new_tape)
         if not self._job.port:
             self._hooks.add(eager_points.APPLY, self._applied)
-            _imports.after_import(eager_points.OLD_KERAS_OPTIMIZERS, in_old_keras)
+            eager_points.in_old_keras(eager_points.KERAS_APPLY, lambda found: self._hooks.add(found, self._applied))
+            eager_points.in_old_keras(eager_points.KERAS_CALL, lambda found: self._hooks.add(found, self._keras_call))
+            self._hooks.add(GRADIENTS, self._symbolic_gradients)
 
     def end(self) -> None:
         self._reading.keep(trains=False)
@@ -115,11 +113,26 @@ class Training:
             self._report(list(filter(graphs.is_float_scalar, targets)), gradients)
         return found
 
+    def _keras_call(self, plain: Plain, function: Symbol, *args: Any) -> Any:
+        if function.name != "train_function":
+            return plain(function, *args)
+        self._sync(self._steps.turn)
+        return self._applied(plain, function, *args)
+
+    def _symbolic_gradients(self, plain: Plain, ys: Any, xs: Any, *args: Any, **kwargs: Any) -> Any:
+        """Keras runs only what its updates need, so the gradients wait for their report."""
+        found, keys = plain(ys, xs, *args, **kwargs), {id(each): key for key, each in self._variables.items()}
+        gradients = {keys[id(x)]: each for x, each in zip(listed(xs), found) if id(x) in keys and each is not None}
+        if not gradients:
+            return found
+        reported = self._report(list(filter(graphs.is_float_scalar, listed(ys))), gradients)
+        return [after(reported, each) for each in found]
+
     def _count(self) -> None:
         self._reading.keep(trains=True)
         self._tape.count_training_step()
 
-    def _report(self, losses: List[Tensor], gradients: Dict[str, Tensor]) -> None:
+    def _report(self, losses: List[Tensor], gradients: Dict[str, Tensor]) -> List[Tensor]:
         where = self._tape.sites.here().where
         is_sparse = {key: isinstance(each, tf.IndexedSlices) for key, each in gradients.items()}
         parts = [(each.values, each.indices) if is_sparse[key] else (each,) for key, each in gradients.items()]
@@ -134,4 +147,4 @@ class Training:
             self._reading.keep(trains=True)
             self._steps.gradients(where, [(where, each) for each in arrays[:count] if each.size == 1], dense)
 
-        self._hooks.call(report, [*losses, *(tensor for each in parts for tensor in each)])
+        return self._hooks.call(report, [*losses, *(tensor for each in parts for tensor in each)])
