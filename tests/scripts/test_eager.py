@@ -50,6 +50,20 @@ def test_a_fault_in_an_eager_script_is_found(unedited, tmp_path, fault, differs,
     assert (status, result["differs"]) == (1, differs) and cause in result["causes"]
 
 
+def test_old_keras_is_judged_where_it_opens_no_tape(tmp_path):
+    source = """
+        import numpy as np, tensorflow as tf
+        tf.enable_eager_execution()
+        model, rows = tf.keras.Sequential([tf.keras.layers.Dense(2)]), np.random.rand(16, 2).astype("float32")
+        model.compile(tf.train.AdamOptimizer(), "mse")
+        model.fit(rows, rows, batch_size=4)
+        model.predict(rows)
+    """
+    status, result = report("verify", "--old-python", OLD_PYTHON, "--", write(tmp_path, source))
+    assert (status, result["updates_judged"]) == (0, 4), result["findings"]
+    assert sorted(each["steps_judged"] for each in result["results"]) == [1, 4]
+
+
 def test_an_eager_script_may_not_write_to_a_bucket(tmp_path):
     # No file system has this scheme, so a check that failed would reach nothing.
     source = "import tensorflow as tf\ntf.io.write_file('bucket://name/file', 'text')"
@@ -166,3 +180,4 @@ def test_a_step_takes_in_the_runs_that_follow_it_and_fresh_weights_are_drawn_ali
     assert (status, result["updates_judged"], result["unpaired"]) == (0, 6, []), result["findings"]
     status, result = against(tmp_path / "kept" / "old.npz", tmp_path, port, "1")
     assert (status, differing(result)) == (1, {"critic"})
+    assert "also changes these at" in result["findings"][0]["fix"]

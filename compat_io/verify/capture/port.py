@@ -66,7 +66,7 @@ class Port:
 
     def __init__(self, old: Recording, report: About) -> None:
         self._report = report
-        report.update(handed={}, missed={}, kept={})
+        report.update(handed={}, missed={}, offered={})
         self._batches, self._step = old.steps_of("batch"), -1
         self._batch: List[Part] = []
         #: For each place at which the port has read in this step, the parts of the batch that it was given.
@@ -101,7 +101,7 @@ class Port:
             self._given[where] = set(chosen.values())
             self._report["missed"].pop(step, None)
             self._report["handed"].update((element[at].label, self._batch[n].label) for at, n in chosen.items())
-            self._report["kept"].update((each.label, str(each)) for each in self._batch)
+            self._report["offered"].update((each.label, str(each)) for each in self._batch)
         olds = {at: self._batch[n].value.astype(element[at].value.dtype) for at, n in chosen.items()}
         return [olds.get(at, own.value) for at, own in enumerate(element)]
 

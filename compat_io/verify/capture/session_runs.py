@@ -111,7 +111,7 @@ class ForPort(EachRun):
         if plan not in self._abouts:
             self._abouts[plan] = outputs.describe(self._tape.site_of)["variables"]
             draws = (f"the {op.type} at {self._tape.site_of(op).where}" for op in plan.draws)
-            self._tape.port.setdefault("unshared", []).extend(draws)
+            self._tape.port["unshared"].extend(draws)
         used = self._used.setdefault(session, {})
         for op in outputs.variables:
             about = self._abouts[plan][op.name]
@@ -126,6 +126,8 @@ class ForPort(EachRun):
         super().wrote(session, plan)
         if session in self._used and plan.flow.writes:
             self._steps.saw(self._refresh(session, list(self._used[session].values())))
+            for op in plan.flow.writes if not plan.trains else ():
+                self._tape.port["changed_between"].setdefault(op.name, self._tape.sites.here().where)
 
     def after(self, session: Session, plan: Plan, outputs: Outputs, values: Values, error: Optional[Exception]) -> None:
         if error:

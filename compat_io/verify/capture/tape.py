@@ -57,7 +57,7 @@ class Tape:
         self.remarks: Dict[str, None] = {}
         self.own_seeds: Dict[str, About] = {}
         #: On each side of an eager port, what the header says of that. Otherwise it is empty.
-        self.port: About = {"unshared": []} if job.port else {}
+        self.port: About = {"unshared": [], "changed_between": {}} if job.port else {}
 
     def note_activity(self) -> None:
         self.activity = time.monotonic()

@@ -34,7 +34,10 @@ class PortProof(Exact):
         # Equal losses show that the port had the same batch and the same draws.
         is_doubtful = first and (first.what == "results" or (first.what == "updates" and not self.runs.results))
         doubts = list(self._doubts(first.trained)) if first and is_doubtful else []
-        yield from doubts or (each._replace(fix=_FIXES.get(each.cause, each.fix)) for each in super().run_findings())
+        fixes, between = dict(_FIXES), self.old.header["port"]["changed_between"]
+        if first and first.keys[0] in between and all(key in between for key in first.keys):
+            fixes["updates"] = f"the old script also changes these at {between[first.keys[0]]}, and so must the port"
+        yield from doubts or (each._replace(fix=fixes.get(each.cause, each.fix)) for each in super().run_findings())
 
     def _doubts(self, step: int) -> Iterator[Finding]:
         """Why a port that is right might compute other numbers."""
@@ -73,7 +76,7 @@ class PortProof(Exact):
         lines = [f"  {new} was handed {old}" for new, old in handed.items()]
         lines += [
             f"  the port was not handed {each}"
-            for key, each in self._port["kept"].items()
+            for key, each in self._port["offered"].items()
             if key not in handed.values()
         ]
         return [*lines, *super().details(), _PIPELINE]
