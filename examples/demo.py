@@ -1,8 +1,8 @@
-"""The main job on a folder of photos, in both modes; then `verify` on two ports of a pipeline, and on a whole script.
+"""A pipeline on a folder of photos in both modes, `verify` on two ports and a script, and its model in eager mode.
 
 python examples/demo.py [FOLDER]
 
-The last part needs COMPAT_IO_OLD_PYTHON, an interpreter that has TensorFlow 1.
+The proof of the script needs COMPAT_IO_OLD_PYTHON, an interpreter that has TensorFlow 1.
 """
 
 import json
@@ -20,6 +20,7 @@ import compat_io as cio
 
 SIZE = (224, 224)
 HERE = pathlib.Path(__file__).resolve().parent
+OLD_PYTHON = os.environ.get("COMPAT_IO_OLD_PYTHON")
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".webp", ".tif", ".tiff")
 
 
@@ -81,15 +82,36 @@ def verify_port(port, list_file):
 
 
 def verify_script(list_file):
-    old_python = os.environ.get("COMPAT_IO_OLD_PYTHON")
-    if not old_python:
+    if not OLD_PYTHON:
         print("\nThere is no TensorFlow 1 here, so the proof of a whole training script is left out.")
         return
     print("\n`compat-io verify` trains examples/legacy_train.py, unedited, on TensorFlow 1 and on this release:")
-    status, report = verify("--old-python", old_python, "--", "legacy_train.py", str(list_file), "{tmp}")
+    status, report = verify("--old-python", OLD_PYTHON, "--", "legacy_train.py", str(list_file), "{tmp}")
     print("  " + report.splitlines()[2])
     if status:
         sys.exit(report)
+
+
+def predict_eagerly(list_file, runs):
+    where = "on TensorFlow 1" if OLD_PYTHON else "under `compat-io run`"
+    print(f"\nThe script trains {where}, and `legacy_model` runs its model and checkpoint in eager mode:", flush=True)
+    command = [OLD_PYTHON] if OLD_PYTHON else [sys.executable, "-m", "compat_io", "run"]
+    command += [str(HERE / "legacy_train.py"), str(list_file), str(runs)]
+    # Importing TensorFlow 2 has set this variable, which would switch 1.15 to eager mode.
+    done = subprocess.run(command, env=dict(os.environ, TF2_BEHAVIOR="0"), stderr=subprocess.PIPE, errors="replace")
+    if done.returncode:
+        sys.exit(done.stderr)
+    old = np.load(runs / "predicted.npz")
+
+    network = cio.legacy_import("legacy_train").network
+    model = cio.legacy_model(network, tf.TensorSpec([None, 32, 32, 3]), checkpoint=runs)
+    logits = model(old["images"]).numpy()
+
+    for who, (first, second) in (("The Session", old["logits"][0]), ("Eager mode", logits[0])):
+        print(f"  {who} predicts {first:.5f} and {second:.5f} for the first picture.")
+    if np.abs(logits - old["logits"]).max() > 1e-5:
+        sys.exit("The predictions differ.")
+    print("  The whole batch agrees within 1e-5.")
 
 
 def write_list(list_file, paths):
@@ -119,6 +141,7 @@ def main(scratch):
     if verify_port("plain_tf2", list_file) or not verify_port("with_compat_io", list_file):
         sys.exit("verify should have caught the plain port and passed the other.")
     verify_script(list_file)
+    predict_eagerly(list_file, scratch / "runs")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,13 @@ def test_the_demo(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("TF_CPP_MIN_LOG_LEVEL", "3")  # as `make demo` does
     done = python(ROOT / "examples" / "demo.py")
-    *lines, last = re.sub(r"\d+(\.\d+)*", "N", done.stdout).splitlines()
+    proofs, eager = re.sub(r"-?\d+(\.\d+)*", "N", done.stdout).split("\nThe script trains")
+    assert eager.splitlines()[1:] == [
+        "  The Session predicts N and N for the first picture.",
+        "  Eager mode predicts N and N for the first picture.",
+        "  The whole batch agrees within NeN.",
+    ]
+    *lines, last = proofs.splitlines()
     if "COMPAT_IO_OLD_PYTHON" in os.environ:
         assert "legacy_train.py, unedited" in lines.pop()
         assert last.startswith("  Match: N steps of N input are identical. Over N training steps, N result")
