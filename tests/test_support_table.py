@@ -58,6 +58,12 @@ def test_a_feature_works_or_is_refused_by_name(feature, tmp_path):
             use(tmp_path)
 
 
+@pytest.mark.releases("1.15")
+def test_export_is_refused_by_name_before_28(tmp_path):
+    with pytest.raises(cio.UnsupportedError, match="2.8 or later; found 1.15"):
+        cio.export(abs, tmp_path, 1.0)
+
+
 def table():
     releases = matrix.RELEASES
     pythons = {r: [matrix.dotted(each.python) for each in matrix.ENVIRONMENTS if each.release == r] for r in releases}
