@@ -57,6 +57,5 @@ def eager_ops() -> Iterator[Point]:
 
 
 def stateless(distribution: str) -> Callable[..., Tensor]:
-    module = "python.ops" if has("core_stateless") else "contrib.stateless"
-    kernels = importlib.import_module(f"tensorflow.{module}.gen_stateless_random_ops")
-    return backports.kernel(kernels, "stateless_" + distribution)
+    module = "python.ops.gen_stateless_random_ops" if has("core_stateless") else "contrib.stateless"
+    return backports.kernel(importlib.import_module("tensorflow." + module), "stateless_" + distribution)

@@ -73,7 +73,7 @@ class Watch:
             self._tape.remarks["the draws that the script's own seeds give in eager mode"] = None
         return pinned
 
-    def _pin(self, op_type: str, keywords: Dict[str, Any]) -> bool:
+    def _pin(self, op_type: str, keywords: Dict[str, Any], shape: object = "") -> bool:
         """Changes the arguments of an op in either mode. Says whether it had no seeds, and got some."""
         if op_type == "CreateSummaryFileWriter":
             self._remote.check(constant(keywords["logdir"]))
@@ -82,7 +82,7 @@ class Watch:
         self._note_shuffle(op_type, keywords)
         if "parallel_iterations" in keywords:  # the turns of a loop would race for a random op's draws
             keywords["parallel_iterations"] = 1
-        return self._seeds.pin_op(op_type, keywords)
+        return self._seeds.pin_op(op_type, keywords, shape)
 
     def _eager_op(self, plain: Plain, *args: Any, **kwargs: Any) -> Any:
         if not internals.executing_eagerly():
@@ -90,7 +90,8 @@ class Watch:
         op_type, keywords = plain.__name__.title().replace("_", ""), kernels.arguments(plain, args, kwargs)
         if op_type.startswith(("Save", "WriteFile")):
             self._remote.check(constant(next(iter(keywords.values()))))
-        self._pin(op_type, keywords)
+        # Whether a layer draws its weights before the first call of the model, or in it, depends on the release.
+        self._pin(op_type, keywords, constant(keywords.get("shape", "")))
         other = datasets.rewritten(op_type, keywords, lambda: plain(**keywords)) if "Dataset" in op_type else None
         return plain(**keywords) if other is None else other
 

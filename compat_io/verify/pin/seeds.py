@@ -99,13 +99,16 @@ class Seeds:
             return self.hashed("graph"), self.next("dataset")
         return None, None
 
-    def pin_op(self, op_type: str, keywords: Dict[str, Any]) -> bool:
-        """Seeds a new op that takes seeds and has none, and says so. Ops are surer to count than ``get_seed``."""
+    def pin_op(self, op_type: str, keywords: Dict[str, Any], shape: object = "") -> bool:
+        """Seeds a new op that takes seeds and has none, and says so. Ops are surer to count than ``get_seed``.
+
+        Those of each ``shape`` are counted apart.
+        """
         lacks = all(
             isinstance(keywords.get(name, ""), (int, type(None))) and not keywords[name] for name in ("seed", "seed2")
         )
         if lacks:
-            keywords.update(seed=self.hashed("graph"), seed2=self.next(op_type.rstrip("V23")))
+            keywords.update(seed=self.hashed("graph"), seed2=self.next(f"{op_type.rstrip('V23')}{shape}"))
         return lacks
 
 
