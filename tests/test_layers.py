@@ -37,7 +37,7 @@ NOT_TENSORFLOWS = {
     "_current_frames",
     *("_replace", "_asdict", "_fields", "_getframe", "_run_module_as_main", "_exit"),
     *("_DummyThread", "_active", "_active_limbo_lock"),
-    *("_adopt", "_reverse_mapping", "_frozen", "_freq"),
+    *("_adopt", "_reverse_mapping", "_frozen", "_freq", "_parts"),
 }
 PRIVATE_MODULE = re.compile(r"((tensorflow|tensorflow_core)\.(python|core)|python)\.\w")
 

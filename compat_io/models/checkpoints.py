@@ -77,16 +77,15 @@ class Checkpoint:
             options = {"tensor_names": [key], "shape_and_slices": [part], "dtypes": [self.dtypes[key]]}
             return tf.raw_ops.RestoreV2(prefix=self.prefix, **options)[0].numpy()
 
-    def write(self, prefix: str, variables: Iterable[Tuple[Place, Symbol]], numbers: Mapping[str, Array]) -> None:
-        """Writes a copy in which ``variables`` and ``numbers`` replace its own values, and makes that the latest."""
-        arrays: Dict[str, Array] = {}
-        for place, variable in variables:
-            value = np.asarray(variable.numpy())
-            if place.spans:
-                arrays.setdefault(place.key, np.zeros(place.shape, value.dtype))[place.spans] = value
-            else:
-                arrays[place.key] = value
-        arrays.update(numbers)
+    def differs(self, key: str, array: Array) -> bool:
+        try:
+            return key not in self.shapes or not np.array_equal(self.read(key), array)
+        except (ValueError, tf.errors.OpError):  # it has only a part of that array, or has been deleted
+            return True
+
+    def write(self, prefix: str, newer: Mapping[str, Array]) -> None:
+        """Writes a copy in which ``newer`` replaces its own values, and makes that the latest."""
+        arrays = dict(newer)
         for key in sorted(set(self.shapes) - set(arrays)):
             try:
                 arrays[key] = self.read(key)
@@ -106,6 +105,18 @@ class Checkpoint:
             with tf.io.gfile.GFile(prefix + ".meta", "wb") as file:
                 file.write(self._meta)
         _make_latest(folder, prefix)
+
+
+def joined(variables: Iterable[Tuple[Place, Symbol]]) -> Dict[str, Array]:
+    """The values of variables by their keys, with the parts of a partitioned one put together."""
+    arrays: Dict[str, Array] = {}
+    for place, variable in variables:
+        value = np.asarray(variable.numpy())
+        if place.spans:
+            arrays.setdefault(place.key, np.zeros(place.shape, value.dtype))[place.spans] = value
+        else:
+            arrays[place.key] = value
+    return arrays
 
 
 def _make_latest(folder: str, prefix: str) -> None:

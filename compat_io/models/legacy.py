@@ -12,13 +12,18 @@ if TYPE_CHECKING:
 
 @internals.no_autograph
 def legacy_model(
-    fn: Callable[..., Nest], *inputs: Nest, checkpoint: Optional[PathLike] = None, fresh: Union[str, Sequence[str]] = ()
+    fn: Callable[..., Nest],
+    *inputs: Nest,
+    checkpoint: Optional[PathLike] = None,
+    fresh: Union[str, Sequence[str]] = (),
+    share: Optional["LegacyModel"] = None,
 ) -> "LegacyModel":
     """Makes a trainable ``tf.Module`` of the TF1 model function ``fn``, with the weights in ``checkpoint``.
 
     ``inputs`` has a ``tf.TensorSpec``, or a nest of them, for each positional argument. ``fn`` also gets ``training``
     or ``is_training``, a bool, and ``feed_dict``, a dict to fill, if it has such parameters. ``checkpoint`` is a prefix
     or a folder. A variable that it lacks, or has in another shape, is an error unless a pattern in ``fresh`` names it.
+    With ``share``, it has the variables, checkpoint and optimisers of that model, as a GAN's second network needs.
 
     >>> def double(x):
     ...     return x * tf.compat.v1.get_variable("factor", initializer=2.0)
@@ -38,6 +43,6 @@ def legacy_model(
     patterns = [fresh] if isinstance(fresh, str) else list(fresh)
     with tf.init_scope():
         model: LegacyModel = importlib.import_module("compat_io.models.module").LegacyModel(
-            fn, inputs, checkpoint, patterns
+            fn, inputs, checkpoint, patterns, share
         )
     return model

@@ -54,34 +54,38 @@ def _as_inputs(specs: Nest, values: Any) -> Nest:
 class _Parts:
     """What a ``tf.Module`` must not look into, or wrap."""
 
-    def __init__(
-        self, fn: Callable[..., Nest], specs: Sequence[Nest], path: Optional[PathLike], fresh: List[str]
-    ) -> None:
-        checkpoint = Checkpoint(path)
-        self.specs, self.programs = specs, _programs(fn, specs)
-        self.weights = Weights(self.programs[::-1], checkpoint, fresh)
-        self.training = Training(self.programs[True], self.weights, checkpoint)
-        tables = {program: program.tables(self.weights.by_name) for program in self.programs}
-        self.tables = [table for each in tables.values() for table in each.values()]
-        self.states = [{**self.weights.by_name, **tables[program]} for program in self.programs]
+    def __init__(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: Training, fresh: List[str]) -> None:
+        self.specs, self.programs, self.training = specs, _programs(fn, specs), training
+        self.variables = training.add(self.programs[::-1], fresh)
+        tables = {program: program.tables(self.variables) for program in set(self.programs)}
+        self.tables = [table for program in self.programs for table in tables[program].values()]
+        self.states = [{**self.variables, **tables[program]} for program in self.programs]
         #: Each replica of a strategy has a thread.
         self.last_call = threading.local()
 
 
 class LegacyModel(tf.Module):  # type: ignore[misc]
     def __init__(
-        self, fn: Callable[..., Nest], specs: Sequence[Nest], checkpoint: Optional[PathLike], fresh: List[str]
+        self,
+        fn: Callable[..., Nest],
+        specs: Sequence[Nest],
+        checkpoint: Optional[PathLike],
+        fresh: List[str],
+        share: Optional["LegacyModel"],
     ) -> None:
         super().__init__(name="legacy_model")
-        self._parts = _Parts(fn, specs, checkpoint, fresh)
+        if share is not None and (checkpoint is not None or not isinstance(share, LegacyModel)):
+            raise TypeError("legacy_model: share= takes another legacy_model, whose checkpoint replaces checkpoint=")
+        training = Training(Weights(Checkpoint(checkpoint))) if share is None else share._parts.training
+        self._parts: _Parts = _Parts(fn, specs, training, fresh)
         #: The variables by their TF1 names, without ``:0``.
-        self.variables_by_name: Dict[str, Symbol] = dict(self._parts.weights.by_name)
+        self.variables_by_name: Dict[str, Symbol] = dict(self._parts.variables)
         self._tables = list(self._parts.tables)
 
     @property
     def variables(self) -> Tuple[Symbol, ...]:
         """In the order in which TF1 listed them."""
-        return tuple(self._parts.weights.by_name.values())
+        return tuple(self._parts.variables.values())
 
     @property
     def trainable_variables(self) -> Tuple[Symbol, ...]:
@@ -97,7 +101,7 @@ class LegacyModel(tf.Module):  # type: ignore[misc]
             raise TypeError("legacy_model: training must be a Python bool, and not a tensor")
         training = bool(training)
         if training:
-            parts.training.check_step()
+            parts.training.check_step(parts.programs[True])
         outputs, parts.last_call.losses = parts.programs[training].call(
             parts.states[training], _as_inputs(parts.specs, inputs), training
         )
@@ -127,8 +131,9 @@ class LegacyModel(tf.Module):  # type: ignore[misc]
         The learning rate stays the one that was passed. ``variables`` are those that it will train, and ``name`` picks
         among several that trained them. With ``fresh``, state that the checkpoint lacks starts as it did on TF1.
         """
+        chosen = list(self.trainable_variables if variables is None else variables)
         with tf.init_scope():
-            self._parts.training.restore(optimizer, variables, name, fresh)
+            self._parts.training.restore(optimizer, chosen, variables is not None, name, fresh)
         return optimizer
 
     def save_checkpoint(self, prefix: PathLike) -> str:

@@ -1,5 +1,6 @@
 """Makes a Keras optimiser go on where one of the TF1 program's stopped."""
 
+import inspect
 import math
 from typing import Any, Collection, Dict, List, Mapping, Optional, Sequence, Tuple
 
@@ -88,6 +89,19 @@ def _settle(optimizer: Symbol, saved: Saved) -> None:
             setattr(optimizer, name, default if known is None else known)
 
 
+def _check_rate(optimizer: Symbol, saved: Saved) -> None:
+    """The rate is the user's to choose. But Keras's default, where the TF1 program had another, was left out."""
+    rate = keras_optimizers.constant_rate(optimizer)
+    default = inspect.signature(type(optimizer).__init__).parameters["learning_rate"].default
+    if rate is None or np.float32(rate) != np.float32(default):
+        return
+    if saved.has_schedule or (saved.rate is not None and np.float32(saved.rate) != np.float32(rate)):
+        raise _refuse(
+            f"the TF1 program's learning rate was {saved.rate or 'a schedule'}, and this has Keras's default, "
+            f"{default}. Pass the program's. To change to that default, assign to optimizer.learning_rate afterwards."
+        )
+
+
 def _steps_behind(powers: Sequence[float], betas: Sequence[float], are_known: bool) -> int:
     """Adam keeps each beta to the power of its next step. In float32 that ends at 0, or just above."""
     counts = [math.log(power, beta) for power, beta in zip(powers, betas) if 1e-30 < power < 1 and 0 < beta < 1]
@@ -119,6 +133,7 @@ class Continued:
         self._optimizer, self.saved, self._rule = optimizer, saved, RULES[saved.kind]
         self._barred = {key: name for key, (name, _) in places.items() if name in barred}
         _settle(optimizer, saved)
+        _check_rate(optimizer, saved)
         names = [name for name in self._rule.slots if name != "mg" or optimizer.centered]
         self.keys = keys = [keras_optimizers.key(variable) for variable in variables]
         slot_places = [self._places(*places[key], names) if key in places else [] for key in keys]

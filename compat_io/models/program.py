@@ -60,9 +60,13 @@ class Program:
 
     def __init__(self, fn: Callable[..., Nest], specs: Sequence[Nest], training: bool) -> None:
         self._feeds: Values = {}
+        #: The inputs that are fed as they are, by their position, each with the tensor that it must fit.
+        self._fed_inputs: List[Tuple[int, Tensor]] = []
         with graphs.as_tf1():
             self._build(fn, specs, training)
-        self.trainable = {each.op.name for each in self._graph.get_collection(_KEYS.TRAINABLE_VARIABLES)}
+        self.trainable = {
+            each.op.name for each in self._graph.get_collection(_KEYS.TRAINABLE_VARIABLES) if not each.dtype.is_integer
+        }
         #: The variables that a Saver would keep.
         self.saved = {each.op.name for each in self._graph.get_collection(_KEYS.GLOBAL_VARIABLES)}
         self._handles = {variable.handle.name: name for name, variable in self.variables.items()}
@@ -118,6 +122,8 @@ class Program:
             )
         if not key.shape.is_compatible_with(value.shape):
             raise ValueError(f"legacy_model: feed_dict gives {key.name}, of shape {key.shape}, a {value.shape}")
+        if value.name in self._inputs:
+            self._fed_inputs.append((self._inputs.index(value.name), key))
         self._feeds[key.name] = graphs.fitted(value, key.shape)
 
     def _replay(self, results: Sequence[Tensor], effects: Sequence[Operation] = ()) -> Replay:
@@ -184,7 +190,13 @@ class Program:
 
     def call(self, state: Mapping[str, Any], inputs: Nest, updating: bool) -> Tuple[Nest, List[Tensor]]:
         """The function's result, and those of its losses that depend on more than the variables."""
-        results = iter(self._run(self._calls[updating], state, _parts(inputs)))
+        inputs = _parts(inputs)
+        for index, key in self._fed_inputs:
+            if not key.shape.is_compatible_with(inputs[index].shape):
+                raise ValueError(
+                    f"legacy_model: an input of shape {inputs[index].shape} feeds {key.name}, which has {key.shape}"
+                )
+        results = iter(self._run(self._calls[updating], state, inputs))
         leaves = [
             next(results) if graphs.is_symbolic(leaf) else None if isinstance(leaf, tf.Operation) else leaf
             for leaf in _parts(self._outputs)

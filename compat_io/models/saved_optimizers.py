@@ -6,7 +6,7 @@ The checkpoint has their slots. Which optimiser a slot belongs to, and that one'
 
 import collections
 import re
-from typing import Container, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
+from typing import Container, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Saved(NamedTuple):
     settings: Optional[Dict[str, float]] = None
     #: The variable that it added 1 to.
     counter: Optional[str] = None
+    #: Its learning rate, if that was a constant, and whether it was worked out from a count of steps.
+    rate: Optional[float] = None
+    has_schedule: bool = False
 
 
 def find(checkpoint: Checkpoint) -> List[Saved]:
@@ -51,8 +54,8 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
         if node.op in _VARIABLES and "/replica_" not in name
     }
 
-    def variables_of(node: Proto) -> Iterator[str]:
-        for name in node.input:
+    def variables_of(inputs: Iterable[str]) -> Iterator[str]:
+        for name in inputs:
             source = nodes.get(name.partition(":")[0])
             if source is not None and source.name in variables:
                 yield source.name
@@ -64,7 +67,7 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
                 "Enter",
                 "RefEnter",
             ):
-                yield from variables_of(source)
+                yield from variables_of(source.input)
 
     # Each variable is updated in the scope "<training op>/update_<variable>".
     updates: Dict[str, Dict[str, List[Proto]]] = collections.defaultdict(lambda: collections.defaultdict(list))
@@ -78,14 +81,20 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
         steps = [node for each in by_variable.values() for node in each]
         slots, powers = {}, set()
         for variable, own in by_variable.items():
-            read = sorted({name for node in own for name in variables_of(node)}, key=variables.__getitem__)
+            read = sorted({name for node in own for name in variables_of(node.input)}, key=variables.__getitem__)
             slots[variable] = [name for name in read if f"/{variable}/" in f"/{name}"]
             powers |= {name for name in read if re.search(r"beta\d_power(_\d+)?$", name)}
+        state = {*slots, *powers, *(name for each in slots.values() for name in each)}
         settings = {
-            theirs: float(str(np.float32(tf.make_ndarray(nodes[f"{scope}/{ours}"].attr["value"].tensor))))
+            theirs: _number(nodes[f"{scope}/{ours}"])
             for ours, theirs in _CONSTANTS.items()
             if f"{scope}/{ours}" in nodes
         }
+        rate = _number(nodes[scope + "/learning_rate"]) if scope + "/learning_rate" in nodes else None
+        kernel = next((node for node in steps if _APPLY.fullmatch(node.op)), None)
+        # A kernel's first input after the variable, its slots and its powers is the rate.
+        rates = [name for name in kernel.input if not state.intersection(variables_of([name]))] if kernel else []
+        has_schedule = _counts_steps(rates[:1], nodes)
         settings["nesterov"] = any("use_nesterov" in node.attr and node.attr["use_nesterov"].b for node in steps)
         settings["centered"] = any("Centered" in node.op for node in steps)
         ends = [nodes[name] for name in (scope, scope + "/AssignAddVariableOp") if name in nodes]
@@ -93,7 +102,23 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
         kind = _kind(scope, {node.op for node in steps}, bool(powers), bool(settings["nesterov"]))
         if any(map(_does_more, by_variable.values())):
             kind = f"a variant of {kind}"
-        yield Saved(scope, kind, slots, tuple(sorted(powers)), settings, counter)
+        yield Saved(scope, kind, slots, tuple(sorted(powers)), settings, counter, rate, has_schedule)
+
+
+def _number(constant: Proto) -> float:
+    """As the program wrote it: 0.9, and not the float32 nearest to that."""
+    return float(str(np.float32(tf.make_ndarray(constant.attr["value"].tensor))))
+
+
+def _counts_steps(names: Iterable[str], nodes: Dict[str, Proto]) -> bool:
+    """Whether the tensors in ``names`` are worked out from an integer variable."""
+    waiting, seen = list(names), set()
+    while waiting:
+        name = waiting.pop().partition(":")[0]
+        if name in nodes and name not in seen:
+            seen.add(name)
+            waiting += nodes[name].input
+    return any(nodes[name].op in _VARIABLES and tf.as_dtype(nodes[name].attr["dtype"].type).is_integer for name in seen)
 
 
 def _does_more(update: List[Proto]) -> bool:

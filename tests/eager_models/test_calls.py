@@ -84,7 +84,9 @@ def test_a_model_that_makes_its_own_placeholders_is_fed(v1, run):
 
     model = cio.legacy_model(fn, ROW)
     assert run(lambda: [model([3.0]), model([3.0], training=True), *gradients(model, [3.0])]) == [[16.0], [13.0], 1.5]
-    with pytest.raises(ValueError, match="nothing feeds the placeholder.*feed_dict"):
+    with pytest.raises(ValueError, match=r"shape \(1, 1\) feeds Placeholder:0, which has \(None,\)"):
+        cio.legacy_model(fn, tf.TensorSpec(None))([[1.0]])
+    with pytest.raises(ValueError, match=r"nothing feeds the placeholder.*feed_dict"):
         cio.legacy_model(lambda: Net().y)
 
 

@@ -17,7 +17,11 @@ pytestmark = [*old_runs.EAGER, old_runs.NEEDS_TF1, pytest.mark.slow]
 
 
 def falling():
-    return tf.keras.optimizers.schedules.ExponentialDecay(0.1, 2, 0.5)
+    class Falling(tf.keras.optimizers.schedules.LearningRateSchedule):
+        def __call__(self, step):
+            return 0.1 * 0.5 ** (tf.cast(step, tf.float32) / 2)
+
+    return Falling()
 
 
 #: What a user would write: the kind and the rate, and no other setting.
@@ -125,6 +129,25 @@ def test_two_optimizers_each_get_their_own(root):
     run.check(model, run.train(model, two_adams(model)))
 
 
+def test_two_functions_share_the_weights_and_one_save(root, tmp_path):
+    run = Run(root, "two")
+    first = run.model()
+    second = cio.legacy_model(run.fn, run.spec, share=first)
+    run.check(first, run.train(second, two_adams(second)))
+    saved = first.save_checkpoint(tmp_path / "both")
+    close(tf.train.load_variable(saved, "dense/kernel"), run.expected()["dense/kernel"])
+    assert tf.train.load_variable(saved, "global_step") == 2 * run.old.LAST
+
+
+def test_a_save_does_not_undo_another_models(root, tmp_path):
+    first, second = Run(root, "descent").model(), Run(root, "descent").model()
+    first.variables_by_name["dense/bias"].assign([1, 1, 1])
+    second.variables_by_name["dense/kernel"].assign(tf.ones([4, 3]))
+    first.save_checkpoint(tmp_path / "model")
+    with pytest.raises(ValueError, match=r"saved its dense/bias.*share="):
+        second.save_checkpoint(tmp_path / "model")
+
+
 @pytest.mark.filterwarnings("ignore:Gradients do not exist")
 def test_tf1_restores_the_way_back_and_trains_on(root):
     runs = [Run(root, name) for name in (*OPTIMIZERS, "two")]
@@ -166,6 +189,8 @@ def test_without_the_meta_file_it_asks_for_what_it_cannot_know(root, tmp_path):
         ("adam", lambda keras: keras.Adam(epsilon=1e-7), "had epsilon=1e-08"),
         ("adam", lambda keras: keras.Adam(amsgrad=True), "no amsgrad"),
         ("adam", lambda keras: keras.Nadam(), "needs Keras's Adam, SGD, RMSprop or Adagrad"),
+        ("adam", lambda keras: keras.Adam(), r"learning rate was 0\.1, and this has Keras's default"),
+        ("slim", lambda keras: keras.RMSprop(), "learning rate was a schedule"),
         ("decayed", lambda keras: keras.Adam(), "a variant of Adam.*cannot be carried over"),
         ("adadelta", lambda keras: keras.Adam(), "Adadelta.*cannot be carried over.*fresh=True"),
     ],

@@ -1,7 +1,7 @@
 """One way into the three generations of Keras's optimisers: up to 2.10 (later named legacy), Keras 2.11 and Keras 3."""
 
 import inspect
-from typing import Any, Callable, Dict, Sequence
+from typing import Any, Callable, Dict, Optional, Sequence
 
 from compat_io._tf import tf
 from compat_io._types import Leaf, Symbol, Tensor
@@ -27,6 +27,12 @@ def is_built(optimizer: Symbol) -> bool:
 def setting(optimizer: Symbol, name: str) -> Any:
     """As it was passed. Asking the first generation for the attribute would make a variable of it."""
     return optimizer._hyper[name] if name in vars(optimizer).get("_hyper", ()) else getattr(optimizer, name, None)
+
+
+def constant_rate(optimizer: Symbol) -> Optional[float]:
+    """None for a schedule."""
+    rate = setting(optimizer, "learning_rate") if _is_first(optimizer) else optimizer._learning_rate
+    return None if callable(rate) else float(rate.numpy() if hasattr(rate, "numpy") else rate)
 
 
 def was_passed(optimizer: Symbol, name: str) -> bool:
