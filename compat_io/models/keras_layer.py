@@ -3,9 +3,8 @@
 import contextlib
 from typing import Any, Callable, NoReturn, Sequence, Tuple
 
-from compat_io._tf import tf
+from compat_io._tf import internals, tf
 from compat_io._types import Nest, Symbol
-from compat_io.models._private import graphs
 
 keras = tf.keras
 
@@ -45,7 +44,7 @@ class LegacyLayer(keras.layers.Layer):  # type: ignore[misc,name-defined]
     def get_config(self) -> NoReturn:
         raise NotImplementedError("A .keras file cannot hold TF1 code. Use save_weights, or compat_io.export.")
 
-    @graphs.unconverted
+    @internals.no_autograph
     def call(self, inputs: Nest, training: Any = False) -> Nest:
         model, specs = self._hidden()
         # Keras gives float32 where it is not told a dtype, even for token numbers.

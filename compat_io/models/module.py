@@ -64,6 +64,7 @@ class _Parts:
         self.last_call = threading.local()
 
 
+@internals.no_autograph  # AutoGraph looks for the mark on the object that is called
 class LegacyModel(tf.Module):  # type: ignore[misc]
     def __init__(
         self,
@@ -91,7 +92,6 @@ class LegacyModel(tf.Module):  # type: ignore[misc]
     def trainable_variables(self) -> Tuple[Symbol, ...]:
         return tuple(variable for variable in self.variables if variable.trainable)
 
-    @graphs.unconverted
     def __call__(self, *inputs: Nest, training: bool = False) -> Nest:
         """The function's result. With ``training=True`` the update ops run too."""
         parts = self._parts

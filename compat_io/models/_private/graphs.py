@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from typing import Iterator, List, Optional, Tuple, cast
+from typing import Iterator, List, Optional, Tuple
 
 from compat_io._tf import behavior, internals, tf, v1
 from compat_io._types import Graph, Operation, Shape, Symbol, Tensor
@@ -75,11 +75,6 @@ def place_of(variable: Symbol) -> Tuple[str, List[int], Tuple[slice, ...]]:
         return variable.op.name, variable.shape.as_list(), ()
     spans = tuple(slice(start, start + size) for start, size in zip(part.var_offset, part.var_shape))
     return part.full_name, list(part.full_shape), spans
-
-
-def unconverted(fn: internals.F) -> internals.F:
-    """Keeps AutoGraph out of ``fn``, even where that is reached through an object's ``__call__``."""
-    return cast(internals.F, tf.autograph.experimental.do_not_convert(fn))
 
 
 def fitted(tensor: Tensor, shape: Shape) -> Tensor:

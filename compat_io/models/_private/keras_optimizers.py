@@ -3,7 +3,7 @@
 import inspect
 from typing import Any, Callable, Dict, Optional, Sequence
 
-from compat_io._tf import tf
+from compat_io._tf import internals, tf
 from compat_io._types import Leaf, Symbol, Tensor
 
 #: The list in which the later two keep the slot that the first has under each name.
@@ -92,4 +92,4 @@ def after_each_step(optimizer: Symbol, action: Callable[[], object]) -> None:
         action()
         return result
 
-    optimizer.__dict__[name] = tf.autograph.experimental.do_not_convert(apply_then_act)
+    optimizer.__dict__[name] = internals.no_autograph(apply_then_act)
