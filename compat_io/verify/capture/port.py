@@ -56,9 +56,8 @@ def _likeness(old: Part, own: Part) -> Tuple[bool, ...]:
 
 
 def _fingerprint(value: Array) -> Optional[Tuple[str, bytes]]:
-    """None for an array of equal numbers, which says nothing about where it came from."""
-    is_even = not value.size or (value == value.flat[0]).all()
-    return None if is_even else (form_of(value), hashlib.sha256(np.ascontiguousarray(value).tobytes()).digest())
+    """None for a single number, which says nothing about where it came from."""
+    return (form_of(value), hashlib.sha256(value.tobytes()).digest()) if value.size > 1 else None
 
 
 class Port:

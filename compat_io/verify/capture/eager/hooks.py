@@ -76,10 +76,11 @@ class Hooks:
                 self._baton = eager_points.ResourceVariable(True, trainable=False)
         return resource_ops.assign_variable_op(self._baton.handle, True)
 
-    def _without_xla(self, plain: Plain, function: Symbol, *args: Any, **kwargs: Any) -> None:
-        """XLA cannot compile a call of Python."""
+    def _without_xla(self, plain: Plain, function: Symbol, python_function: Plain, *args: Any, **kwargs: Any) -> None:
+        """XLA cannot compile a call of Python. Keras's own functions hold none but for its steps, and may need XLA."""
+        is_keras = "keras" in str(getattr(python_function, "__module__", "")).partition(".")[0]
         for name in ("jit_compile", "experimental_compile"):
-            if kwargs.get(name):
+            if kwargs.get(name) and (not is_keras or "step" in getattr(python_function, "__name__", "")):
                 kwargs[name] = False
                 self.tape.remarks["XLA, which was turned off"] = None
-        plain(function, *args, **kwargs)
+        plain(function, python_function, *args, **kwargs)
