@@ -145,7 +145,9 @@ GAN = """
     maker, critic = tf.Variable(draw([3, 3]), name="maker"), tf.Variable(draw([3, 1]), name="critic")
     fake = tf.reduce_mean(tf.tanh(tf.matmul(tf.matmul(noise, maker) + tf.random_normal([8, 3]), critic)))
     gap = fake - tf.reduce_mean(tf.tanh(tf.matmul(real, critic)))
-    judge = tf.train.GradientDescentOptimizer(0.5).minimize(gap, var_list=[critic])
+    mean = tf.Variable([0.0, 0.0], False, name="mean")
+    moves = [tf.assign_sub(mean, (mean - value) * 0.1) for value in (tf.reduce_mean(real), tf.exp(fake))]
+    judge = [tf.train.GradientDescentOptimizer(0.5).minimize(gap, var_list=[critic]), *moves]
     make, clip = tf.train.GradientDescentOptimizer(0.5).minimize(-fake, var_list=[maker]), critic.assign(critic * 0.9)
     with tf.Session() as session:
         session.run(tf.global_variables_initializer())
@@ -158,12 +160,15 @@ GAN = """
 GAN_PORT = """
     import sys, tensorflow as tf
     maker, critic = tf.Variable(tf.random.normal([3, 3]), name="g"), tf.Variable(tf.random.normal([3, 1]), name="d")
+    mean = tf.Variable([0.0, 0.0], False)
     def fake(noise):
         return tf.reduce_mean(tf.tanh((noise @ maker + tf.random.normal([8, 3])) @ critic))
     @tf.function
     def step(batch):
         with tf.GradientTape() as tape:
             gap = fake(batch["noise"]) - tf.reduce_mean(tf.tanh(batch["real"] @ critic))
+        for value in (tf.reduce_mean(batch["real"]), tf.exp(fake(batch["noise"]))):
+            mean.assign_sub((mean - value) * 0.1)
         critic.assign((critic - 0.5 * tape.gradient(gap, critic)) * float(sys.argv[1]))
         with tf.GradientTape() as tape:
             loss = -fake(batch["noise"])
@@ -178,6 +183,7 @@ def test_a_step_takes_in_the_runs_that_follow_it_and_fresh_weights_are_drawn_ali
     options = ["--old-python", OLD_PYTHON, "--keep", tmp_path / "kept", "--old-script", old]
     status, result = report("verify", *options, "--", port, "0.9")
     assert (status, result["updates_judged"], result["unpaired"]) == (0, 6, []), result["findings"]
+    assert "updates twice, such as mean" in result["coverage"]
     status, result = against(tmp_path / "kept" / "old.npz", tmp_path, port, "1")
     assert (status, differing(result)) == (1, {"critic"})
     assert "also changes these at" in result["findings"][0]["fix"]

@@ -70,8 +70,7 @@ class Runs:
             if outputs:
                 with self._own_work():
                     self._judge.before(session, plan, outputs)
-                last = self._judge.variables(session).last
-                more = [(read, last[op.name]) for read, op in outputs.races if op.name in last]
+                    more = self._judge.settled_reads(session, outputs)
                 values.update((read.name, value) for read, value in more)
                 wanted += [*outputs.needed(), *(trace.tensors(plan.flow) if self._is_traced else [])]
             wanted = list({tensor.name: tensor for tensor in wanted if tensor.name not in values}.values())

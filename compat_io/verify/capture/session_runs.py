@@ -1,11 +1,11 @@
 """What is judged of the runs of a Session: each by itself, or for a port, each that trains with all that follows it."""
 
 import weakref
-from typing import Dict, List, MutableMapping, Optional
+from typing import Dict, List, MutableMapping, Optional, Set, Tuple
 
 import numpy as np
 
-from compat_io._types import Array, Operation, Session
+from compat_io._types import Array, Operation, Session, Tensor
 from compat_io.verify import sketches
 from compat_io.verify.capture.lockstep import Lockstep, Values
 from compat_io.verify.capture.outputs import Outputs
@@ -14,7 +14,7 @@ from compat_io.verify.capture.steps import Steps
 from compat_io.verify.capture.tape import Tape
 from compat_io.verify.capture.variables import Variables
 from compat_io.verify.fields import flatten
-from compat_io.verify.graphs import Gradient
+from compat_io.verify.graphs import Gradient, root
 from compat_io.verify.pairing import About
 from compat_io.verify.pin.queues import Run
 
@@ -59,6 +59,11 @@ class EachRun:
         now = variables.read(session, outputs.variables)
         variables.write(session, self._lockstep.before(self._numbers[plan], variables.last, now, written))
 
+    def settled_reads(self, session: Session, outputs: Outputs) -> List[Tuple[Tensor, Array]]:
+        """The feeds that settle a run's races."""
+        last = self.variables(session).last
+        return [(read, last[op.name]) for read, op in outputs.races if op.name in last]
+
     def wrote(self, session: Session, plan: Plan) -> None:
         """Ends any run, judged or not."""
         self.variables(session).stale.update(plan.flow.writes)
@@ -98,6 +103,8 @@ class ForPort(EachRun):
         #: For each session, the variables that its training has used, without the optimiser's.
         self._used: MutableMapping[Session, Dict[str, Operation]] = weakref.WeakKeyDictionary()
         self._abouts: Dict[Plan, About] = {}
+        #: The moving averages that one run updates twice, as a GAN's are for the real pictures and the made ones.
+        self._raced: Set[str] = set()
 
     def judges(self, plan: Plan) -> bool:
         return plan.trains and self._steps.port is None
@@ -117,9 +124,16 @@ class ForPort(EachRun):
             about = self._abouts[plan][op.name]
             if about["trainable"] or not about["from_gradient"]:
                 used[op.name] = op
-                self._steps.describe(op.name, about["where"], about["trainable"], about["deep"])
+                if not about["trainable"] and len(plan.flow.writes.get(op, ())) > 1:
+                    self._raced.add(op.name)
+                facts = {key: about[key] for key in ("where", "trainable", "deep")}
+                self._steps.describe(op.name, **facts, raced=op.name in self._raced)
         self._steps.close()
         self._steps.saw(self._refresh(session, [*outputs.variables, *used.values()]))
+
+    def settled_reads(self, session: Session, outputs: Outputs) -> List[Tuple[Tensor, Array]]:
+        """A port's second update of an average starts from its first, as the old script's usually did."""
+        return [each for each in super().settled_reads(session, outputs) if root(each[0]).name not in self._raced]
 
     def wrote(self, session: Session, plan: Plan) -> None:
         """The session may be closed by the time that the step ends, so the variables are read now."""

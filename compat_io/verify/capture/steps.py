@@ -45,8 +45,9 @@ class Steps:
         """Whether a weight has changed in this step."""
         return any(self._abouts[key]["trainable"] for key in changed(self._now, self._start))
 
-    def describe(self, name: str, where: str, trainable: bool, deep: bool = False) -> None:
-        self._abouts.setdefault(name, {"where": where, "trainable": trainable, "deep": deep})
+    def describe(self, name: str, **facts: object) -> None:
+        """Takes ``where`` a variable was made, whether it is ``trainable``, and what else a graph shows of it."""
+        self._abouts[name] = facts
 
     def saw(self, now: Values) -> Values:
         """Takes the values of some variables, and changes none. A new one counts as there from the step's start."""
@@ -104,7 +105,7 @@ class Steps:
         return wanted
 
     def _about(self, names: Dict[str, str], results: Dict[str, Loss]) -> About:
-        plain = {"choices": [], "deep": any(each["deep"] for each in self._abouts.values()), "from_gradient": False}
+        plain = {"choices": [], "deep": any(each.get("deep") for each in self._abouts.values()), "from_gradient": False}
         variables = {}
         for key, name in names.items():
             about = {**plain, **self._abouts[key], "form": form_of(self._start[key])}

@@ -69,6 +69,9 @@ class PortProof(Exact):
             left.append(
                 f"the updates of {counted(len(names), 'variable')} with no partner in the port, such as {names[0]}"
             )
+        raced = [each.name for each in self.runs.variables.values() if each.about.get("raced")]
+        if raced:
+            left.append(f"to better than a third, the averages that one run updates twice, such as {raced[0]}")
         return [*left, "what either script computes outside training", "whether the port draws anew at each step"]
 
     def details(self) -> List[str]:

@@ -38,6 +38,11 @@ class _Pair:
         self.old, self.new = old, new
         self.keys = {part: paired(old[part], new[part]) for part in ("results", "choices", "variables")}
 
+    def about(self, part: str, key: str) -> About:
+        """The new side's description, with what only a graph shows, in case that side is a port."""
+        theirs = self.old[part][self.keys[part][key]]
+        return {**self.new[part][key], **{fact: True for fact in ("deep", "raced") if theirs.get(fact)}}
+
     def alone(self, part: str) -> List[Tuple[str, str, About]]:
         """The side, the key and the description of each that has no partner."""
         pairs = self.keys[part]
@@ -136,7 +141,7 @@ class Runs:
                 if result.count(gap, about["dtype"], f"differs by {gap:.2g} of its length"):
                     differing.append(key)
         for key, theirs in pair.keys["results"].items():
-            about = {**pair.new["results"][key], "deep": pair.old["results"][theirs].get("deep")}
+            about = pair.about("results", key)
             fields, is_flipped = (old["result", theirs], new["result", key]), not flipped.isdisjoint(about["choices"])
             if about["role"] not in _UNJUDGED and self.result(key, about, trains).add(*fields, is_flipped):
                 differing.append(key)
@@ -156,9 +161,8 @@ class Runs:
         olds, news = _entries(old, phase), _entries(new, phase)
         if not olds and not news:
             return
-        deep = {"deep": any(each.get("deep") for each in pair.old["variables"].values())}  # eager code cannot tell
         found: List[Tuple[str, About, Entry, Entry]] = [
-            (name, {**pair.new["variables"][name], **deep}, olds.get(theirs, {}), news.get(name, {}))
+            (name, pair.about("variables", name), olds.get(theirs, {}), news.get(name, {}))
             for name, theirs in pair.keys["variables"].items()
         ]
         for side, name, about in pair.alone("variables") if phase == "update" and not self._is_port else ():

@@ -102,6 +102,7 @@ class Variable:
         if not self.about["trainable"]:  # A moving variance squares the error, and a moving mean may be all residue.
             allowed += 4 * tolerance({"deep": self.about.get("deep")}, self._rtol) * longer
             allowed += RESIDUE / 10 * math.sqrt(count)
+        allowed += longer / 3 if self.about.get("raced") else 0  # two updates in one run come in either order
         return _share(apart, allowed), evidence
 
     def _by_picks(self, old: Entry, new: Entry, noise: float) -> float:

@@ -54,7 +54,7 @@ class Training:
         self._names[name] += 1
         key = name if self._names[name] == 1 else f"{name}#{self._names[name]}"
         self._variables[key] = variable
-        self._steps.describe(key, self._tape.sites.here().where, bool(variable.trainable))
+        self._steps.describe(key, where=self._tape.sites.here().where, trainable=bool(variable.trainable))
         if self._has_started and internals.executing_eagerly() and eager_points.has_value(variable):
             self._hooks.call(lambda value: self._steps.saw({key: value}), [eager_points.value_of(variable)])
 
