@@ -138,6 +138,13 @@ def test_a_port_that_cannot_be_handed_the_batches_gets_no_verdict(ported, checkp
     assert status == 2 and "--for-port" in err
 
 
+def test_a_port_that_only_predicts_gets_no_verdict_and_is_told_what_to_do(tmp_path):
+    old = write(tmp_path, "import tensorflow as tf\nprint(tf.Session().run(tf.sqrt(2.0)))")
+    new = write(tmp_path, "import tensorflow as tf\nprint(tf.sqrt(2.0))", "port.py")
+    status, result = report("verify", "--old-python", OLD_PYTHON, "--old-script", old, "--", new)
+    assert (status, result["causes"]) == (2, ["not-a-port"])
+
+
 GAN = """
     import numpy as np, tensorflow as tf
     real, noise = tf.placeholder(tf.float32, [8, 3], "real"), tf.placeholder(tf.float32, [8, 3], "noise")

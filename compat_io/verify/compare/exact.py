@@ -19,11 +19,17 @@ _DOUBTS = {
     "timeout": "the script was stopped before training had had its steps",
     "not-in-step": "the runs were not kept in step, so rounding may have grown into this difference",
     "nothing-judged": "the script computed no number that could be compared",
+    "not-a-port": "one script runs eagerly and the other in a Session, and they were not recorded as a port",
     "not-handed": "the port was not given the old batches, so its results cannot be expected to agree",
     "own-draws": "the old script makes random draws that a port cannot be given",
 }
 _NOT_IN_STEP = Finding(
     "not-in-step", "each recording was made on its own", "record the old code anew, and the new with --against OLD.npz"
+)
+_NOT_A_PORT = Finding(
+    "not-a-port",
+    "a port is proved by its training, with a GradientTape or fit",
+    "if it trains, record the old script with --for-port; if it only predicts, compare two functions that yield that",
 )
 
 
@@ -65,8 +71,6 @@ class Exact(Verdict):
             for side, streams in (("old", _alone(old, new)), ("new", _alone(new, old))):
                 for stream in streams[:1]:
                     fix = "if the code was rewritten, compare with --distribution"
-                    if old.header["mode"] != new.header["mode"]:
-                        fix = "for an eager port, which trains with a GradientTape or fit, record old with --for-port"
                     yield Finding("source", f"only the {side} code reads {stream}", fix)
             yield from filter(None, [shuffle.explain(old, new)])
             yield from own_seeds.explain(old, new)
@@ -104,6 +108,9 @@ class Exact(Verdict):
         #: "inputs" or "results", whichever differs. Other inputs give other results, which is then not worth saying.
         self._differs = "inputs" if found else "results" if later else None
         found = found or later
+        is_mixed = self.is_script and self.old.header["mode"] != self.new.header["mode"]
+        if is_mixed and not self.old.header.get("port") and any(each.cause in ("source", "length") for each in found):
+            return [_NOT_A_PORT]
         if (
             found
             and self.is_script
