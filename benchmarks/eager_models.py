@@ -25,19 +25,26 @@ def recurrent(tf1: Any, words: Any, training: bool) -> Any:
     return tf1.layers.dense(state.h, 10)
 
 
-def in_a_session(tf1: Any, fn: Callable[..., Any], batch: Any) -> Work:
+def batches(batch: Any) -> Any:
+    return tf.data.Dataset.from_tensors((batch, LABELS)).repeat()
+
+
+def in_a_session(tf1: Any, fn: Callable[..., Any], batch: Any, fed: bool) -> Work:
     """With TF1's variables and loops, as under ``compat-io run``."""
     with tf.Graph().as_default(), behavior.tf1(own_graph=True):
-        inputs, labels = tf1.placeholder(batch.dtype, [None, *batch.shape[1:]]), tf1.placeholder(tf.int64, [None])
+        if fed:
+            inputs, labels = tf1.placeholder(batch.dtype, [None, *batch.shape[1:]]), tf1.placeholder(tf.int64, [None])
+        else:
+            inputs, labels = tf1.data.make_one_shot_iterator(batches(batch)).get_next()
         loss = tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(labels, fn(inputs, True)))
         loss += tf1.losses.get_regularization_loss()
         step = tf.group(tf1.train.AdamOptimizer().minimize(loss), tf1.get_collection(tf1.GraphKeys.UPDATE_OPS))
         session = tf1.Session()
         session.run(tf1.global_variables_initializer())
-    return repeated(STEPS, lambda: session.run([loss, step], {inputs: batch, labels: LABELS}))
+    return repeated(STEPS, lambda: session.run([loss, step], {inputs: batch, labels: LABELS} if fed else None))
 
 
-def in_a_function(fn: Callable[..., Any], batch: Any, xla: bool) -> Work:
+def in_a_function(fn: Callable[..., Any], batch: Any, fed: bool, xla: bool = False) -> Work:
     model = cio.legacy_model(fn, tf.TensorSpec([None, *batch.shape[1:]], batch.dtype))
     optimizer = model.restore_optimizer(tf.keras.optimizers.Adam())
 
@@ -49,7 +56,11 @@ def in_a_function(fn: Callable[..., Any], batch: Any, xla: bool) -> Work:
         return loss
 
     traced = tf.function(step, jit_compile=xla)
-    return repeated(STEPS, lambda: traced(batch, LABELS).numpy())
+    if fed:
+        return repeated(STEPS, lambda: traced(batch, LABELS).numpy())
+    iterator = iter(batches(batch))
+    reading = tf.function(lambda: (traced if xla else step)(*next(iterator)))
+    return repeated(STEPS, lambda: reading().numpy())
 
 
 def contests() -> Iterator[Contest]:
@@ -58,6 +69,11 @@ def contests() -> Iterator[Contest]:
 
     for name, build, batch in (("a convnet", convnet, PICTURES), ("an LSTM", recurrent, WORDS)):
         fn = functools.partial(build, tf1)
-        work, peer = f"legacy_model, a training step of {name}", in_a_session(tf1, fn, batch)
-        yield Contest(work, "its Session loop", in_a_function(fn, batch, xla=False), peer, 0.95)
-        yield Contest(work + ", with XLA", "its Session loop", in_a_function(fn, batch, xla=True), peer)
+        work, peer, loop = (
+            f"legacy_model, a training step of {name}",
+            "its Session loop",
+            in_a_session(tf1, fn, batch, False),
+        )
+        yield Contest(work, peer, in_a_function(fn, batch, False), loop, 0.95)
+        yield Contest(work + ", with XLA", peer, in_a_function(fn, batch, False, xla=True), loop)
+        yield Contest(work + ", from arrays", peer, in_a_function(fn, batch, True), in_a_session(tf1, fn, batch, True))

@@ -1,5 +1,6 @@
 """Reading and writing the checkpoints of TF1's Saver, which hold each variable under its name."""
 
+import ntpath
 import os
 from typing import Dict, Iterable, List, Mapping, NamedTuple, Optional, Tuple
 
@@ -23,9 +24,9 @@ def _prefix(path: str) -> str:
     if tf.io.gfile.isdir(path):
         state = tf.train.get_checkpoint_state(path)
         if state is None:
-            raise ValueError(f"legacy_model: {path!r} has no file named 'checkpoint'. Give a checkpoint's prefix.")
-        # The file may name the place that the folder was copied from.
-        beside = os.path.join(path, os.path.basename(state.model_checkpoint_path))
+            raise ValueError(f"legacy_model: {path!r} has no readable file named 'checkpoint'. Give a prefix.")
+        # The file may name the place that the folder was copied from, which may be on Windows.
+        beside = os.path.join(path, ntpath.basename(state.model_checkpoint_path))
         is_inside = os.path.abspath(state.model_checkpoint_path).startswith(os.path.join(os.path.abspath(path), ""))
         path = beside if not is_inside and v1.gfile.Exists(beside + ".index") else state.model_checkpoint_path
     for suffix in _SUFFIXES:

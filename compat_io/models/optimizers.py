@@ -1,17 +1,18 @@
 """Makes a Keras optimiser go on where one of the TF1 program's stopped."""
 
+import contextlib
 import inspect
 import math
-from typing import Any, Collection, Dict, List, Mapping, Optional, Sequence, Tuple
+from typing import Any, Collection, Dict, Iterator, List, Mapping, Optional, Sequence, Tuple
 
 import numpy as np
 
-from compat_io._tf import tf
-from compat_io._types import Array, Leaf, Symbol, Tensor
+from compat_io._tf import tf, v1
+from compat_io._types import Array, DType, Leaf, Symbol, Tensor
 from compat_io.models._private import keras_optimizers
 from compat_io.models.checkpoints import Checkpoint, Place
 from compat_io.models.saved_optimizers import Saved
-from compat_io.models.update_rules import RULES
+from compat_io.models.update_rules import RULES, Settings
 
 _BETAS = ("beta_1", "beta_2")
 
@@ -162,6 +163,9 @@ class Continued:
                 slot.assign(checkpoint.read(place.key, place.spans))
         optimizer.iterations.assign(self._start)
         keras_optimizers.replace_update(optimizer, self._update)
+        #: The settings of the step that is under way, by graph and dtype. Working them out for each variable is slow.
+        self._in_use: Dict[object, Settings] = {}
+        keras_optimizers.around_each_step(optimizer, self._one_step)
 
     def _places(self, name: str, place: Place, slots: Sequence[str]) -> List[Place]:
         if name in self.saved.slots:  # by the name of each part, if the variable is partitioned
@@ -189,6 +193,19 @@ class Continued:
                 f"{self._barred[key]} has a gradient, and the TF1 program's {self.saved.kind} did not train it. "
                 "Leave it out of the step, or to train it from now on, name it in variables=[...]."
             )
+        where = None if tf.executing_eagerly() else v1.get_default_graph(), dtype
+        if where not in self._in_use:
+            self._in_use[where] = self._settings(rate, dtype)
+        self._rule.apply(variable, gradient, self._slots[key], self._in_use[where])
+
+    @contextlib.contextmanager
+    def _one_step(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._in_use.clear()
+
+    def _settings(self, rate: Tensor, dtype: DType) -> Settings:
         use: Dict[str, Any] = {"rate": tf.cast(rate, dtype)}
         for name, default in self._rule.defaults.items():
             value = getattr(self._optimizer, name)
@@ -197,4 +214,4 @@ class Continued:
             steps = tf.cast(tf.maximum(tf.cast(self._optimizer.iterations, tf.int64) - self._start, 0), tf.float64)
             powers = tf.constant(self._powers, tf.float64) * tf.constant(self._betas, tf.float64) ** steps
             use["power_1"], use["power_2"] = tf.unstack(tf.cast(powers, dtype))
-        self._rule.apply(variable, gradient, self._slots[key], use)
+        return use

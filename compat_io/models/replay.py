@@ -96,7 +96,9 @@ class _Step:
         self.after = [other.name for other in op.control_inputs]
         self.frees: List[str] = []
         self.closed = copies.closed_gradient(op)
-        self._bodies = [_Body(graph) for graph in graphs.bodies(op)]
+        self._bodies = [
+            _Body(graph, "While" in op.type and index == 1) for index, graph in enumerate(graphs.bodies(op))
+        ]
         self._copy = copies.Copier(op)
         self._backward: Optional[Any] = None
 
@@ -135,13 +137,25 @@ class _Step:
 class _Body:
     """A branch of a cond, a part of a loop or a called function, as a Python function of its inputs."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, is_repeated: bool) -> None:
         self.inputs, self.outputs = list(graph.inputs), list(graph.outputs)
         self._names = [tensor.name for tensor in self.inputs]
-        self._replay = Replay(self.outputs, self._names, list(graph.control_outputs))
+        # A loop reads once the variables that it only reads. Else its gradient would keep each round's reading.
+        self._reads = [read for handle in self.inputs if is_repeated for read in self._only_reads(handle)]
+        self._read = Replay(self._reads, self._names)
+        given = [*self._names, *(tensor.name for tensor in self._reads)]
+        self._replay = Replay(self.outputs, given, list(graph.control_outputs))
 
-    def __call__(self, inputs: Sequence[Tensor]) -> List[Tensor]:
-        return self._replay(dict(zip(self._names, inputs)))
+    def _only_reads(self, handle: Tensor) -> List[Tensor]:
+        users = [op for op in handle.consumers() if op.type != "Identity" or op.outputs[0].consumers()]
+        is_read = all(op.type == "ReadVariableOp" and not op.control_inputs for op in users)
+        return [op.outputs[0] for op in users] if is_read else []
+
+    def read(self, inputs: Sequence[Tensor]) -> Values:
+        return dict(zip((tensor.name for tensor in self._reads), self._read(dict(zip(self._names, inputs)))))
+
+    def __call__(self, inputs: Sequence[Tensor], read: Optional[Values] = None) -> List[Tensor]:
+        return self._replay({**dict(zip(self._names, inputs)), **(read or {})})
 
     def passes_on(self, index: int) -> bool:
         """Whether a loop's body leaves that input as it is."""
@@ -174,6 +188,7 @@ def _switch(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Te
 
 def _loop(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Tensor]:
     test, body = bodies
+    read = body.read(inputs)
     changing = [index for index in range(len(inputs)) if not body.passes_on(index)]
 
     def among_the_rest(state: Sequence[Tensor]) -> List[Tensor]:
@@ -181,20 +196,27 @@ def _loop(op: Operation, bodies: List[_Body], inputs: List[Tensor]) -> List[Tens
         return [changed.get(index, value) for index, value in enumerate(inputs)]
 
     def step(*state: Tensor) -> List[Tensor]:
-        outputs = body(among_the_rest(state))
+        outputs = body(among_the_rest(state), read)
         return [outputs[index] for index in changing]
 
-    last = v1.while_loop(
-        lambda *state: test(among_the_rest(state))[0],
-        step,
-        [inputs[index] for index in changing],
-        [body.inputs[index].shape for index in changing],
-        op.get_attr("parallel_iterations"),
-        # A loop's second input is its limit, or -1. XLA needs it for the gradient.
-        maximum_iterations=None if internals.constant_value(op.inputs[1]) == -1 else inputs[1],
-        return_same_structure=True,
-    )
-    return among_the_rest(tf.nest.flatten(last))
+    def run(shapes: Sequence[Tensor]) -> List[Tensor]:
+        last = v1.while_loop(
+            lambda *state: test(among_the_rest(state))[0],
+            step,
+            [inputs[index] for index in changing],
+            [shapes[index].shape for index in changing],
+            op.get_attr("parallel_iterations"),
+            # A loop's second input is its limit, or -1. XLA needs it for the gradient.
+            maximum_iterations=None if internals.constant_value(op.inputs[1]) == -1 else inputs[1],
+            return_same_structure=True,
+        )
+        return among_the_rest(tf.nest.flatten(last))
+
+    if not tf.executing_eagerly():
+        # Most loops keep the shapes that they start with, such as this call's batch size. That makes a faster gradient.
+        with contextlib.suppress(ValueError):
+            return run(inputs)
+    return run(body.inputs)
 
 
 _CONTROL: Dict[str, Callable[[Operation, List[_Body], List[Tensor]], List[Tensor]]] = {

@@ -17,6 +17,8 @@ from compat_io.models.checkpoints import Checkpoint
 _APPLY = re.compile(r"(?:Resource)?(?:Sparse)?Apply(?:Centered)?(\w+)")
 _SLOT = re.compile(r"(.+)/(Adam|Momentum|RMSProp|Adagrad|Adadelta|Ftrl|ProximalAdagrad|AdagradDA|AdaMax)(?:_(\d+))?")
 _POWER = re.compile(r"(.*/)?beta1_power(_\d+)?")
+#: A strategy updates each copy of a variable in a scope of its own.
+_REPLICA = re.compile(r"/update_\d+(_\d+)?$")
 _VARIABLES = ("Variable", "VariableV2", "VarHandleOp")
 #: Keras's name for each constant that an optimiser leaves in the graph.
 _CONSTANTS = {"beta1": "beta_1", "beta2": "beta_2", "epsilon": "epsilon", "momentum": "momentum", "decay": "rho"}
@@ -75,7 +77,7 @@ def _in_graph(graph: Proto) -> Iterator[Saved]:
         for mark in re.finditer("/update_", node.name):
             variable = _longest_start(node.name[mark.end() :], variables)
             if variable is not None:
-                updates[node.name[: mark.start()]][variable].append(node)
+                updates[_REPLICA.sub("", node.name[: mark.start()])][variable].append(node)
 
     for scope, by_variable in updates.items():
         steps = [node for each in by_variable.values() for node in each]

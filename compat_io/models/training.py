@@ -1,7 +1,8 @@
 """The state of training that outlives the TF1 program: its optimisers and its global step."""
 
+import contextlib
 import os
-from typing import Dict, Iterable, List, Optional, Sequence, Set, Tuple
+from typing import Dict, Iterable, Iterator, List, Optional, Sequence, Set, Tuple
 
 from compat_io._types import Array, Symbol
 from compat_io.models import checkpoints, optimizers, saved_optimizers
@@ -42,7 +43,9 @@ class Training:
                 "training, or in the function add the step's assign_add(1) to the collection UPDATE_OPS."
             )
 
-    def _advance(self) -> None:
+    @contextlib.contextmanager
+    def _then_advancing(self) -> Iterator[None]:
+        yield
         if self._step in self.weights.by_name and not self._model_counts():
             self.weights.by_name[self._step].assign_add(1)
 
@@ -91,7 +94,7 @@ class Training:
         self._continued.append(continued)
         if saved.counter if saved and counters else not self._counting:
             self._counting.append(continued)
-            keras_optimizers.after_each_step(optimizer, self._advance)
+            keras_optimizers.around_each_step(optimizer, self._then_advancing)
 
     def _refuse_to_split(self, saved: saved_optimizers.Saved, variables: Sequence[Symbol]) -> None:
         keys = set(map(keras_optimizers.key, variables))

@@ -115,6 +115,20 @@ def test_a_branch_that_is_not_taken_need_not_fit_the_input(v1, run):
     assert run(lambda: model([3.0])) == 9
 
 
+def test_a_loop_may_change_its_shapes_and_its_variables(v1, run):
+    def fn(x):
+        scale, count = v1.Variable(2.0), v1.Variable(0.0, trainable=False)
+
+        def body(row):
+            with v1.control_dependencies([v1.assign_add(count, 1.0)]):
+                return v1.concat([row, row[-1:] * scale + count], 0)
+
+        return v1.while_loop(lambda row: v1.size(row) < 3, body, [x], [tf.TensorShape([None])])
+
+    model = cio.legacy_model(fn, ROW)
+    assert run(lambda: model([1.0])) == [1, 3, 8]
+
+
 def test_the_usual_names_of_the_training_flag_are_served():
     def fn(x, is_training=True):
         return x * (2 if is_training else 3)

@@ -76,7 +76,7 @@ def test_it_predicts_as_on_tf1_and_changes_nothing(root, name):
 
 
 @pytest.mark.filterwarnings("ignore:Gradients do not exist")
-@pytest.mark.parametrize("wrap", [lambda step: step, tf.function], ids=["eagerly", "in a function"])
+@pytest.mark.parametrize("wrap", [lambda step: step, lambda step: tf.function(step)], ids=["eagerly", "in a function"])
 @pytest.mark.parametrize("name", OPTIMIZERS)
 def test_it_trains_on_as_on_tf1(root, name, wrap):
     run = Run(root, name)

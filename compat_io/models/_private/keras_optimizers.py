@@ -1,7 +1,7 @@
 """One way into the three generations of Keras's optimisers: up to 2.10 (later named legacy), Keras 2.11 and Keras 3."""
 
 import inspect
-from typing import Any, Callable, Dict, Optional, Sequence
+from typing import Any, Callable, ContextManager, Dict, Optional, Sequence
 
 from compat_io._tf import internals, tf
 from compat_io._types import Leaf, Symbol, Tensor
@@ -83,13 +83,12 @@ def replace_update(optimizer: Symbol, update: Callable[[Symbol, Leaf, Tensor], N
     optimizer.__dict__.update(first if _is_first(optimizer) else {"update_step": step})
 
 
-def after_each_step(optimizer: Symbol, action: Callable[[], object]) -> None:
+def around_each_step(optimizer: Symbol, around: Callable[[], ContextManager[None]]) -> None:
     name = "apply" if hasattr(optimizer, "apply") else "apply_gradients"
     apply = getattr(optimizer, name)
 
-    def apply_then_act(*args: Any, **kwargs: Any) -> Any:
-        result = apply(*args, **kwargs)
-        action()
-        return result
+    def step(*args: Any, **kwargs: Any) -> Any:
+        with around():
+            return apply(*args, **kwargs)
 
-    optimizer.__dict__[name] = internals.no_autograph(apply_then_act)
+    optimizer.__dict__[name] = internals.no_autograph(step)
