@@ -15,6 +15,8 @@ from tests.images.made import JPEG, RGB, saved
 from tests.support import assert_same, plain, v1
 
 pytestmark = [pytest.mark.since("2.8"), pytest.mark.also_on("2.8")]
+if not hasattr(tf, "TensorSpec"):
+    pytest.skip("this release has no TensorSpec", allow_module_level=True)
 
 State = collections.namedtuple("State", "h c")
 

@@ -15,6 +15,9 @@ from tests.support import assert_same, message_of, plain, v1
 
 pytestmark = [pytest.mark.since("2.4"), pytest.mark.also_on("2.8"), pytest.mark.slow]
 
+if not hasattr(tf, "TensorSpec"):
+    pytest.skip("this release has no TensorSpec", allow_module_level=True)
+
 TEXT, LINES = tf.TensorSpec([], tf.string), tf.TensorSpec([None], tf.string)
 TURNED = made.with_segment(JPEG, b"\xff\xe1", b"Exif\0\0" + made.exif_block(6))
 DEEP = png(RGB.astype(np.uint16) * 251, 16, 2)
