@@ -175,8 +175,7 @@ class Runs:
                 variable = self.variables.setdefault(name, Variable(name, about, self.rtol))
                 if phase == "update":
                     variable.about, variable.updates = about, variable.updates + 1
-                what = "its update" if phase == "update" else "the way to its value"
-                if variable.add(self.count, what, one, other, whole):
+                if variable.add(self.count, phase == "update", one, other, whole):
                     differing.append(name)
         self._differs(pair, "updates" if phase == "update" else "variables", differing)
 

@@ -61,13 +61,13 @@ class Variable:
         #: The size of its updates so far. One in which momentum and gradient cancel has the error of the others.
         self._usual = self._noise = 0.0
 
-    def add(self, run: int, what: str, old: Entry, new: Entry, whole: Gradients) -> bool:
-        """Judges one change, and says whether it differs."""
+    def add(self, run: int, is_update: bool, old: Entry, new: Entry, whole: Gradients) -> bool:
+        """Judges one change, in a run or before it, and says whether it differs."""
         with np.errstate(all="ignore"):
             strain, evidence = self._judged(old, new, whole)
         self.strain = max(self.strain, strain)
         if strain > 1 and self.run is None:
-            self.run, self.difference = run, f"{what} {evidence}"
+            self.run, self.difference = run, f"its update {evidence}" if is_update else "it starts with other values"
         return strain > 1
 
     def _judged(self, old: Entry, new: Entry, whole: Gradients) -> Tuple[float, str]:
