@@ -13,7 +13,7 @@ from compat_io.verify.recording import Recording, counted
 _SHOWN = 8
 _FIXES = {
     "results": ("the model was given the same and computed otherwise", "look at the model and the steps before it"),
-    "updates": ("that step's results agree, and the variables are updated otherwise", "look at the optimiser and its rate"),
+    "updates": ("that step's results agree, and its updates do not", "look at the optimiser and its rate"),
     "variables": ("variables got other values", "look at initialisers, restored checkpoints and assignments"),
 }
 _LIMITS = {"disk": "--disk", "time": "--timeout"}
