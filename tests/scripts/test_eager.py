@@ -121,6 +121,7 @@ def test_other_styles_of_port_match(ported, checkpoint, tmp_path, words, unpaire
         (PORT, "still-norm", "updates", "batch_normalization/moving_mean"),
         (PORT, "no-regulariser", "results", "dense/kernel"),
         (BY_HAND, "swapped-gates", "results", "embedding"),
+        (BY_HAND, "new-averages", "variables", "batch_normalization/moving_mean"),
         (BY_HAND, "other-rate", "results", "embedding"),
         pytest.param(PORT, "frozen", "results", "embedding", marks=pytest.mark.long),
     ],

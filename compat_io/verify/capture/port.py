@@ -55,6 +55,12 @@ def _likeness(old: Part, own: Part) -> Tuple[bool, ...]:
     return old.name == own.name != "", old.value.shape[1:] == own.value.shape[1:], old.value.dtype == own.value.dtype
 
 
+def _split(key: str) -> Tuple[str, str]:
+    """A variable's layer, and its name within that."""
+    layer, _, name = key.partition("#")[0].rpartition("/")
+    return layer, name
+
+
 def _fingerprint(value: Array) -> Optional[Tuple[str, bytes]]:
     """None for a single number, which says nothing about where it came from."""
     return (form_of(value), hashlib.sha256(value.tobytes()).digest()) if value.size > 1 else None
@@ -116,14 +122,20 @@ class Port:
         return {key: name for key, name in self._names.items() if name is not None and name in known}
 
     def _pair(self, values: Values) -> None:
-        """By name; else by first value, as after loading one checkpoint; else by a name that ends with the old one."""
+        """By name, by first value as after loading one checkpoint, by the end of a name, and by the layer.
+
+        The last finds what the port forgot to load into a layer whose other variables it did load.
+        """
         marks = {key: _fingerprint(value) for key, value in values.items()}
         self._names.update(dict.fromkeys(values))
+        layers: Set[Tuple[str, str]] = set()
         for is_same in (
             lambda key, name: key.partition("#")[0] == name.partition("#")[0],
             lambda key, name: marks[key] is not None and marks[key] == self._olds[name][1],
             lambda key, name: key.partition("#")[0].endswith("/" + name),
+            lambda key, name: _split(key)[1] == _split(name)[1] and (_split(key)[0], _split(name)[0]) in layers,
         ):
+            layers = {(_split(key)[0], _split(name)[0]) for key, name in self._names.items() if name and "/" in name}
             taken, forms = set(self._names.values()), collections.defaultdict(list)
             for name in (name for name in self._olds if name not in taken):
                 forms[self._olds[name][0]].append(name)

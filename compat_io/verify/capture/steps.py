@@ -34,11 +34,8 @@ class Steps:
         self._losses: List[Loss] = []
         self._batch: List[Nest] = []
         self._where = ""
-
-    @property
-    def is_under_way(self) -> bool:
-        """Whether a gradient has been computed in this step."""
-        return bool(self._fresh)
+        #: Whether gradients have been computed in this step.
+        self.is_under_way = False
 
     @property
     def has_moved(self) -> bool:
@@ -61,7 +58,7 @@ class Steps:
 
     def gradients(self, where: str, losses: List[Loss], gradients: Values) -> None:
         if not self.is_under_way:
-            self._where = where
+            self._where, self.is_under_way = where, True
             if self._tape.port and not self.port:
                 self._tape.add("batch", [self._tape.trained, *self._batch])
             self._batch = []
@@ -99,7 +96,7 @@ class Steps:
         theirs.update(self._lockstep.after(now, named(gradients), result=found))
         wanted = {key: theirs[name] for key, name in names.items() if name in theirs}
         self._now.update(wanted)
-        self._start, self._fresh, self._losses = dict(self._now), {}, []
+        self._start, self._fresh, self._losses, self.is_under_way = dict(self._now), {}, [], False
         with self._tape.lock:
             self._lockstep.keep()
         return wanted

@@ -34,7 +34,7 @@ def weights(slot=""):
 
 for variable, value in zip(model.trainable_weights, weights()):
     variable.assign(value)
-for name in ("moving_mean", "moving_variance"):
+for name in () if "new-averages" in asked else ("moving_mean", "moving_variance"):
     getattr(model.get_layer("norm"), name).assign(old.get_tensor("batch_normalization/" + name))
 optimizer = keras.optimizers.Adam(0.01, epsilon=1e-8)
 optimizer.build(model.trainable_weights)
