@@ -26,9 +26,10 @@ def _prefix(path: str) -> str:
         if state is None:
             raise ValueError(f"legacy_model: {path!r} has no readable file named 'checkpoint'. Give a prefix.")
         # The file may name the place that the folder was copied from, which may be on Windows.
-        beside = os.path.join(path, ntpath.basename(state.model_checkpoint_path))
-        is_inside = os.path.abspath(state.model_checkpoint_path).startswith(os.path.join(os.path.abspath(path), ""))
-        path = beside if not is_inside and v1.gfile.Exists(beside + ".index") else state.model_checkpoint_path
+        named, folder = state.model_checkpoint_path, os.path.join(os.path.abspath(path), "")
+        beside = os.path.join(path, ntpath.basename(named))
+        is_inside = os.path.abspath(named).startswith(folder) and v1.gfile.Exists(named + ".index")
+        path = beside if not is_inside and v1.gfile.Exists(beside + ".index") else named
     for suffix in _SUFFIXES:
         if path.endswith(suffix):
             path = path[: -len(suffix)]

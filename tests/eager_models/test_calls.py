@@ -295,6 +295,8 @@ def test_a_copied_folder_gives_its_own_checkpoint(v1, tmp_path):
     model.save_checkpoint(tmp_path / "copy" / "model")
     (tmp_path / "copy" / "checkpoint").write_text(f'model_checkpoint_path: "{tmp_path}/first/model"\n')
     assert make(checkpoint=tmp_path / "copy")() == 2 and make(checkpoint=tmp_path / "first" / "model.index")() == 1
+    (tmp_path / "copy" / "checkpoint").write_bytes(rb'model_checkpoint_path: "C:\\runs\\model"' + b"\r\n")
+    assert make(checkpoint=tmp_path / "copy")() == 2
 
 
 def test_a_layer_takes_several_inputs_among_other_layers(v1):

@@ -129,13 +129,17 @@ class Port:
         marks = {key: _fingerprint(value) for key, value in values.items()}
         self._names.update(dict.fromkeys(values))
         layers: Set[Tuple[str, str]] = set()
+
+        def is_in_layer(key: str, name: str) -> bool:
+            return _split(key)[1] == _split(name)[1] and (_split(key)[0], _split(name)[0]) in layers
+
         for is_same in (
             lambda key, name: key.partition("#")[0] == name.partition("#")[0],
             lambda key, name: marks[key] is not None and marks[key] == self._olds[name][1],
             lambda key, name: key.partition("#")[0].endswith("/" + name),
-            lambda key, name: _split(key)[1] == _split(name)[1] and (_split(key)[0], _split(name)[0]) in layers,
+            is_in_layer,
         ):
-            layers = {(_split(key)[0], _split(name)[0]) for key, name in self._names.items() if name and "/" in name}
+            layers |= {(_split(key)[0], _split(name)[0]) for key, name in self._names.items() if name and "/" in name}
             taken, forms = set(self._names.values()), collections.defaultdict(list)
             for name in (name for name in self._olds if name not in taken):
                 forms[self._olds[name][0]].append(name)
