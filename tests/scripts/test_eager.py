@@ -42,12 +42,14 @@ def test_an_unedited_eager_script_is_judged_by_its_batches_losses_updates_and_pr
     [
         ("other-beta", "results", "updates"),
         pytest.param("noisier", "inputs", "unknown", marks=pytest.mark.long),
-        pytest.param("evaluates-in-training", "results", "results", marks=pytest.mark.long),
+        pytest.param("evaluates-in-training", "results", "updates", marks=pytest.mark.long),
     ],
 )
 def test_a_fault_in_an_eager_script_is_found(unedited, tmp_path, fault, differs, cause):
     status, result = against(unedited[0], tmp_path, EAGER, fault, options=["--legacy"])
     assert (status, result["differs"]) == (1, differs) and cause in result["causes"]
+    (prediction,) = [each for each in result["results"] if each["result"].startswith("the value")]
+    assert prediction["match"] == (fault != "evaluates-in-training")  # the weights are in step again by then
 
 
 def test_old_keras_is_judged_where_it_opens_no_tape(tmp_path):
