@@ -40,6 +40,11 @@ class Leader:
         """The position of the next run's description."""
         return int(self.next["plan",].values) if self.next else -1
 
+    @property
+    def about(self) -> About:
+        """The next run's description. It is empty after the last."""
+        return self.header["plans"][self.plan] if self.next else {}
+
     def values(self, count: int) -> Values:
         """The next ``count`` values of variables."""
         return {
@@ -107,7 +112,7 @@ class Lockstep:
         if self.leader is None or record is None:
             return None
         theirs = self.leader.plan
-        old, new = self.leader.header["plans"][theirs], self._tape.plans[number]
+        old, new = self.leader.about, self._tape.plans[number]
         if old["does"] != new["does"]:
             self.leader = None
             return None
@@ -157,13 +162,14 @@ class Lockstep:
     def keep(self) -> None:
         """Writes the run. Stops the script if it has trained enough, or has come to where the old side was stopped."""
         tape, leader = self._tape, self.leader
-        tape.add("runs", self._record)
-        tape.runs += 1
-        if tape.plans[self._record["plan"]]["trains"] and "raised" not in self._record:
-            tape.count_training_step()
-        if leader and self._partner:
-            leader.advance()
-        if leader and leader.next:
-            tape.note_progress()
-        elif leader and (leader.header["stopped"] != "end" or leader.header.get("port")):
-            tape.stop(leader.header["stopped"])
+        with tape.lock:
+            tape.add("runs", self._record)
+            tape.runs += 1
+            if tape.plans[self._record["plan"]]["trains"] and "raised" not in self._record:
+                tape.count_training_step()
+            if leader and self._partner:
+                leader.advance()
+            if leader and leader.next:
+                tape.note_progress()
+            elif leader and (leader.header["stopped"] != "end" or leader.header.get("port")):
+                tape.stop(leader.header["stopped"])

@@ -8,7 +8,6 @@ import collections
 import re
 from typing import Callable, Dict, Iterable, Iterator, List, Pattern, Sequence, Set
 
-from compat_io._tf import v1
 from compat_io._types import Operation, Tensor
 from compat_io.verify import graphs
 from compat_io.verify.graphs import Flow, Gradient, notes, root
@@ -66,7 +65,7 @@ class Outputs:
         self._flow, self.losses, self._trainable = flow, losses, trainable
         #: By the name of each number that a summary shows, its tag. Gradients are judged with the updates.
         self._tags = {
-            op.inputs[1].name: v1.make_ndarray(op.inputs[0].op.get_attr("value")).tolist()
+            op.inputs[1].name: graphs.constant(op.inputs[0])
             for op in flow.ops
             if op.type == "ScalarSummary" and op.inputs[0].op.type == "Const" and op not in flow.from_gradients
             if flow.can_fetch(op.inputs[1]) and not any(op.inputs[1] is each for each in (*losses, *fetched))

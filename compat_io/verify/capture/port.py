@@ -2,12 +2,12 @@
 
 import collections
 import hashlib
-from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
+from typing import Container, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 import numpy as np
 
 from compat_io._types import Array, Shape
-from compat_io.verify.capture.lockstep import Leader, Values
+from compat_io.verify.capture.lockstep import Values
 from compat_io.verify.fields import Path, Step, name_of
 from compat_io.verify.pairing import About, form_of
 from compat_io.verify.recording import Recording
@@ -110,15 +110,9 @@ class Port:
         olds = {at: self._batch[n].value.astype(element[at].value.dtype) for at, n in chosen.items()}
         return [olds.get(at, own.value) for at, own in enumerate(element)]
 
-    @staticmethod
-    def losses(leader: Optional[Leader]) -> int:
-        """How many losses the old side's next step has."""
-        return len(leader.header["plans"][leader.plan]["results"]) if leader and leader.next else 0
-
-    def names(self, values: Values, leader: Optional[Leader]) -> Dict[str, str]:
-        """For those of the port's variables that stand for one that the old side has trained with by now, its name."""
+    def names(self, values: Values, known: Container[str]) -> Dict[str, str]:
+        """For those of the port's variables that stand for one of the old side's ``known`` ones, that one's name."""
         self._pair({key: value for key, value in values.items() if key not in self._names})
-        known = leader.header["plans"][leader.plan]["variables"] if leader and leader.next else {}
         return {key: name for key, name in self._names.items() if name is not None and name in known}
 
     def _pair(self, values: Values) -> None:

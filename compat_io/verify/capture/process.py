@@ -55,6 +55,11 @@ class Process:
             self.leave(1)
 
 
+def in_main_thread() -> bool:
+    """Another thread, such as a generator's, usually only prepares data, and does so at no fixed time."""
+    return threading.current_thread() is threading.main_thread()
+
+
 def _rename(plain: Plain, src: str, dst: str, **folders: Optional[int]) -> None:
     """In the sandbox, places that share a disk may be on two mounts, between which the kernel renames nothing."""
     try:

@@ -12,7 +12,7 @@ from compat_io.verify.capture import plans, trace
 from compat_io.verify.capture.lockstep import Values
 from compat_io.verify.capture.outputs import Outputs
 from compat_io.verify.capture.plans import Plan
-from compat_io.verify.capture.process import Process
+from compat_io.verify.capture.process import Process, in_main_thread
 from compat_io.verify.capture.remote import Remote
 from compat_io.verify.capture.session_runs import EachRun
 from compat_io.verify.capture.tape import Tape
@@ -33,7 +33,7 @@ class Runs:
 
     def _judged(self, plan: Plan, stack: contextlib.ExitStack) -> Optional[Outputs]:
         """What to judge of a run that starts now. A thread that only prepares data runs at no fixed time."""
-        in_main = threading.current_thread() is threading.main_thread()
+        in_main = in_main_thread()
         if not in_main and (plan.outputs or plan.fills):
             self._tape.remarks["the timing of the script's own threads"] = None
         if self._job.probe and in_main and plan.outputs and plan.outputs.variables:

@@ -81,8 +81,7 @@ class EachRun:
             wanted = self._lockstep.after(now, _gradients(outputs, values, now), result=results, choice=choices)
         variables.write(session, wanted)
         self._hand_over(outputs, values)
-        with self._tape.lock:
-            self._lockstep.keep()
+        self._lockstep.keep()
 
     def _hand_over(self, outputs: Outputs, values: Values) -> None:
         for tensor in outputs.results:

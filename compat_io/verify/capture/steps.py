@@ -67,11 +67,15 @@ class Steps:
             self._fresh[name] = self._fresh[name] + gradient if name in self._fresh else gradient
         self._tape.note_progress()
 
+    def _old(self, part: str) -> Dict[str, About]:
+        """The results or the variables of the old side's next step."""
+        return self._lockstep.leader.about.get(part, {}) if self._lockstep.leader else {}
+
     def turn(self, now: Values) -> Values:
         """The next step may start here. Returns the values to put into the variables."""
         self.saw(now)
         # Where the old run had several losses, the port may take their gradients one by one before it applies any.
-        lacks_losses = self.port is not None and len(self._losses) < self.port.losses(self._lockstep.leader)
+        lacks_losses = self.port is not None and len(self._losses) < len(self._old("results"))
         return {} if lacks_losses and not self.has_moved else self.close()
 
     def close(self, always: bool = False) -> Values:
@@ -79,7 +83,7 @@ class Steps:
         if not self.is_under_way and not (always and self._now):
             return {}
         moved = set(changed(self._now, self._start))
-        names = self.port.names(self._start, self._lockstep.leader) if self.port else {key: key for key in self._now}
+        names = self.port.names(self._start, self._old("variables")) if self.port else {key: key for key in self._now}
         self._gradients.update(self._fresh)
         gradients = {key: each for key, each in self._gradients.items() if key in self._fresh or key in moved}
         # Sorted by size, the losses of two programs pair up whatever the order in which each computes them.
@@ -97,8 +101,7 @@ class Steps:
         wanted = {key: theirs[name] for key, name in names.items() if name in theirs}
         self._now.update(wanted)
         self._start, self._fresh, self._losses, self.is_under_way = dict(self._now), {}, [], False
-        with self._tape.lock:
-            self._lockstep.keep()
+        self._lockstep.keep()
         return wanted
 
     def _about(self, names: Dict[str, str], results: Dict[str, Loss]) -> About:

@@ -136,8 +136,9 @@ class Tape:
 
     def count_training_step(self) -> None:
         """Counts one training step, and stops the script if enough have been recorded."""
-        self.trained += 1
-        self.note_progress()
-        limit, reads = self._job.steps, [each.steps for (_, _, trains), each in self._inputs.items() if trains]
-        if self.trained >= limit * (1 if min(reads, default=limit) == limit else _PATIENCE):
-            self.stop("steps")
+        with self.lock:
+            self.trained += 1
+            self.note_progress()
+            limit, reads = self._job.steps, [each.steps for (_, _, trains), each in self._inputs.items() if trains]
+            if self.trained >= limit * (1 if min(reads, default=limit) == limit else _PATIENCE):
+                self.stop("steps")

@@ -35,15 +35,15 @@ class PortProof(Exact):
         is_doubtful = first and (first.what == "results" or (first.what == "updates" and not self.runs.results))
         doubts = list(self._doubts(first.trained)) if first and is_doubtful else []
         fixes, between = dict(_FIXES), self.old.header["port"]["changed_between"]
-        if first and first.keys[0] in between and all(key in between for key in first.keys):
+        if first and all(key in between for key in first.keys):
             fixes["updates"] = f"the old script also changes these at {between[first.keys[0]]}, and so must the port"
         yield from doubts or (each._replace(fix=fixes.get(each.cause, each.fix)) for each in super().run_findings())
 
     def _doubts(self, step: int) -> Iterator[Finding]:
         """Why a port that is right might compute other numbers."""
-        missed, has_batches = self._port["missed"], any(len(each) > 1 for each in self.old.steps_of("batch"))
+        missed = self._port["missed"]
         reason = missed.get(str(step))
-        if not self._port["handed"] and has_batches:
+        if not self._port["handed"] and any(len(each) > 1 for each in self.old.steps_of("batch")):
             reason = next(iter(missed.values()), "it reads no batch from a tf.data dataset")
         if reason:
             yield Finding("not-handed", reason, "let the port's dataset give what the old model was fed or dequeued")

@@ -1,7 +1,6 @@
 """What an eager program reads: the elements of its datasets, and the values that it takes out of tensors."""
 
 import sys
-import threading
 from typing import Any, List, Optional, Tuple
 
 import numpy as np
@@ -13,15 +12,11 @@ from compat_io.verify._private import eager_points
 from compat_io.verify._private.patch_points import Point
 from compat_io.verify.capture.eager.hooks import Hooks
 from compat_io.verify.capture.port import Part, Port, last_key
+from compat_io.verify.capture.process import in_main_thread
 from compat_io.verify.capture.steps import Steps
 from compat_io.verify.fields import name_of
 from compat_io.verify.patching import Plain, around
 from compat_io.verify.sites import Site
-
-
-def _is_main() -> bool:
-    """Another thread, such as a generator's, only prepares data, and does so at no fixed time."""
-    return threading.current_thread() is threading.main_thread()
 
 
 def _array(value: Any) -> Array:
@@ -75,7 +70,7 @@ class Reading:
 
         site, tensors = self._tape.sites.here(), nests.components(element)
         leaves = [each for each in nests.leaves(element) if each is not None]
-        if not _is_main() or not tensors or len(tensors) < len(leaves):  # the last is a dataset of datasets
+        if not in_main_thread() or not tensors or len(tensors) < len(leaves):  # the last is a dataset of datasets
             return element
         if self._steps.port:
             return self._handed(self._steps.port, site, iterator, element)
@@ -112,7 +107,7 @@ class Reading:
         from compat_io.runtime.values import leaves
 
         found, caller, process = plain(owner, *args, **kwargs), sys._getframe(2), self._hooks.process
-        if self._tape.sites.file_of(caller) and _is_main() and process.is_own and internals.executing_eagerly():
+        if self._tape.sites.file_of(caller) and in_main_thread() and process.is_own and internals.executing_eagerly():
             with self._tape.lock, process.leaving_on_error():
                 self._hooks.note_call()
                 where, is_tensor = self._tape.sites.statement(caller), internals.is_tensor(owner)
